@@ -1,0 +1,63 @@
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <dlfcn.h>
+#include <stddef.h>
+
+#include "COpenGL.h"
+
+typedef void *(*Lookup)(const char *name);
+
+static const GLFunctions *refuse(const char **failure, const char *reason) {
+  *failure = reason;
+  return NULL;
+}
+
+static const GLFunctions *load(Lookup lookup, const char **failure) {
+  static GLFunctions functions;
+#define LOAD(upper, name) \
+  if (!(functions.name = (PFNGL##upper##PROC)lookup("gl" #name))) return refuse(failure, "it lacks gl" #name);
+  FLIPD_GL_FUNCTIONS(LOAD)
+  return &functions;
+}
+
+// From GL/osmesa.h, which is gone where Mesa has dropped OSMesa.
+enum { FORMAT = 0x22, DEPTH_BITS = 0x30, PROFILE = 0x33, CORE_PROFILE = 0x34, MAJOR = 0x36, MINOR = 0x37 };
+
+const GLFunctions *flipd_open_osmesa(const char **failure) {
+  void *library = dlopen("libOSMesa.so.8", RTLD_LAZY | RTLD_LOCAL);
+  if (!library) return refuse(failure, dlerror());
+  void *(*create)(const int *, void *) = dlsym(library, "OSMesaCreateContextAttribs");
+  GLboolean (*make_current)(void *, void *, GLenum, GLsizei, GLsizei) = dlsym(library, "OSMesaMakeCurrent");
+  Lookup lookup = dlsym(library, "OSMesaGetProcAddress");
+  if (!create || !make_current || !lookup) return refuse(failure, "the library is too old");
+
+  // OSMesa copies its own buffer on every flush, so that is one pixel, and drawing goes to framebuffer objects.
+  static unsigned pixel;
+  const int attributes[] = {FORMAT, GL_RGBA, DEPTH_BITS, 0, PROFILE, CORE_PROFILE, MAJOR, 3, MINOR, 3, 0};
+  void *context = create(attributes, NULL);
+  if (!context || !make_current(context, &pixel, GL_UNSIGNED_BYTE, 1, 1))
+    return refuse(failure, "it gave no OpenGL 3.3 context");
+  return load(lookup, failure);
+}
+
+const GLFunctions *flipd_open_egl(const char **failure) {
+  void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
+  if (!library) return refuse(failure, dlerror());
+  Lookup lookup = dlsym(library, "eglGetProcAddress");
+  PFNEGLGETPLATFORMDISPLAYPROC get_display = dlsym(library, "eglGetPlatformDisplay");
+  PFNEGLINITIALIZEPROC initialize = dlsym(library, "eglInitialize");
+  PFNEGLBINDAPIPROC bind_api = dlsym(library, "eglBindAPI");
+  PFNEGLCREATECONTEXTPROC create = dlsym(library, "eglCreateContext");
+  PFNEGLMAKECURRENTPROC make_current = dlsym(library, "eglMakeCurrent");
+  if (!lookup || !get_display || !initialize || !bind_api || !create || !make_current)
+    return refuse(failure, "the library is too old");
+
+  EGLDisplay display = get_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+  if (display == EGL_NO_DISPLAY || !initialize(display, NULL, NULL) || !bind_api(EGL_OPENGL_API))
+    return refuse(failure, "it has no surfaceless display");
+  const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+  EGLContext context = create(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+  if (context == EGL_NO_CONTEXT || !make_current(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
+    return refuse(failure, "it gave no OpenGL 3.3 context");
+  return load(lookup, failure);
+}

@@ -1,0 +1,19 @@
+// Row kernels. Unless a name says otherwise, a pixel is premultiplied B, G, R, A: llvmpipe's fast format.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+void flipd_from_rgb(const uint8_t *source, uint8_t *target, size_t count);
+void flipd_from_straight_rgba(const uint8_t *source, uint8_t *target, size_t count);
+void flipd_to_rgb(const uint8_t *source, uint8_t *target, size_t count);
+void flipd_to_straight_rgba(const uint8_t *source, uint8_t *target, size_t count);
+
+/// Averages two rows of `count` pixels.
+void flipd_halve_down(const uint8_t *upper, const uint8_t *lower, uint8_t *target, size_t count);
+/// Averages two rows and each pair of their pixels. An odd last pixel stands alone, so that nothing shifts.
+void flipd_halve_both(const uint8_t *upper, const uint8_t *lower, uint8_t *target, size_t count);
+
+/// Filters with [w, 256 - 2w, w] / 256 along each axis, giving the pixels `start` to `start + count` of the middle
+/// row. Pixels outside the row's `width` repeat its ends. `scratch` holds 4 * (count + 2) values.
+void flipd_soften(const uint8_t *above, const uint8_t *middle, const uint8_t *below, long width, long start,
+                  long count, int across, int down, int16_t *scratch, uint8_t *target);

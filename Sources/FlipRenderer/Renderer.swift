@@ -1,0 +1,68 @@
+import FlipPixels
+import FlipScene
+
+/// A posed frame in, pixels out. It belongs to the thread that made it.
+package final class Renderer {
+  private let painter: Painter
+  private var target: Target?
+  /// What the target and the packed frame show now.
+  private var shown: (group: Group, frame: PackedFrame)?
+  /// Small enough to stay in the processor's cache between being read and being packed.
+  private let band = Bitmap(width: 16_384, height: 2)
+
+  /// `backend` is `osmesa`, `egl`, or nil for the first that works.
+  package init(backend: String?) throws { painter = try Painter(context: GLContext(backend: backend)) }
+
+  package var backend: String { painter.context.backend }
+  package var description: String { painter.context.description }
+
+  /// Keeps the cache of images well inside what the process may use.
+  package func fit(memory: Int) { painter.textures.budget = (min(128 << 20, memory / 8), memory / 3) }
+
+  /// Makes the next frame be drawn whole.
+  package func forgetFrame() { shown = nil }
+
+  /// Gives up the memory that goes with a frame's size.
+  package func releaseTargets() {
+    (shown, target) = (nil, nil)
+    painter.targets.empty()
+    painter.context.finish()
+  }
+
+  /// Draws a frame over `matte` into `output`. Only what differs from the last frame in `output` is drawn.
+  /// Returns whether anything did.
+  @discardableResult
+  package func draw(_ frame: PosedFrame, assets: any AssetLibrary, matte: Color?, into output: PackedFrame) throws -> Bool {
+    let size = SIMD2(output.width, output.height)
+    let stage = Stage(assets: assets, size: size, toLocal: .scale(SIMD2(repeating: 1 / frame.pixelRatio)))
+    let base = frame.background + (matte?.premultiplied ?? .zero) * (1 - frame.background.w)
+    let group = Group(base: base, drawings: try stage.drawings(of: frame.nodes))
+    let previous = shown.flatMap { $0.frame === output && $0.group.base == base ? $0.group : nil }
+    var grid = TileGrid(area: stage.clip, painted: previous == nil)
+    if let previous { grid.damage(changesFrom: previous.drawings, to: group.drawings) }
+    guard !grid.isBlank else { return false }
+
+    shown = nil
+    if target?.texture.size != size { target = nil }
+    let target = try self.target ?? Target(size: size, in: painter.context)
+    self.target = target
+    painter.textures.beginFrame()
+    try painter.paint(group, on: Painter.Canvas(target: target, grid: grid))
+    for run in grid.paintedRuns { readBack(run, into: output) }
+    try painter.context.checkMemory()
+    shown = (group, output)
+    return true
+  }
+
+  private func readBack(_ area: PixelRect, into output: PackedFrame) {
+    let rows = band.width * band.height / area.width
+    for top in stride(from: area.top, to: area.bottom, by: rows) {
+      let part = PixelRect(left: area.left, top: top, right: area.right, bottom: min(top + rows, area.bottom))
+      painter.context.read(part, into: band)
+      output.store(band, columns: part.left..<part.right, rows: part.top..<part.bottom)
+    }
+  }
+
+  /// Throws the compiler's log when a transition's source has a mistake.
+  package func compile(transition source: String) throws { _ = try painter.programs.use(transition: source) }
+}

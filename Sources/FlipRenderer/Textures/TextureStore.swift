@@ -1,0 +1,143 @@
+import FlipPixels
+
+/// Decoded levels and their textures, kept between frames and jobs within a budget.
+///
+/// Each entry is a pure function of its key, so what happens to be kept never changes a frame.
+final class TextureStore {
+  /// A texture, and the texel of its level that lies at its top left.
+  struct Tile {
+    let texture: Texture
+    let corner: SIMD2<Int>
+  }
+
+  private struct Key: Hashable {
+    enum Part: Hashable { case level(SIMD2<Int>), tile(Variant, SIMD2<Int>), whole }
+
+    let picture: String
+    let part: Part
+  }
+
+  private final class Entry {
+    var bitmap: Bitmap?
+    var tile: Tile?
+    var lastFrame = 0
+    var lastUse = 0
+    /// Small entries cost more than their pixels.
+    var byteCount: Int { (bitmap?.byteCount ?? 0) + (tile?.texture.byteCount ?? 0) + 4096 }
+  }
+
+  /// A longer level is cut into tiles, of which only those that show are made.
+  private static let longestWhole = 4096
+  private static let tileSide = 2048
+  /// Neighbouring tiles overlap by more than half of what one rectangle can sample.
+  private static let overlap = 256
+  /// Repeated edge texels, with which llvmpipe's samplers need not clamp.
+  private static let apron = 2
+
+  /// What recent frames have not used goes at the first budget, and anything at the second.
+  var budget = (idle: 128 << 20, all: 700 << 20)
+  private let context: GLContext
+  private var entries: [Key: Entry] = [:]
+  private var byteCount = 0
+  private var frame = 0
+  private var uses = 0
+
+  init(context: GLContext) { self.context = context }
+
+  func beginFrame() { frame += 1 }
+
+  /// Which tile of a level holds a point, given in pixels of the picture.
+  static func tileIndex(at place: SIMD2<Double>, level: SIMD2<Int>, of picture: any Picture) -> SIMD2<Int> {
+    let (pixels, texel) = (picture.pixels(at: level), place / level.powerOfTwo)
+    func index(_ texel: Double, _ length: Int) -> Int {
+      length <= longestWhole ? 0 : min(max(PixelRect.floor(texel / Double(tileSide)), 0), (length - 1) / tileSide)
+    }
+    return [index(texel.x, pixels.x), index(texel.y, pixels.y)]
+  }
+
+  static func needsTiles(_ picture: any Picture) -> Bool { picture.isVector || picture.size.max() > Double(longestWhole) }
+
+  func tile(_ index: SIMD2<Int>, of variant: Variant, of picture: any Picture) throws -> Tile {
+    let key = Key(picture: picture.key, part: .tile(variant, index))
+    if let tile = use(key)?.tile {
+      // The next variant will be made from the same level, which would be slow to decode again.
+      _ = use(Key(picture: picture.key, part: .level(SIMD2(repeating: variant.level.min()))))
+      return tile
+    }
+    let level = try bitmap(variant.level, of: picture)
+    func span(_ index: Int, _ length: Int) -> Range<Int> {
+      let (start, end) = (index * Self.tileSide - Self.overlap, (index + 1) * Self.tileSide + Self.overlap)
+      return max(start, -Self.apron)..<(length <= Self.longestWhole ? length + Self.apron : min(end, length + Self.apron))
+    }
+    let (columns, rows) = (span(index.x, level.width), span(index.y, level.height))
+    let size = Texture.roomy([columns.count, rows.count])
+    makeRoom(for: size.x * size.y * 4)
+    let tile = Tile(texture: try Texture(size: size, in: context), corner: [columns.lowerBound, rows.lowerBound])
+    let band = Bitmap(width: size.x, height: min(size.y, 16))
+    for y in stride(from: 0, to: size.y, by: band.height) {
+      level.soften(into: band, from: tile.corner &+ [0, y], weights: variant.weights)
+      tile.texture.write(band, atRow: y)
+    }
+    insert(key) { $0.tile = tile }
+    return tile
+  }
+
+  /// The picture as one plain texture, for a user's shader.
+  func whole(_ picture: any Picture) throws -> Texture {
+    let key = Key(picture: picture.key, part: .whole)
+    if let tile = use(key)?.tile { return tile.texture }
+    var level = max(picture.finestLevel, 0)
+    while picture.pixels(at: [level, level]).max() > Self.longestWhole { level += 1 }
+    let pixels = try bitmap([level, level], of: picture)
+    let texture = try Texture(size: [pixels.width, pixels.height], in: context)
+    texture.write(pixels, atRow: 0)
+    insert(key) { $0.tile = Tile(texture: texture, corner: .zero) }
+    return texture
+  }
+
+  private func bitmap(_ level: SIMD2<Int>, of picture: any Picture) throws -> Bitmap {
+    let key = Key(picture: picture.key, part: .level(level))
+    if let bitmap = use(key)?.bitmap { return bitmap }
+    let made: Bitmap
+    if level.x != level.y {
+      let across = level.x > level.y
+      made = try bitmap(level &- (across ? [1, 0] : [0, 1]), of: picture).halved(across: across, down: !across)
+    } else if picture.decodedLevel(for: level.x) < level.x {
+      made = try bitmap(level &- 1, of: picture).halved()
+    } else {
+      let size = picture.pixels(at: level)
+      makeRoom(for: size.x * size.y * 4)
+      made = try picture.decode(level: level.x)
+    }
+    insert(key) { $0.bitmap = made }
+    return made
+  }
+
+  private func use(_ key: Key) -> Entry? {
+    guard let entry = entries[key] else { return nil }
+    uses += 1
+    (entry.lastFrame, entry.lastUse) = (frame, uses)
+    return entry
+  }
+
+  private func insert(_ key: Key, fill: (Entry) -> Void) {
+    let entry = Entry()
+    fill(entry)
+    entries[key] = entry
+    byteCount += use(key)?.byteCount ?? 0
+  }
+
+  private func makeRoom(for bytes: Int) {
+    guard byteCount + bytes > budget.idle else { return }
+    let isOverAll = byteCount + bytes > budget.all
+    let candidates = entries.filter { isOverAll || $0.value.lastFrame < frame - 1 }
+    for (key, entry) in candidates.sorted(by: { $0.value.lastUse < $1.value.lastUse }) {
+      // Freeing a little more than is needed spares the next few calls this sort.
+      guard byteCount + bytes > (entry.lastFrame < frame - 1 ? budget.idle : budget.all) * 15 / 16 else { break }
+      entries[key] = nil
+      byteCount -= entry.byteCount
+    }
+    // Draws that are still queued hold on to their textures.
+    if isOverAll { context.finish() }
+  }
+}

@@ -1,0 +1,67 @@
+import FlipJSON
+
+/// A file that a job reads, by the name that the job gives it.
+package struct Asset: Hashable, Codable, Sendable {
+  package enum Kind: String, Codable, Sendable { case image, font, shader }
+
+  package var kind: Kind
+  /// A path, a name in the job's `files`, or a `data:` URI.
+  package var name: String
+
+  package init(_ kind: Kind, _ name: String) { (self.kind, self.name) = (kind, name) }
+
+  package static func isDataURI(_ name: String) -> Bool { name.utf8.prefix(5).map { $0 | 0x20 } == Array("data:".utf8) }
+
+  /// The name for a message.
+  package var label: String { Self.isDataURI(name) ? "the data: URI" : Suggestion.quote(name) }
+}
+
+extension Job {
+  /// The `data:` URI of an asset that the job carries. Nil for one on disk.
+  package func dataURI(of asset: Asset) -> String? { Asset.isDataURI(asset.name) ? asset.name : files[asset.name] }
+
+  /// The file that a text's `font` names. Nil when it names a family.
+  package func fontFile(of text: Text) -> Asset? {
+    let ending = text.font.split(separator: ".").dropFirst().last?.lowercased() ?? ""
+    let isFile = ["ttf", "otf", "ttc", "otc", "woff", "woff2"].contains(ending) || text.font.utf8.contains(47)
+    return isFile || files[text.font] != nil || Asset.isDataURI(text.font) ? Asset(.font, text.font) : nil
+  }
+
+  /// Each asset once, with the pointer of its first use.
+  package var assets: [(asset: Asset, pointer: String)] {
+    var found: [(asset: Asset, pointer: String)] = []
+    var seen: Set<Asset> = []
+    func add(_ asset: Asset, _ pointer: String) { if seen.insert(asset).inserted { found.append((asset, pointer)) } }
+    forEachFace { face, pointer in
+      if let image = face.image { add(Asset(.image, image), pointer + "/image") }
+      if let font = face.text.flatMap(fontFile) { add(font, pointer + "/text/font") }
+      for (index, animation) in face.animations.enumerated() {
+        guard case .shader(let path, let uniforms) = animation.transition else { continue }
+        let place = "\(pointer)/animations/\(index)/transition"
+        add(Asset(.shader, path), place + "/shader")
+        for case (let name, .image(let image)) in uniforms.sorted(by: { $0.key < $1.key }) {
+          add(Asset(.image, image), "\(place)/uniforms/\(JSON.pointerStep(name))")
+        }
+      }
+    }
+    return found
+  }
+
+  /// Visits every front, back and incoming face with its pointer.
+  package func forEachFace(_ visit: (Face, String) -> Void) {
+    func walk(_ layers: [Layer], _ pointer: String) {
+      for (index, layer) in layers.enumerated() {
+        walk(layer.front, "\(pointer)/layers/\(index)")
+        if let back = layer.back { walk(back, "\(pointer)/layers/\(index)/back") }
+      }
+    }
+    func walk(_ face: Face, _ pointer: String) {
+      visit(face, pointer)
+      walk(face.layers, pointer)
+      for (index, animation) in face.animations.enumerated() {
+        if let incoming = animation.face { walk(incoming, "\(pointer)/animations/\(index)/face") }
+      }
+    }
+    walk(layers, "")
+  }
+}

@@ -1,0 +1,63 @@
+/// How much a job may ask for. `--limit NAME=VALUE` changes one.
+package struct Limits: Codable, Sendable {
+  package enum Name: String, CaseIterable, Codable, Sendable {
+    case jobBytes, jsonDepth, jsonValues, layerDepth, layers, keyframes, frameSide, framePixels, frames, imagePixels
+    case frameSeconds, workerMemory, queuedJobs, userJobs, userSpoolBytes
+
+    package var standard: Double {
+      switch self {
+      case .jobBytes: 64 * 0x1p20
+      case .jsonDepth: 256
+      case .jsonValues: 8e6
+      case .layerDepth: 32
+      case .layers: 10_000
+      case .keyframes, .frames: 1e6
+      case .frameSide: 16_384
+      case .framePixels: 70e6
+      case .imagePixels: 270e6
+      case .frameSeconds: 60
+      case .workerMemory: 2 * 0x1p30
+      case .queuedJobs: 10_000
+      case .userJobs: 1000
+      case .userSpoolBytes: 16 * 0x1p30
+      }
+    }
+
+    /// The highest value that works: past it lie the end of the stack, of a texture or of an SQLite value.
+    package var ceiling: Double {
+      switch self {
+      case .jobBytes: 900 * 0x1p20
+      case .jsonDepth: 2048
+      case .layerDepth: 256
+      case .frameSide: 16_384
+      case .frames: 1e9
+      default: 1e15
+      }
+    }
+  }
+
+  private var changed: [Name: Double] = [:]
+
+  package init() {}
+
+  /// For a client, which leaves it to the daemon to say what is too much.
+  package static var widest: Limits {
+    var limits = Limits()
+    for name in Name.allCases { limits[name] = name.ceiling }
+    return limits
+  }
+
+  package subscript(name: Name) -> Double {
+    get { changed[name] ?? name.standard }
+    set { changed[name] = min(newValue, name.ceiling) }
+  }
+
+  package func count(_ name: Name) -> Int { Int(self[name]) }
+
+  /// Says that `what` is past a limit, with the limit's name and value.
+  package func complaint(_ what: String, past name: Name) -> String {
+    let value = self[name] == self[name].rounded() ? String(count(name)) : String(self[name])
+    let remedy = self[name] < name.ceiling ? "ask for less, or raise it with --limit" : "ask for less"
+    return "\(what), which is past the limit \(name)=\(value); \(remedy)"
+  }
+}

@@ -1,0 +1,60 @@
+/// One frame with every rule of timing and layout applied. Colours are premultiplied, and lengths are in points.
+package struct PosedFrame: Sendable {
+  package var pixelRatio: Double
+  package var background: SIMD4<Double>
+  /// In painting order.
+  package var nodes: [PosedNode]
+}
+
+package enum PosedNode: Sendable {
+  /// A layer that is flattened into its parent's plane.
+  case layer(PosedLayer)
+  /// Layers that hide and cut each other by depth.
+  case space([PosedLayer])
+}
+
+/// The side of a layer that shows.
+package struct PosedLayer: Sendable {
+  package enum Content: Sendable {
+    case face(PosedFace)
+    indirect case change(PosedChange)
+  }
+
+  /// From the face's coordinates, whose origin is its top left, to the parent's.
+  package var matrix: Matrix4
+  package var size: SIMD2<Double>
+  package var opacity: Double
+  /// Multiplies the colours.
+  package var brightness = 1.0
+  package var cornerRadius: Double
+  package var clips: Bool
+  package var border: Border?
+  package var shadow: Shadow?
+  package var content: Content
+}
+
+/// A transition under way, of a kind that moves no whole face in space.
+package struct PosedChange: Sendable {
+  package var transition: Transition
+  package var progress: Double
+  package var from: PosedFace
+  package var to: PosedFace
+}
+
+package struct PosedFace: Sendable {
+  package var background = SIMD4<Double>.zero
+  package var image: PosedImage?
+  package var text: Text?
+  package var sublayers: [PosedNode] = []
+}
+
+package struct PosedImage: Sendable {
+  /// The image's place in the job's `assets`.
+  package var asset: Int
+  /// The whole pixels that may be sampled: those of a crop that is not animated, else all.
+  package var region: Rect
+  /// The part to show, in pixels from the region's top left.
+  package var source: Rect
+  /// Where that part goes on the face. It may reach past the face's edges.
+  package var destination: Rect
+}

@@ -1,0 +1,163 @@
+import FlipJSON
+
+extension Field {
+  func animations(of holder: FaceHolder, depth: Int) -> [Animation]? {
+    var transitions: [(field: Field, clock: Clock)] = []
+    let animations = list(of: "animations") { field -> Animation? in
+      let before = findings.mistakes.count
+      let animation = field.animation(of: holder, depth: depth)
+      if let animation, animation.transition != nil, findings.mistakes.count == before {
+        transitions.append((field, Clock(animation, offset: 0, tolerance: 0)))
+      }
+      return animation
+    }
+    transitions.sort { $0.clock.start < $1.clock.start }
+    for (earlier, later) in zip(transitions, transitions.dropFirst()) where later.clock.start < earlier.clock.end - 1e-9 {
+      let (start, end) = (JSON.format(later.clock.start), JSON.format((earlier.clock.end * 1e6).rounded(.up) / 1e6))
+      later.field.report("a layer's transitions may not overlap: this starts at \(start), but another runs until \(end)")
+    }
+    return animations
+  }
+
+  private func animation(of holder: FaceHolder, depth: Int) -> Animation? {
+    let isValid = isObject(of: Keys.animation) { key in
+      Keys.values.contains(key) ? "\"\(key)\" belongs inside \"to\": {\"to\": {\"\(key)\": …}}" : nil
+    }
+    guard isValid else { return nil }
+    var animation = Animation()
+    animation.start = self["start"]?.number()
+    animation.duration = self["duration"]?.nonNegative()
+    animation.easing = self["easing"]?.easing()
+    animation.from = self["from"]?.values(of: holder)
+    animation.to = self["to"]?.values(of: holder)
+    animation.keyframes = self["keyframes"]?.keyframes(of: holder) ?? []
+    animation.repeatCount = self["repeat"]?.integer(in: 1...1_000_000_000) ?? 1
+    animation.autoreverse = self["autoreverse"]?.bool() ?? false
+    animation.transition = self["transition"]?.transition()
+    animation.face = self["face"]?.face(of: .transition, depth: depth)
+    animation.pullBack = self["pullBack"]?.bool()
+    animation.shade = self["shade"]?.number(in: 0...1)
+    animation.drag = drag()
+    checkCombination(animation, of: holder)
+    return animation
+  }
+
+  private func checkCombination(_ animation: Animation, of holder: FaceHolder) {
+    func refuse(_ keys: [String], _ reason: String) { for key in keys { self[key]?.report("\"\(key)\" \(reason)") } }
+    if ["to", "from", "keyframes", "transition", "face"].allSatisfy({ self[$0] == nil }) {
+      // A mistyped key has been reported already, and is the likely cause.
+      if json.members?.allSatisfy({ Keys.animation.contains($0.key) }) == true {
+        report("this animation changes nothing; give it \"to\", \"from\", \"keyframes\" or \"transition\"")
+      }
+    }
+    if self["keyframes"] != nil { refuse(["from", "to"], "cannot stand beside \"keyframes\"; keep one way") }
+    if self["transition"] == nil { refuse(["face", "pullBack", "shade"], "needs a \"transition\" beside it") }
+    if animation.transition?.turns == false { refuse(["pullBack", "shade"], "is only for flips and cubes") }
+    if holder != .layer { refuse(["transition"], "belongs in the animations of the layer, not of a face") }
+    if self["drag"] == nil { refuse(["range", "fling"], "needs a \"drag\" beside it") }
+    if animation.repeatCount > 1, self["transition"] != nil {
+      refuse(["repeat"], "cannot be used on a transition; list the transition again with a later \"start\"")
+    } else if animation.repeatCount > 1, self["drag"] != nil {
+      refuse(["repeat"], "cannot be used on a drag; add more samples")
+    }
+    if case .spring(let spring) = animation.easing, self["duration"] == nil, spring.settlingTime > Self.largest {
+      self["easing"]?.report("this spring never comes to rest; give it more \"damping\", or give a \"duration\"")
+    }
+  }
+
+  private func values(of holder: FaceHolder, alongside extra: [String] = []) -> Values? {
+    let isValid = isObject(of: (holder == .layer ? Keys.values : Keys.faceValues) + extra) { key in
+      if key == "transform" { return "a matrix is fixed; animate rotateX, rotateY, rotateZ, scale and translate" }
+      if Keys.placement.contains(key) { return "\"\(key)\" is not a face's own; animate it on the layer" }
+      guard Keys.layer.contains(key) else { return nil }
+      return "\"\(key)\" cannot be animated; these can: \(Keys.values.joined(separator: ", "))"
+    }
+    guard isValid else { return nil }
+    var values = Values()
+    values.placement = placement()
+    values.background = self["background"]?.color()
+    values.crop = self["crop"]?.crop()
+    values.focus = self["focus"]?.pair()
+    return values
+  }
+
+  private func keyframes(of holder: FaceHolder) -> [Keyframe]? {
+    let count = json.items?.count ?? 0
+    guard spend(count, of: .keyframes, called: "keyframes and drag samples") else { return nil }
+    if json.items != nil, count < 2 { return fail("give at least two keyframes, one at 0 and one at 1") }
+    var (index, previous) = (0, 0.0)
+    var keys: [Property]?
+    return list(of: "keyframes") { field in
+      defer { index += 1 }
+      let before = findings.mistakes.count
+      guard let values = field.values(of: holder, alongside: ["at", "easing"]) else { return nil }
+      if findings.mistakes.count == before {
+        let own = values.properties
+        if let keys, own != keys {
+          field.report("every keyframe needs the same keys; the first has \(keys.map { "\($0)" }.joined(separator: ", "))")
+        }
+        keys = keys ?? own
+      }
+      guard let place = field["at"] else { return field.fail("the key \"at\" is missing; add its place in 0…1") }
+      guard let at = place.number(in: 0...1) else { return nil }
+      if index == 0, at != 0 { place.report("the first keyframe must be at 0") }
+      if index == count - 1, at != 1 { place.report("the last keyframe must be at 1") }
+      if at < previous { place.report("\"at\" must rise, but the keyframe before is at \(JSON.format(previous))") }
+      previous = at
+      return Keyframe(at: at, easing: field["easing"]?.easing(), values)
+    }
+  }
+
+  private func easing() -> Easing? {
+    if json.items != nil {
+      guard let p = numbers(4...4, "[x1, y1, x2, y2]") else { return nil }
+      let isFunction = (0...1).contains(p[0]) && (0...1).contains(p[2])
+      return isFunction ? .bezier(p[0], p[1], p[2], p[3]) : fail("x1 and x2 of [x1, y1, x2, y2] must be in 0…1")
+    }
+    guard json.members != nil else {
+      if json.text == "spring" { return fail("a spring is an object, as in {\"stiffness\": 100, \"damping\": 10}") }
+      if json.text == "default" { return fail("Core Animation's \"default\" is \"ease\" here") }
+      return choice(among: Easing.named.map { ($0.key, $0.value) })
+    }
+    guard isObject(of: Keys.spring) else { return nil }
+    var spring = Spring()
+    spring.mass = self["mass"]?.positive() ?? spring.mass
+    spring.stiffness = self["stiffness"]?.positive() ?? spring.stiffness
+    spring.damping = self["damping"]?.nonNegative() ?? spring.damping
+    spring.velocity = self["velocity"]?.number() ?? spring.velocity
+    return .spring(spring)
+  }
+
+  private func transition() -> Transition? {
+    guard json.members != nil else { return choice(among: Transition.named) }
+    guard isObject(of: Keys.shader) else { return nil }
+    guard let path = self["shader"] else { return fail("the key \"shader\" is missing; add the path of a .glsl file") }
+    let uniforms = self["uniforms"]?.entries { $0.uniform() } ?? [:]
+    return path.fileName().map { .shader($0, uniforms: uniforms) }
+  }
+
+  private func uniform() -> Transition.Uniform? {
+    func scalar(_ field: Field) -> Double? {
+      if case .bool(let flag) = field.json.value { flag ? 1 : 0 } else { field.number() }
+    }
+    if json.items != nil { return numbers(1...16, "up to 16 numbers", each: scalar).map { .numbers($0) } }
+    if json.text != nil, json.double == nil { return fileName().map { .image($0) } }
+    return scalar(self).map { .numbers([$0]) }
+  }
+
+  private func drag() -> Drag? {
+    guard let field = self["drag"] else { return nil }
+    guard spend(field.json.items?.count ?? 0, of: .keyframes, called: "keyframes and drag samples") else { return nil }
+    if let count = field.json.items?.count, count < 2 { return field.fail("a drag needs at least two samples") }
+    var previous = 0.0
+    let samples = field.list(of: "[time, coordinate] samples") { item -> SIMD2<Double>? in
+      guard let sample = item.pair("[time, coordinate]") else { return nil }
+      if sample.x < previous { return item.fail("times must rise from 0, but this is before \(JSON.format(previous))") }
+      previous = sample.x
+      return sample
+    }
+    let range = self["range"]?.pair("[from, to]") ?? [0, 1]
+    if abs(range.y - range.x) < 1e-9 { return self["range"]?.fail("the two ends of a range must differ") }
+    return samples.map { Drag($0, range: range, fling: self["fling"]?.bool() ?? false) }
+  }
+}

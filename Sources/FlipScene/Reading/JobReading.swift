@@ -1,0 +1,101 @@
+import FlipJSON
+
+extension Job {
+  /// Reads and checks a job file's bytes. The error lists all of its mistakes.
+  public init(parsing bytes: some Sequence<UInt8>) throws(JobError) {
+    try self.init(Self.document(Array(bytes), limits: Limits()), limits: Limits())
+  }
+
+  package init(_ json: JSON, limits: Limits) throws(JobError) {
+    let root = Field(root: json, limits: limits)
+    let job = root.job()
+    guard let job, root.findings.mistakes.isEmpty else {
+      throw JobError(root.findings.mistakes.sorted { $0.line ?? 0 < $1.line ?? 0 })
+    }
+    self = job
+  }
+
+  /// The JSON of a job file, not yet checked as a job.
+  package static func document(_ bytes: [UInt8], limits: Limits) throws(JobError) -> JSON {
+    guard bytes.count <= limits.count(.jobBytes) else {
+      throw JobError(.limit, limits.complaint("the job has \(bytes.count) bytes or more", past: .jobBytes), at: "")
+    }
+    var reader = JSONReader(bytes, maxDepth: limits.count(.jsonDepth), maxValues: limits.count(.jsonValues))
+    do {
+      return try reader.document()
+    } catch {
+      let limit: Limits.Name? = error.cause == .syntax ? nil : error.cause == .tooDeep ? .jsonDepth : .jsonValues
+      let message = limit.map { limits.complaint(error.message, past: $0) } ?? error.message
+      throw JobError([.init(limit == nil ? .syntax : .limit, message, line: error.line, column: error.column)])
+    }
+  }
+}
+
+extension Field {
+  fileprivate func job() -> Job? {
+    // A newer job would only give a long list of unknown keys.
+    if let field = self["version"], let version = field.integer(in: 1...1_000_000), version > Job.formatVersion {
+      return field.fail("this flipd reads version \(Job.formatVersion) of the job format, not \(version); upgrade flipd")
+    }
+    guard isObject(of: Keys.job) else { return nil }
+    if self["size"] == nil { report("the key \"size\" is missing; add \"size\": [width, height]") }
+    return Job(size: self["size"]?.pair("[width, height]") { $0.positive() } ?? .one) { job in
+      job.pixelRatio = self["pixelRatio"]?.positive()
+      job.fps = self["fps"]?.number(in: 0.001...100_000)
+      job.duration = self["duration"]?.nonNegative()
+      job.background = self["background"]?.color()
+      job.sublayerPerspective = self["sublayerPerspective"]?.viewerDistance()
+      job.layers = self["layers"]?.layers(depth: 1) ?? []
+      job.files = self["files"]?.entries { $0.dataURI() } ?? [:]
+      job.output = self["output"]?.output()
+    }
+  }
+
+  private func dataURI() -> String? {
+    json.text.flatMap { Asset.isDataURI($0) ? $0 : nil } ?? expected("a data: URI, as in \"data:;base64,…\"")
+  }
+
+  private func output() -> Output? {
+    if json.text != nil { return outputPath().map(Output.init(path:)) }
+    guard json.members != nil else { return expected("a path or an object") }
+    guard isObject(of: Keys.output) else { return nil }
+    for other in ["frames", "count"] where self["times"] != nil {
+      self[other]?.report("\"\(other)\" cannot stand beside \"times\"; keep one of them")
+    }
+    return Output { output in
+      output.path = self["path"]?.outputPath()
+      output.format = self["format"].flatMap { $0.json.text.flatMap(Output.Format.init(named:)) ?? $0.choice() }
+      output.frames = self["frames"]?.frameRange()
+      output.times = self["times"]?.list(of: "times") { $0.nonNegative() }
+      if self["times"]?.json.items?.isEmpty == true { self["times"]?.report("give at least one time") }
+      output.count = self["count"]?.integer(in: 1...1_000_000_000)
+      output.columns = self["columns"]?.integer(in: 1...1_000_000)
+      output.matte = self["matte"].flatMap { $0.isNone ? .transparent : $0.color().map(Output.Matte.color) }
+      output.quality = self["quality"]?.integer(in: 1...100)
+      output.loop = self["loop"]?.bool() ?? true
+    }
+  }
+
+  private func outputPath() -> String? {
+    guard let path = json.text, !path.isEmpty else { return expected("a file's path") }
+    do {
+      _ = try PathPattern(path)
+      return path
+    } catch {
+      return fail(error.message)
+    }
+  }
+
+  private func frameRange() -> ClosedRange<Int>? {
+    guard let ends = pair("[first, last]", each: { $0.integer(in: 0...1_000_000_000).map(Double.init) }) else {
+      return nil
+    }
+    return ends.x <= ends.y ? Int(ends.x)...Int(ends.y) : fail("the first frame comes after the last; swap them")
+  }
+
+  var isNone: Bool { json.text?.lowercased() == "none" }
+
+  func viewerDistance() -> Double? {
+    isNone ? nil : json.double == nil ? expected("a distance or \"none\"") : positive()
+  }
+}

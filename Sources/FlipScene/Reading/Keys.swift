@@ -1,0 +1,59 @@
+import FlipJSON
+
+/// The keys that each object of a job may have.
+package enum Keys {
+  package static let job = [
+    "version", "size", "pixelRatio", "fps", "duration", "background", "sublayerPerspective", "layers", "files",
+    "output",
+  ]
+  package static let placement = [
+    "size", "position", "frame", "translate", "rotateX", "rotateY", "rotateZ", "scale", "opacity", "zIndex",
+    "cornerRadius",
+  ]
+  package static let faceValues = ["background", "crop", "focus"]
+  package static let values = placement + faceValues
+  package static let face = faceValues + ["image", "fit", "text", "layers", "animations"]
+  package static let back = face + ["axis"]
+  package static let layer =
+    placement + face + [
+      "id", "anchor", "perspective", "transform", "sublayerPerspective", "preserve3D", "clip", "border", "shadow",
+      "back", "doubleSided",
+    ]
+  package static let border = ["width", "color"]
+  package static let shadow = ["color", "offset", "radius"]
+  package static let text = ["string", "font", "size", "weight", "color", "align", "shrink"]
+  package static let animation = [
+    "start", "duration", "easing", "to", "from", "keyframes", "repeat", "autoreverse", "transition", "face",
+    "pullBack", "shade", "drag", "range", "fling",
+  ]
+  package static let keyframe = values + ["at", "easing"]
+  package static let spring = ["mass", "stiffness", "damping", "velocity"]
+  package static let shader = ["shader", "uniforms"]
+  package static let output = ["path", "format", "frames", "times", "count", "columns", "matte", "quality", "loop"]
+
+  /// Names from Core Animation and CSS, with the key that does their work here, and anything to add.
+  private static let foreign: [String: (key: String, note: String)] = [
+    "anchorPoint": ("anchor", ""), "bounds": ("size", ""), "zPosition": ("zIndex", ""), "contents": ("image", ""),
+    "contentsRect": ("crop", ""), "backgroundColor": ("background", ""),
+    "contentsGravity": ("fit", " (Core Animation's default is \"fill\")"), "masksToBounds": ("clip", ""),
+    "sublayers": ("layers", ""), "isDoubleSided": ("doubleSided", ""), "isHidden": ("opacity", ": 0"),
+    "m34": ("perspective", ": d, for m34 = −1/d"), "sublayerTransform": ("sublayerPerspective", ": d, for m34 = −1/d"),
+    "CATransform3DRotate": ("rotateX", ", \"rotateY\" or \"rotateZ\""), "CATransformLayer": ("preserve3D", ""),
+    "beginTime": ("start", ""), "timingFunction": ("easing", ""), "repeatCount": ("repeat", ", which counts each way"),
+    "autoreverses": ("autoreverse", ""), "fromValue": ("from", ""), "toValue": ("to", ""),
+    "contentsScale": ("pixelRatio", ""), "borderWidth": ("border", ": {\"width\": …}"),
+    "borderColor": ("border", ": {\"color\": …}"), "shadowColor": ("shadow", ": {\"color\": …}"),
+    "shadowOffset": ("shadow", ": {\"offset\": …}"), "shadowRadius": ("shadow", ": {\"radius\": …}"),
+    "initialVelocity": ("velocity", ""), "delay": ("start", ""), "borderRadius": ("cornerRadius", ""),
+    "width": ("size", ": [width, height]"), "height": ("size", ": [width, height]"), "src": ("image", ""),
+    "rotate": ("rotateZ", ""), "rotation": ("rotateZ", ""), "alpha": ("opacity", ""), "children": ("layers", ""),
+  ]
+
+  static func complaint(about key: String, among known: [String]) -> String {
+    let start = "unknown key \(Suggestion.quote(key))"
+    if let hint = foreign[key], known.contains(hint.key) { return "\(start); here it is \"\(hint.key)\"\(hint.note)" }
+    guard let nearest = Suggestion.nearest(to: key, among: known) else { return start }
+    if nearest.isClose { return "\(start); did you mean \"\(nearest.word)\"?" }
+    return "\(start); the nearest is \"\(nearest.word)\", and this object takes \(known.joined(separator: ", "))"
+  }
+}

@@ -1,0 +1,91 @@
+/// Turns the job's time into the progress of one animation.
+struct Clock: Sendable {
+  let start: Double
+  let end: Double
+  /// Of one pass, or of the run-out after a drag.
+  let duration: Double
+  let easing: Easing
+  private let passes: Int
+  private let autoreverse: Bool
+  private let drag: Drag?
+  /// A time this close to a start or an end counts as that start or end.
+  private let tolerance: Double
+
+  /// How long a flung finger coasts: UIScrollView's normal deceleration, 0.998 a millisecond.
+  private static let coastingSeconds = 0.499
+
+  init(_ animation: Animation, offset: Double, tolerance: Double) {
+    start = offset + (animation.start ?? 0)
+    easing = animation.easing ?? (animation.drag == nil ? .easeInOut : .ease)
+    if case .spring(let spring) = easing {
+      duration = animation.duration ?? spring.settlingTime
+    } else {
+      duration = animation.duration ?? 0.25
+    }
+    (passes, autoreverse, drag) = (animation.repeatCount, animation.autoreverse, animation.drag)
+    self.tolerance = tolerance
+    end = start + (drag?.samples.last?.x ?? 0) + duration * Double(passes)
+  }
+
+  var isDragged: Bool { drag != nil }
+
+  func hasStarted(at time: Double) -> Bool { time >= start - tolerance }
+  func hasEnded(at time: Double) -> Bool { time >= end - tolerance }
+
+  /// Whether the animation ends at 1. A drag can fall back to 0, and `autoreverse` can end there.
+  var completes: Bool {
+    guard let drag else { return !(autoreverse && passes.isMultiple(of: 2)) }
+    guard let last = drag.samples.last else { return false }
+    var finger = last.y
+    if drag.fling, let before = drag.samples.last(where: { $0.x < last.x }) {
+      finger += (last.y - before.y) / (last.x - before.x) * Self.coastingSeconds
+    }
+    return share(of: finger, in: drag) >= 0.5 - 1e-12
+  }
+
+  /// How far along the animation is, with its easing.
+  func progress(at time: Double) -> Double {
+    isDragged ? fraction(at: time) : easing.value(at: fraction(at: time), over: duration)
+  }
+
+  /// The place in the current pass, before easing. For a drag, it is the whole progress.
+  func fraction(at time: Double) -> Double {
+    if hasEnded(at: time) { return completes ? 1 : 0 }
+    let elapsed = max(time - start, 0)
+    if let drag { return progress(of: drag, after: elapsed) }
+    guard duration > 0 else { return 0 }
+    let pass = min(((elapsed + tolerance) / duration).rounded(.down), Double(passes - 1))
+    let fraction = max(elapsed / duration - pass, 0)
+    return autoreverse && pass.truncatingRemainder(dividingBy: 2) == 1 ? 1 - fraction : fraction
+  }
+
+  private func progress(of drag: Drag, after elapsed: Double) -> Double {
+    let samples = drag.samples
+    let passed = samples.prefixCount { $0.x <= elapsed }
+    if passed == 0 { return share(of: samples[0].y, in: drag) }
+    let before = samples[passed - 1]
+    if passed < samples.count {
+      let after = samples[passed]
+      return share(of: before.y + (after.y - before.y) * (elapsed - before.x) / (after.x - before.x), in: drag)
+    }
+    let lifted = share(of: before.y, in: drag)
+    let runOut = duration > 0 ? easing.value(at: (elapsed - before.x) / duration, over: duration) : 1
+    return lifted + ((completes ? 1 : 0) - lifted) * runOut
+  }
+
+  private func share(of finger: Double, in drag: Drag) -> Double {
+    min(max((finger - drag.range.x) / (drag.range.y - drag.range.x), 0), 1)
+  }
+}
+
+extension Array {
+  /// How many elements pass the test, given that all which do come first.
+  func prefixCount(where passes: (Element) -> Bool) -> Int {
+    var (low, high) = (0, count)
+    while low < high {
+      let middle = (low + high) / 2
+      if passes(self[middle]) { low = middle + 1 } else { high = middle }
+    }
+    return low
+  }
+}

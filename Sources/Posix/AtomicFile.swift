@@ -1,0 +1,56 @@
+import CPosix
+import Glibc
+
+/// A file that appears under its name only when it is whole.
+///
+/// It has no name at all while it is written, so a killed process leaves nothing. A temporary name is needed only to
+/// replace an older file, or on a file system without `O_TMPFILE`. That name follows from `tag`, so the next attempt
+/// with the same tag clears it away.
+package final class AtomicFile: Sendable {
+  package let descriptor: Descriptor
+  private let folder: Folder
+  private let name: String
+  private let temporary: String
+  private let isNameless: Bool
+
+  package init(_ name: String, in folder: Folder, tag: String) throws {
+    guard !name.utf8.contains(0) else { throw SystemError(EINVAL) }
+    (self.folder, self.name, temporary) = (folder, name, Self.temporaryName(tag: tag))
+    if let file = try? Descriptor.open(".", in: folder.descriptor, flags: FLIPD_O_TMPFILE | O_RDWR) {
+      (descriptor, isNameless) = (file, true)
+    } else {
+      folder.remove(temporary)
+      descriptor = try .open(temporary, in: folder.descriptor, flags: O_RDWR | O_CREAT | O_EXCL)
+      isNameless = false
+    }
+  }
+
+  package convenience init(path: String) throws {
+    let (folder, name) = Path.split(path)
+    try self.init(name, in: Folder.make(folder), tag: Host.randomID())
+  }
+
+  deinit { if !isNameless { folder.remove(temporary) } }
+
+  package static func removeLeftover(in folder: Folder, tag: String) { folder.remove(temporaryName(tag: tag)) }
+
+  private static func temporaryName(tag: String) -> String { ".flipd-\(tag).tmp" }
+
+  package func publish() throws {
+    let place = folder.descriptor.raw
+    if isNameless {
+      if linkat(AT_FDCWD, descriptor.procPath, place, name, AT_SYMLINK_FOLLOW) == 0 { return }
+      guard errno == EEXIST else { throw SystemError(errno) }
+      folder.remove(temporary)
+      try call { linkat(AT_FDCWD, descriptor.procPath, place, temporary, AT_SYMLINK_FOLLOW) }
+    }
+    do {
+      // Renaming over a device or a FIFO would destroy something that is not an older output.
+      if let old = folder.status(of: name), old.kind == .other || old.kind == .socket { throw SystemError(EEXIST) }
+      try call { renameat(place, temporary, place, name) }
+    } catch {
+      folder.remove(temporary)
+      throw error
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import CPosix
+import Glibc
+
+/// An open folder. Names are looked up in it, wherever it is moved to afterwards.
+package struct Folder: Sendable {
+  let descriptor: Descriptor
+
+  package init(path: String) throws {
+    descriptor = try .open(path, flags: FLIPD_O_PATH | O_DIRECTORY)
+  }
+
+  init(_ descriptor: Descriptor) { self.descriptor = descriptor }
+
+  /// Opens the folder, and first makes it and its parents if they are missing.
+  package static func make(_ path: String, mode: UInt32 = 0o777) throws -> Folder {
+    do {
+      return try Folder(path: path)
+    } catch let error as SystemError where error.isMissing {
+      let (parent, name) = Path.split(path)
+      guard parent != path else { throw error }
+      let above = try make(parent)
+      if !name.isEmpty { try above.makeChild(name, mode: mode) }
+      return try Folder(path: path)
+    }
+  }
+
+  func makeChild(_ name: String, mode: UInt32 = 0o777) throws {
+    if mkdirat(descriptor.raw, name, mode) != 0 && errno != EEXIST { throw SystemError(errno) }
+  }
+
+  package func node() throws -> FileStatus.Node { try descriptor.status().node }
+
+  package func status(of name: String, followingLinks: Bool = false) -> FileStatus? {
+    var info = stat()
+    return fstatat(descriptor.raw, name, &info, followingLinks ? 0 : AT_SYMLINK_NOFOLLOW) == 0 ? FileStatus(info) : nil
+  }
+
+  package func checkWritable() throws { try call { faccessat(descriptor.raw, ".", W_OK | X_OK, 0) } }
+
+  package func freeBytes() throws -> Int {
+    var info = statvfs()
+    try call { fstatvfs(descriptor.raw, &info) }
+    // Some network and FUSE file systems report no size at all.
+    return info.f_blocks == 0 ? .max : Int(min(Double(info.f_bavail) * Double(info.f_frsize), 9e18))
+  }
+
+  package func names() throws -> [String] {
+    guard let stream = fdopendir(try readable().duplicateRaw()) else { throw SystemError(errno) }
+    defer { closedir(stream) }
+    var names: [String] = []
+    while let entry = readdir(stream) {
+      let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
+      let name = String(cString: start.assumingMemoryBound(to: CChar.self))
+      if name != "." && name != ".." { names.append(name) }
+    }
+    return names
+  }
+
+  package func remove(_ name: String) { unlinkat(descriptor.raw, name, 0) }
+
+  /// Removes a child folder and the files in it.
+  package func removeFolder(_ name: String) {
+    guard let child = try? Descriptor.open(name, in: descriptor, flags: O_RDONLY | O_DIRECTORY | O_NOFOLLOW) else {
+      return
+    }
+    for file in (try? Folder(child).names()) ?? [] { Folder(child).remove(file) }
+    unlinkat(descriptor.raw, name, AT_REMOVEDIR)
+  }
+
+  /// Writes everything on the folder's file system to its disk.
+  package func syncFileSystem() throws {
+    guard let folder = try? readable() else { return sync() }
+    try call { flipd_syncfs(folder.raw) }
+  }
+
+  private func readable() throws -> Descriptor { try .open(".", in: descriptor, flags: O_RDONLY | O_DIRECTORY) }
+}

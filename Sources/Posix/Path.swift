@@ -1,0 +1,52 @@
+import Glibc
+
+/// Paths as bytes. `Character` would join a slash with a combining mark after it.
+package enum Path {
+  private static let slash = UInt8(ascii: "/")
+
+  package static var current: String {
+    guard let path = getcwd(nil, 0) else { return "/" }
+    defer { free(path) }
+    return String(cString: path)
+  }
+
+  package static func isAbsolute(_ path: String) -> Bool { path.utf8.first == slash }
+
+  package static func resolve(_ path: String, in base: String = current) -> String {
+    isAbsolute(path) ? path : base.utf8.last == slash ? base + path : base + "/" + path
+  }
+
+  package static func components(_ path: String) -> [String] {
+    path.utf8.split(separator: slash).map { String(decoding: $0, as: UTF8.self) }.filter { $0 != "." }
+  }
+
+  package static func split(_ path: String) -> (folder: String, name: String) {
+    let bytes = path.utf8
+    guard let last = bytes.lastIndex(of: slash) else { return (".", path) }
+    let folder = String(decoding: bytes[..<last], as: UTF8.self)
+    return (folder.isEmpty ? "/" : folder, String(decoding: bytes[bytes.index(after: last)...], as: UTF8.self))
+  }
+
+  /// The absolute path without `.`, `..` or links, as far as it exists.
+  package static func canonical(_ path: String) -> String {
+    if !path.utf8.contains(0), let real = realpath(path, nil) {
+      defer { free(real) }
+      return String(cString: real)
+    }
+    let (folder, name) = split(resolve(path))
+    let parent = folder == "/" ? folder : canonical(folder)
+    return name == ".." ? split(parent).folder : name == "." || name.isEmpty ? parent : resolve(name, in: parent)
+  }
+
+  package static func exists(_ path: String) -> Bool { (try? FileStatus(path: path)) != nil }
+
+  package static func isExecutable(_ path: String) -> Bool {
+    access(path, X_OK) == 0 && (try? FileStatus(path: path))?.kind == .file
+  }
+
+  /// Looks a program up in `$PATH`.
+  package static func program(named name: String) -> String? {
+    (Host.environment("PATH") ?? "/usr/local/bin:/usr/bin:/bin").split(separator: ":")
+      .map { resolve(name, in: resolve(String($0))) }.first(where: isExecutable)
+  }
+}

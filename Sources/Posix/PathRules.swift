@@ -1,0 +1,108 @@
+import CPosix
+import Glibc
+
+/// Which files a job may reach. The rules act as a path is opened, one name at a time, so that neither `..` nor a
+/// link that is swapped in later can lead outside. (`openat2` would do this, but hardened systemd units block it.)
+package struct PathRules: Codable, Hashable, Sendable {
+  package enum Refusal: Error { case outside, notAFile }
+
+  /// Nil allows every folder.
+  private var roots: [FileStatus.Node]?
+  private var hidden: [FileStatus.Node] = []
+
+  package static let anywhere = PathRules()
+
+  private init() {}
+
+  package init(roots: [String]?, hiding hidden: [String]) throws {
+    self.roots = try roots?.map { try Folder(path: $0).node() }
+    self.hidden = try hidden.map { try Folder(path: $0).node() }
+  }
+
+  /// Opens a regular file. A FIFO or a device is refused before it is opened, since opening one can block or act.
+  package func openFile(_ path: String) throws -> Descriptor {
+    let place = self == .anywhere ? try .open(path, flags: FLIPD_O_PATH) : try walk(path, missing: .fail)
+    guard try place.status().kind == .file else { throw Refusal.notAFile }
+    return try .reading(place.procPath)
+  }
+
+  /// Opens a folder, and makes what is missing of it.
+  package func makeFolder(_ path: String) throws -> Folder {
+    self == .anywhere ? try Folder.make(path) : Folder(try walk(path, missing: .make))
+  }
+
+  /// Opens a folder that exists.
+  package func openFolder(_ path: String) throws -> Folder { Folder(try walk(path, missing: .fail)) }
+
+  /// The folder, or else the deepest part of it that exists, in which `makeFolder` would begin.
+  package func nearestFolder(_ path: String) throws -> Folder {
+    let place = try walk(path, missing: .stop)
+    guard try place.status().kind == .folder else { throw SystemError(ENOTDIR) }
+    return Folder(place)
+  }
+
+  private enum Missing { case fail, make, stop }
+
+  private struct Step {
+    let place: Descriptor
+    let isAllowed: Bool
+  }
+
+  private func walk(_ path: String, missing: Missing) throws -> Descriptor {
+    let top = try Descriptor.open("/", flags: FLIPD_O_PATH)
+    let topNode = try top.status().node
+    var trail = [Step(place: top, isAllowed: roots?.contains(topNode) ?? true)]
+    var here: Step { trail[trail.count - 1] }
+    var rest = Array(Path.components(Path.resolve(path)).reversed())
+    var links = 0
+    do {
+      guard path.utf8.count < PATH_MAX else { throw SystemError(ENAMETOOLONG) }
+      while let name = rest.popLast() {
+        if name == ".." {
+          if trail.count > 1 { trail.removeLast() }
+          continue
+        }
+        if missing != .fail, Folder(here.place).status(of: name) == nil, errno == ENOENT {
+          guard here.isAllowed else { throw Refusal.outside }
+          if missing == .make {
+            try Folder(here.place).makeChild(name)
+          } else if Self.skipExcursion(&rest) {
+            continue
+          } else {
+            break
+          }
+        }
+        let next = try Descriptor.open(name, in: here.place, flags: FLIPD_O_PATH | O_NOFOLLOW)
+        let status = try next.status()
+        if status.kind == .link {
+          links += 1
+          guard links <= 40 else { throw SystemError(ELOOP) }
+          let target = try Self.target(of: next)
+          if Path.isAbsolute(target) { trail.removeLast(trail.count - 1) }
+          rest += Path.components(target).reversed()
+        } else {
+          guard !hidden.contains(status.node) else { throw Refusal.outside }
+          trail.append(Step(place: next, isAllowed: here.isAllowed || roots?.contains(status.node) == true))
+        }
+      }
+    } catch  where !here.isAllowed {
+      // The real cause would tell what exists outside the roots.
+      throw Refusal.outside
+    }
+    guard here.isAllowed else { throw Refusal.outside }
+    return here.place
+  }
+
+  /// After a missing folder, drops the names up to the `..` that leaves it again. False when the path stays in it.
+  private static func skipExcursion(_ rest: inout [String]) -> Bool {
+    var depth = 1
+    while depth > 0, let name = rest.popLast() { depth += name == ".." ? -1 : 1 }
+    return depth == 0
+  }
+
+  private static func target(of link: Descriptor) throws -> String {
+    var buffer = [CChar](repeating: 0, count: Int(PATH_MAX))
+    let length = try call { readlinkat(link.raw, "", &buffer, buffer.count) }
+    return String(decoding: buffer[..<length].map(UInt8.init(bitPattern:)), as: UTF8.self)
+  }
+}

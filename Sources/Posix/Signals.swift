@@ -1,0 +1,37 @@
+import Glibc
+
+package enum Signals {
+  /// Makes a closed pipe or an oversized file an error from `write`, and not the end of the process.
+  package static func ignoreWriteSignals() {
+    signal(SIGPIPE, SIG_IGN)
+    signal(SIGXFSZ, SIG_IGN)
+  }
+
+  /// Calls `handler` on a thread of its own for each request to stop. Call this before any other thread starts.
+  package static func onStop(_ handler: @escaping @Sendable (Int32) -> Void) {
+    var set = sigset_t()
+    sigemptyset(&set)
+    for number in [SIGINT, SIGTERM] { sigaddset(&set, number) }
+    // Under nohup, a hang-up is to be ignored.
+    if signal(SIGHUP, SIG_IGN) == nil {
+      signal(SIGHUP, SIG_DFL)
+      sigaddset(&set, SIGHUP)
+    }
+    pthread_sigmask(SIG_BLOCK, &set, nil)
+    Thread { [set] in
+      var (set, number) = (set, Int32(0))
+      while sigwait(&set, &number) == 0 { handler(number) }
+    }
+  }
+
+  /// Ends the process by a signal that it had caught, so that a shell sees why it ended.
+  package static func die(of number: Int32) -> Never {
+    var set = sigset_t()
+    sigemptyset(&set)
+    sigaddset(&set, number)
+    signal(number, SIG_DFL)
+    pthread_sigmask(SIG_UNBLOCK, &set, nil)
+    raise(number)
+    Host.exit(128 + number)
+  }
+}

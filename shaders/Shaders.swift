@@ -1,0 +1,12 @@
+/// The GLSL files of this folder, compiled into the worker.
+package enum Shaders {
+  package static let rectangle = text(PackageResources.rectangle_vert)
+  package static let flat = text(PackageResources.flat_frag)
+  package static let face = coverage + text(PackageResources.face_frag)
+  package static let shadow = coverage + text(PackageResources.shadow_frag)
+  package static let curl = coverage + text(PackageResources.curl_frag)
+  package static let transition = text(PackageResources.transition_frag)
+  private static let coverage = text(PackageResources.coverage_glsl)
+
+  private static func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }
+}

@@ -1,0 +1,61 @@
+// A sheet that rolls round a cylinder. Each pixel's ray is cut with the cylinder, so the perspective is exact.
+out vec4 color;
+uniform sampler2D picture;  // The sheet lying flat, with a clear margin.
+uniform vec4 toTexture;     // From points, measured from the layer's centre.
+uniform vec4 window;        // The texture coordinates of the margin.
+uniform vec4 roll;          // The direction toward the lifted corner, the axis's distance along it, and the radius.
+uniform vec4 viewer;        // In the layer's space, homogeneous.
+uniform vec4 tint;
+
+const float pi = 3.14159265;
+
+vec4 sheet(vec2 at) { return textureLod(picture, clamp(at * toTexture.xy + toTexture.zw, window.xy, window.zw), 0.0); }
+vec4 over(vec4 upper, vec4 lower) { return upper + lower * (1.0 - upper.a); }
+
+// The point of the sheet that is wound `angle` round the cylinder, where the ray is at `height`.
+vec2 wound(vec2 ground, vec2 lean, float height, float angle) {
+  vec2 hit = ground + lean * height;
+  return hit + roll.xy * (roll.z + angle * roll.w - dot(hit, roll.xy));
+}
+
+// Paper, with the print showing through a little.
+vec4 reverse(vec4 front, float light) { return vec4(mix(front.rgb, vec3(0.96 * front.a), 0.8) * light, front.a); }
+
+float inRectangle(vec2 at, float softness) {
+  vec2 past = abs(at) - outline.xy + outline.z;
+  float outside = length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - outline.z;
+  return clamp(0.5 - outside / softness, 0.0, 1.0);
+}
+
+void main() {
+  vec2 p = pixel();
+  Place here = place(p);
+  float radius = roll.w, pixelSize = length(roll.x * here.xSlope + roll.y * here.ySlope);
+  vec2 ground = here.at, lean = (viewer.xy - ground * viewer.w) / max(viewer.z, 1e-9);
+
+  // Across the axis, the ray is t + tilt·height, and the cylinder is a circle about (0, radius).
+  float t = dot(ground, roll.xy) - roll.z, tilt = dot(lean, roll.xy), stretch = 1.0 + tilt * tilt;
+  float miss = (t + tilt * radius) * inversesqrt(stretch);
+  float nearest = (radius - t * tilt) / stretch, halfChord = sqrt(max(radius * radius - miss * miss, 0.0) / stretch);
+  vec2 heights = nearest + vec2(-halfChord, halfChord);
+  vec2 angles = mod(atan(t + tilt * heights, radius - heights), 2.0 * pi);
+  float onRoll = clamp((radius - abs(miss)) / pixelSize + 0.5, 0.0, 1.0);
+
+  // The shadow is the part of the sheet that hangs above, blurred.
+  float fade = smoothstep(2.1 * radius, 0.4 * radius, abs(t - 0.15 * radius));
+  float overhead = inRectangle(ground + roll.xy * (t < 0.0 ? pi * radius - 2.0 * t : 0.0), 1.5 * radius);
+  float lifted = inRectangle(ground + roll.xy * (0.9 * radius - max(t, 0.0)), 1.5 * radius);
+  float shadow = 0.5 * fade * mix(overhead, lifted, smoothstep(-0.5 * radius, 0.5 * radius, t));
+  float page = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
+  vec4 lying = t < 0.0 ? sheet(ground) : vec4(0.0);
+  vec4 below = t < 0.0 ? vec4(lying.rgb * (1.0 - shadow), lying.a) : vec4(0.0, 0.0, 0.0, shadow * page);
+
+  vec4 inner = sheet(wound(ground, lean, heights.x, angles.x));
+  inner.rgb *= (1.0 - shadow) * (0.75 + 0.25 * cos(angles.x));
+  // Under the roll, the far wall is the sheet's last turn only once the sheet has come that far.
+  if (t < 0.0 && angles.x < pi) inner = vec4(0.0);
+  float light = 0.62 + 0.38 * max(cos(angles.y - 1.08 * pi), 0.0);
+  vec4 outer = over(reverse(sheet(wound(ground, lean, heights.y, angles.y)), light),
+                    reverse(sheet(wound(ground, lean, heights.y, angles.y + 2.0 * pi)), 0.9 * light));
+  color = over(over(outer, inner) * onRoll, below) * tint;
+}

@@ -1,0 +1,78 @@
+// A face in true perspective: its picture over its background, under its border, inside its outline.
+//   EDGE    the outline may pass through the pixel
+//   STYLED  with round corners, a border or a limit
+//   THIN    the face is a sliver
+in vec4 carried;  // The step between taps, in texture coordinates.
+out vec4 color;
+uniform sampler2D picture;
+uniform vec4 pictureU, pictureV, pictureW;  // From pixels to the picture's own pixels.
+uniform vec4 window;                        // The part of the picture that may be sampled.
+uniform vec4 toTexture;                     // A scale and an offset.
+uniform vec4 taps;                          // Their number, the weight of each, and whether edges move them.
+uniform vec4 background, tint;
+uniform vec4 innerA, innerB, innerC, borderColor;
+uniform vec4 cornersX, cornersY;
+
+#ifdef THIN
+// The exact area: each side adds or takes away the part of the pixel that lies to its right.
+float exactCoverage(vec2 p) {
+  vec4 x0 = cornersX - p.x + 0.5, y0 = cornersY - p.y + 0.5, x1 = x0.yzwx, y1 = y0.yzwx;
+  vec4 enter = clamp(y0, 0.0, 1.0), leave = clamp(y1, 0.0, 1.0), rise = y1 - y0;
+  vec4 slope = (x1 - x0) / mix(rise, vec4(1e-6), lessThan(abs(rise), vec4(1e-6)));
+  vec4 a = x0 + (enter - y0) * slope, b = x0 + (leave - y0) * slope;
+  vec4 low = min(a, b) - 1e-3, high = max(a, b) + 1e-3;
+  vec4 lowIn = clamp(low, 0.0, 1.0), highIn = clamp(high, 0.0, 1.0);
+  vec4 meanX = ((highIn - lowIn) * (highIn + lowIn) * 0.5 + max(high, 1.0) - max(low, 1.0)) / (high - low);
+  return min(abs(dot(leave - enter, mix(meanX, vec4(1.0), greaterThan(low, vec4(1.0))))), 1.0);
+}
+#endif
+
+void main() {
+  vec2 p = pixel(), spot = p;
+#ifdef EDGE
+  vec4 inside = sideA * p.x + sideB * p.y + sideC;
+  float covered = slabCoverage(inside);
+  // Sample the middle of the covered part: the pixel's own centre may be far off a steep face.
+  vec2 shift = 0.5 * (min(inside.zw, 0.5) - min(inside.xy, 0.5));
+  spot += taps.z * vec2(dot(shift, sideA.xy), dot(shift, sideB.xy));
+#endif
+
+  vec3 s = vec3(spot, 1.0);
+  vec2 centre = vec2(dot(pictureU.xyz, s), dot(pictureV.xyz, s)) / max(dot(pictureW.xyz, s), 1e-9);
+  vec2 at = clamp(centre, window.xy, window.zw) * toTexture.xy + toTexture.zw;
+#ifdef TAPS
+  vec4 paint = vec4(0.0);
+  at -= carried.xy * (0.5 * (taps.x - 1.0));
+  // With the test at the end, llvmpipe does not run the body one more time.
+  float left = taps.x;
+  do {
+    paint += textureLod(picture, at, 0.0);
+    at += carried.xy;
+  } while (--left > 0.5);
+#else
+  vec4 paint = textureLod(picture, at, 0.0);
+#endif
+  paint *= taps.y;
+  paint += background * (1.0 - paint.a);
+
+#ifdef STYLED
+#ifdef THIN
+  Place here = place(spot);
+  covered = max(exactCoverage(p), 0.0);
+#else
+  Place here = place(p);
+#endif
+  covered = min(covered, cornerCoverage(here, outline.xy, outline.z));
+  float within = slabCoverage(innerA * p.x + innerB * p.y + innerC);
+  within = min(within, cornerCoverage(here, outline.xy - outline.w, max(outline.z - outline.w, 0.0)));
+  float ring = outline.w > 0.0 ? max(covered - within, 0.0) : 0.0;
+  paint = (paint * (covered - ring * borderColor.a) + borderColor * ring) * tint;
+  // The far part of a cut face makes up for the near part, which is blended over it later.
+  float kept = limitCoverage(p);
+  color = paint * min(kept / max(1.0 - limit.w * (1.0 - kept) * paint.a, 1e-4), 1.0);
+#elif defined(EDGE)
+  color = paint * tint * covered;
+#else
+  color = paint * tint;
+#endif
+}

@@ -1,0 +1,48 @@
+// A rounded rectangle under a Gaussian blur, in its layer's plane.
+//   CORNERS  a round corner is near, or the face is not there to hide the shadow under it
+out vec4 color;
+uniform vec4 blur;  // The offset, the standard deviation, and how much of what lies under the face it hides.
+uniform vec4 tint;
+
+// The normal distribution's integral, less a half, to within 0.0003 (Abramowitz and Stegun, 26.2.18).
+vec4 normal(vec4 x) {
+  vec4 a = min(abs(x), 5.0);
+  vec4 t = 1.0 + a * (0.196854 + a * (0.115194 + a * (0.000344 + a * 0.019527)));
+  t *= t;
+  return sign(x) * (0.5 - 0.5 / (t * t));
+}
+
+#ifdef CORNERS
+// What the two corners at one end take from the rectangle's shadow, summed in four slices near the pixel.
+float notches(vec2 at, vec2 sharpness, float whole) {
+  float radius = outline.z, base = outline.y - radius, reach = 3.0 / sharpness.y;
+  float low = clamp(at.y - reach, base, outline.y), high = clamp(at.y + reach, base, outline.y);
+  vec4 ends = mix(vec4(low), vec4(high), vec4(0.25, 0.5, 0.75, 1.0));
+  vec4 upTo = normal((ends - at.y) * sharpness.y);
+  vec4 weights = upTo - vec4(normal(vec4((low - at.y) * sharpness.y)).x, upTo.xyz);
+  // A slice's weight leans toward the pixel, and so does the place where its width is taken.
+  vec4 middle = ends - (high - low) * 0.125;
+  float spread = (high - low) * 0.25 * sharpness.y;
+  vec4 up = clamp(middle + (at.y - middle) * spread * spread / 12.0 - base, 0.0, radius);
+  vec4 halfWidth = outline.x - radius + sqrt(max(radius * radius - up * up, 0.0));
+  return dot(weights, whole - normal((halfWidth - at.x) * sharpness.x) - normal((halfWidth + at.x) * sharpness.x));
+}
+#endif
+
+void main() {
+  vec2 p = pixel();
+  Place here = place(p);
+  vec2 at = here.at - blur.xy;
+  // The pixel's own width adds to the blur, which keeps a steep or sharp shadow smooth.
+  vec2 pixelVariance = vec2(dot(here.xSlope, here.xSlope), dot(here.ySlope, here.ySlope)) / 12.0;
+  vec2 sharpness = inversesqrt(blur.z * blur.z + pixelVariance + 1e-12);
+  vec4 sides = normal(vec4(outline.xy - at, outline.xy + at) * sharpness.xyxy);
+  vec2 spans = sides.xy + sides.zw;
+  float shade = spans.x * spans.y;
+#ifdef CORNERS
+  shade = max(shade - notches(at, sharpness, spans.x) - notches(-at, sharpness, spans.x), 0.0);
+  float covered = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
+  shade *= min((1.0 - covered) / max(1.0 - covered * blur.w, 1e-4), 1.0) * limitCoverage(p);
+#endif
+  color = tint * shade;
+}
