@@ -76,7 +76,9 @@ package struct JSON: Sendable {
   }
 
   /// Both objects' members, in order.
-  package static func + (left: JSON, right: JSON) -> JSON { JSON(.object((left.members ?? []) + (right.members ?? []))) }
+  package static func + (left: JSON, right: JSON) -> JSON {
+    JSON(.object((left.members ?? []) + (right.members ?? [])))
+  }
 
   /// The line of the value at a JSON pointer, or of the nearest value that encloses it.
   package func line(at pointer: String) -> Int? {

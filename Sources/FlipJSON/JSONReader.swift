@@ -185,7 +185,9 @@ package struct JSONReader {
     guard let found = String(decoding: bytes[index...].prefix(4), as: UTF8.self).unicodeScalars.first else {
       return error("the text ends where \(wanted) should be; is it cut off?")
     }
-    if "'‘’“”".unicodeScalars.contains(found) { return error("expected \(wanted); use a plain \" in place of \(found)") }
+    if "'‘’“”".unicodeScalars.contains(found) {
+      return error("expected \(wanted); use a plain \" in place of \(found)")
+    }
     return error("expected \(wanted), but found \(JSON.string(String(found)).compact)")
   }
 

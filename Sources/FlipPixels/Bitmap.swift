@@ -25,7 +25,8 @@ package final class Bitmap {
   /// Fills the bitmap from RGB, or from RGBA with straight alpha.
   package func fill(from pixels: UnsafeRawBufferPointer, channels: Int) {
     guard let source = pixels.bindMemory(to: UInt8.self).baseAddress else { return }
-    (channels == 3 ? flipd_from_rgb : flipd_from_straight_rgba)(source, storage, min(width * height, pixels.count / channels))
+    (channels == 3 ? flipd_from_rgb : flipd_from_straight_rgba)(
+      source, storage, min(width * height, pixels.count / channels))
   }
 
   package func paste(_ strip: Bitmap, atRow y: Int) {
@@ -37,7 +38,8 @@ package final class Bitmap {
   package func halved(across: Bool = true, down: Bool = true) -> Bitmap {
     let half = Bitmap(width: across ? (width + 1) / 2 : width, height: down ? (height + 1) / 2 : height)
     for y in 0..<half.height {
-      (across ? flipd_halve_both : flipd_halve_down)(row(down ? 2 * y : y), row(down ? 2 * y + 1 : y), half.row(y), width)
+      (across ? flipd_halve_both : flipd_halve_down)(
+        row(down ? 2 * y : y), row(down ? 2 * y + 1 : y), half.row(y), width)
     }
     return half
   }

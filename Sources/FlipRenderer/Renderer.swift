@@ -32,7 +32,9 @@ package final class Renderer {
   /// Draws a frame over `matte` into `output`. Only what differs from the last frame in `output` is drawn.
   /// Returns whether anything did.
   @discardableResult
-  package func draw(_ frame: PosedFrame, assets: any AssetLibrary, matte: Color?, into output: PackedFrame) throws -> Bool {
+  package func draw(_ frame: PosedFrame, assets: any AssetLibrary, matte: Color?, into output: PackedFrame) throws
+    -> Bool
+  {
     let size = SIMD2(output.width, output.height)
     let stage = Stage(assets: assets, size: size, toLocal: .scale(SIMD2(repeating: 1 / frame.pixelRatio)))
     let base = frame.background + (matte?.premultiplied ?? .zero) * (1 - frame.background.w)
@@ -61,6 +63,26 @@ package final class Renderer {
       painter.context.read(part, into: band)
       output.store(band, columns: part.left..<part.right, rows: part.top..<part.bottom)
     }
+  }
+
+  /// Has llvmpipe compile the shaders that most jobs need, so that the first request does not wait for them.
+  package func warmUp() throws {
+    let (context, area) = (painter.context, PixelRect(size: [8, 8]))
+    let scratch = try Target(size: area.size, in: context)
+    var rectangles = Rectangles()
+    rectangles.add(area)
+    context.aim(at: scratch, corner: .zero)
+    context.bind(painter.blank)
+    let uses: [(ProgramLibrary.Kind, Blend)] = [
+      (.solid, .replace), (.copy, .replace), (.tinted, .replace), (.tinted, .over),
+      (.face(.inside, taps: false), .over),
+      (.face(.edge, taps: false), .over),
+    ]
+    for (kind, blend) in uses {
+      _ = try painter.programs.use(kind)
+      context.draw(rectangles, blend: blend)
+    }
+    context.finish()
   }
 
   /// Throws the compiler's log when a transition's source has a mistake.

@@ -61,7 +61,8 @@ extension Descriptor {
   package func send(_ bytes: [UInt8]) throws {
     var rest = bytes[...]
     while !rest.isEmpty {
-      rest.removeFirst(try rest.withUnsafeBytes { part in try call { flipd_send(raw, part.baseAddress, part.count, nil, 0) } })
+      rest.removeFirst(
+        try rest.withUnsafeBytes { part in try call { flipd_send(raw, part.baseAddress, part.count, nil, 0) } })
     }
   }
 
@@ -77,7 +78,9 @@ extension Descriptor {
     var files: [Int32] = [-1, -1]
     do {
       let bytes = try [UInt8](unsafeUninitializedCapacity: capacity) { buffer, length in
-        length = try call { flipd_receive(raw, buffer.baseAddress, capacity, &files, waiting ? 0 : Int32(MSG_DONTWAIT)) }
+        length = try call {
+          flipd_receive(raw, buffer.baseAddress, capacity, &files, waiting ? 0 : Int32(MSG_DONTWAIT))
+        }
       }
       return (bytes, files.filter { $0 >= 0 }.map(Descriptor.init(owning:)))
     } catch let error as SystemError where error.wouldBlock {

@@ -138,7 +138,8 @@ extension [Drawing] {
     var whole = grouped()
     whole.kind = .fill(Fill(source: .group(Group(drawings: self)), isFarPart: isFarPart))
     whole.shape.limit = line.normalized
-    whole.bounds = PixelRect(around: bounds.polygon.clipped(by: line.normalized.pushedOut(by: 0.5))).intersection(bounds)
+    whole.bounds = PixelRect(around: bounds.polygon.clipped(by: line.normalized.pushedOut(by: 0.5))).intersection(
+      bounds)
     return whole.bounds.isEmpty ? [] : [whole]
   }
 }

@@ -97,7 +97,8 @@ struct LayerComposer {
       return try ground + content(inner) + border()
     }
     inner.stage.brightness = 1
-    return stage.drawing(.fill(bordered(Fill(source: .group(Group(base: base, drawings: try content(inner)))))), outline)
+    return stage.drawing(
+      .fill(bordered(Fill(source: .group(Group(base: base, drawings: try content(inner)))))), outline)
   }
 
   func bordered(_ fill: Fill) -> Fill {
@@ -116,7 +117,8 @@ struct LayerComposer {
     let text = try face.text.flatMap { try stage.assets.picture(of: $0, in: layer.size) }.map { picture, frame in
       part(frame) { origin in
         let scale = picture.size / frame.size
-        return .picture(PictureReference(picture: picture), toPicture: .scale(scale, then: (origin - frame.origin) * scale))
+        return .picture(
+          PictureReference(picture: picture), toPicture: .scale(scale, then: (origin - frame.origin) * scale))
       }
     }
     return try (text ?? []) + stage.drawings(of: face.sublayers)

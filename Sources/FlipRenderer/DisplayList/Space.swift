@@ -18,7 +18,10 @@ struct Space {
     var cuts: [(line: Line, isFarPart: Bool)] = []
   }
 
-  private enum Side { case level, nearer, farther, both(Line) }
+  private enum Side {
+    case level, nearer, farther
+    case both(Line)
+  }
 
   private var planes: [Plane] = []
   private var pieces: [Piece] = []
@@ -80,8 +83,10 @@ struct Space {
         case .nearer: nearer.append(piece)
         case .farther: farther.append(piece)
         case .both(let line):
-          nearer.append(Piece(plane: piece.plane, polygon: piece.polygon.clipped(by: line), cuts: piece.cuts + [(line, false)]))
-          farther.append(Piece(plane: piece.plane, polygon: piece.polygon.clipped(by: -line), cuts: piece.cuts + [(-line, true)]))
+          nearer.append(
+            Piece(plane: piece.plane, polygon: piece.polygon.clipped(by: line), cuts: piece.cuts + [(line, false)]))
+          farther.append(
+            Piece(plane: piece.plane, polygon: piece.polygon.clipped(by: -line), cuts: piece.cuts + [(-line, true)]))
         }
       }
       work += [(nearer, false), (level, true), (farther, false)]
@@ -91,7 +96,9 @@ struct Space {
 
   private func leastCutting(_ pieces: [Piece]) -> Int {
     let candidates = [3, 2, 4, 1, 5, 0].map { pieces[$0 * pieces.count / 6].plane }
-    let cuts = candidates.map { plane in pieces.count { if case .both = side(of: $0, against: plane) { true } else { false } } }
+    let cuts = candidates.map { plane in
+      pieces.count { if case .both = side(of: $0, against: plane) { true } else { false } }
+    }
     return zip(candidates, cuts).min { $0.1 < $1.1 }?.0 ?? pieces[0].plane
   }
 

@@ -56,12 +56,15 @@ extension LayerComposer {
   private func sheet(of face: PosedFace, size: SIMD2<Int>, margin: Int = 0) throws -> Sheet {
     var flat = self
     let scale = layer.size / SIMD2(size)
-    flat.stage = Stage(assets: stage.assets, size: size &+ 2 * margin, toLocal: .scale(scale, then: -scale * Double(margin)))
+    flat.stage = Stage(
+      assets: stage.assets, size: size &+ 2 * margin, toLocal: .scale(scale, then: -scale * Double(margin)))
     flat.stage.clip = PixelRect(left: margin, top: margin, right: margin + size.x, bottom: margin + size.y)
     return Sheet(size: size &+ 2 * margin, group: Group(drawings: try flat.drawings(of: face)))
   }
 
-  private func effect(_ change: PosedChange, _ progress: Double, shader path: String, uniforms: [String: Transition.Uniform])
+  private func effect(
+    _ change: PosedChange, _ progress: Double, shader path: String, uniforms: [String: Transition.Uniform]
+  )
     throws -> [Drawing]
   {
     guard layer.size.min() > 0 else { return [] }
@@ -78,11 +81,13 @@ extension LayerComposer {
     let direction = SIMD2(0.8, 0.6)
     let corner = (layer.size / 2 * direction).sum()
     // The roll opens as the corner lifts, so that its shadow grows from nothing.
-    let radius = 0.13 * (layer.size.x * layer.size.y).squareRoot() * min(0.02 + 3 * progress.squareRoot() * (1 - progress / 2), 1)
+    let radius =
+      0.13 * (layer.size.x * layer.size.y).squareRoot() * min(0.02 + 3 * progress.squareRoot() * (1 - progress / 2), 1)
     let axis = corner - progress * 2 * corner
     let eye = layer.matrix.viewer
     let curl = Curl(
-      sheet: try sheet(of: upper, size: sheetSize, margin: Curl.margin), direction: direction, axis: axis, radius: radius,
+      sheet: try sheet(of: upper, size: sheetSize, margin: Curl.margin), direction: direction, axis: axis,
+      radius: radius,
       viewer: SIMD4(eye.x - eye.w * layer.size.x / 2, eye.y - eye.w * layer.size.y / 2, eye.z, eye.w) / abs(eye.z))
     // The roll slides along its axis by up to two turns, and leans away from the viewer.
     let lean = 2 * radius * (curl.viewer.lowHalf.length + abs(curl.viewer.w) * layer.size.length)

@@ -60,7 +60,8 @@ final class GLContext {
   }
 
   var description: String {
-    [GL_RENDERER, GL_VERSION].compactMap { gl.GetString(GLenum($0)).map { String(cString: $0) } }.joined(separator: ", ")
+    [GL_RENDERER, GL_VERSION].compactMap { gl.GetString(GLenum($0)).map { String(cString: $0) } }.joined(
+      separator: ", ")
   }
 
   /// Sends drawing to `target`, whose top left is the frame's pixel `corner`.

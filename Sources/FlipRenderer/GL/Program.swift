@@ -38,7 +38,9 @@ final class Program {
     gl.AttachShader(name, shader)
   }
 
-  private static func check(_ object: GLuint, _ key: Int32, status: PFNGLGETSHADERIVPROC, log: PFNGLGETSHADERINFOLOGPROC)
+  private static func check(
+    _ object: GLuint, _ key: Int32, status: PFNGLGETSHADERIVPROC, log: PFNGLGETSHADERINFOLOGPROC
+  )
     throws
   {
     var (succeeded, length) = (GLint(0), GLsizei(0))
@@ -64,7 +66,9 @@ final class Program {
     context.gl.Uniform4f(context.gl.GetUniformLocation(name, uniform), value.x, value.y, value.z, value.w)
   }
 
-  func set(sampler: String, unit: Int) { context.gl.Uniform1i(context.gl.GetUniformLocation(name, sampler), GLint(unit)) }
+  func set(sampler: String, unit: Int) {
+    context.gl.Uniform1i(context.gl.GetUniformLocation(name, sampler), GLint(unit))
+  }
 }
 
 /// Compiles each program when it is first needed.

@@ -68,7 +68,9 @@ final class TargetPool {
   /// The target's size follows from `size` alone. It decides how texture coordinates round, and so the frame's bytes.
   func take(atLeast size: SIMD2<Int>) throws -> Target {
     let size = Texture.roomy((size &+ 127) / 128 &* 128)
-    guard let index = idle.lastIndex(where: { $0.texture.size == size }) else { return try Target(size: size, in: context) }
+    guard let index = idle.lastIndex(where: { $0.texture.size == size }) else {
+      return try Target(size: size, in: context)
+    }
     return idle.remove(at: index)
   }
 

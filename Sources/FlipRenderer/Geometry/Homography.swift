@@ -45,11 +45,15 @@ struct Homography: Equatable {
     Homography(u: b.pullBack(a.u), v: b.pullBack(a.v), w: b.pullBack(a.w))
   }
 
-  func apply(to point: SIMD2<Double>) -> SIMD2<Double> { SIMD2(u.value(at: point), v.value(at: point)) / w.value(at: point) }
+  func apply(to point: SIMD2<Double>) -> SIMD2<Double> {
+    SIMD2(u.value(at: point), v.value(at: point)) / w.value(at: point)
+  }
 
   /// Nil when the plane is seen exactly edge-on, or has shrunk to nothing.
   var inverse: Homography? {
-    func cross(_ a: Line, _ b: Line) -> Line { Line(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x) }
+    func cross(_ a: Line, _ b: Line) -> Line {
+      Line(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+    }
     let (a, b, c) = (cross(v, w), cross(w, u), cross(u, v))
     let scale = 1 / (a * u).sum()
     guard ((a + b + c).sum() * scale).isFinite else { return nil }

@@ -22,7 +22,9 @@ struct PixelRect: Equatable {
     var high = low
     for point in points { (low, high) = (pointwiseMin(low, point), pointwiseMax(high, point)) }
     // The slack keeps an edge that lies on a pixel's boundary from claiming the next pixel.
-    self.init(left: Self.floor(low.x + 1e-4), top: Self.floor(low.y + 1e-4), right: Self.floor(high.x - 1e-4) + 1, bottom: Self.floor(high.y - 1e-4) + 1)
+    self.init(
+      left: Self.floor(low.x + 1e-4), top: Self.floor(low.y + 1e-4), right: Self.floor(high.x - 1e-4) + 1,
+      bottom: Self.floor(high.y - 1e-4) + 1)
   }
 
   /// Safe for any number, NaN too.
@@ -62,7 +64,9 @@ extension [SIMD2<Double>] {
     kept.reserveCapacity(count + 1)
     for point in self {
       let (before, now) = (line.value(at: previous), line.value(at: point))
-      if (before < 0 && now >= 0) || (before >= 0 && now < 0) { kept.append(previous + (point - previous) * (before / (before - now))) }
+      if (before < 0 && now >= 0) || (before >= 0 && now < 0) {
+        kept.append(previous + (point - previous) * (before / (before - now)))
+      }
       if now >= 0 { kept.append(point) }
       previous = point
     }

@@ -12,7 +12,9 @@ extension Painter {
     }
     var (plain, full) = (Rectangles(), Rectangles())
     Tessellator(outer: Region(shadow.reach.boundaries), inner: Region(shape.interior(border: 0)))
-      .cover(drawing.bounds.intersection(canvas.grid.area)) { _ in 32 } visit: { area, isUnderFace in
+      .cover(drawing.bounds.intersection(canvas.grid.area)) { _ in
+        32
+      } visit: { area, isUnderFace in
         guard !isUnderFace else { return }
         area.forEachCell(width: 32) { area in
           guard canvas.grid.shows(index, x: area.left, y: area.top) else { return }

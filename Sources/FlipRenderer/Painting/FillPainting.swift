@@ -68,7 +68,9 @@ extension Painter {
   ) throws {
     let (shape, map) = (drawing.shape, sampling.map)
     let outer = Region(shape.boundaries)
-    let (extent, isHollow, isExact) = (sampling.window.highHalf - sampling.window.lowHalf, fill.isHollow, map.isWholeShift)
+    let (extent, isHollow, isExact) = (
+      sampling.window.highHalf - sampling.window.lowHalf, fill.isHollow, map.isWholeShift
+    )
     var picture: (any Picture)?
     if case .picture(let found) = sampling.supply { picture = found }
     let (isVector, isTiled) = (picture?.isVector == true, picture.map(TextureStore.needsTiles) == true)
@@ -90,7 +92,8 @@ extension Painter {
         (key.grade, key.taps, step) = (filter.grade, filter.taps, filter.step)
         if filter.taps > 1, isInterior { key.route = .interior }
         if isTiled {
-          key.tile = TextureStore.tileIndex(at: tangent.place, level: Variant(grade: key.grade, of: picture).level, of: picture)
+          key.tile = TextureStore.tileIndex(
+            at: tangent.place, level: Variant(grade: key.grade, of: picture).level, of: picture)
         }
       }
       let number = try batches.index(of: key) { try source(for: key, sampling.supply) }
@@ -99,7 +102,8 @@ extension Painter {
       let (width, height) = (Double(area.width), Double(area.height))
       let (across, down) = (tangent.across * width, tangent.down * height)
       // Half of the curve's sag goes to each side of the fit.
-      var start = tangent.place - across * (0.5 + tangent.bend.x * width / 8) - down * (0.5 + tangent.bend.y * height / 8)
+      var start =
+        tangent.place - across * (0.5 + tangent.bend.x * width / 8) - down * (0.5 + tangent.bend.y * height / 8)
       start = start * scale + offset
       // The rasterizer truncates its weights to 256ths of a texel.
       if !isExact { start += 1 / (512 * SIMD2<Double>(batches.sources[number].texture.size)) }
@@ -137,11 +141,15 @@ extension Painter {
     fill.background.w > 0 && fill.source != .none && !Fill(source: fill.source).isOpaque
   }
 
-  private func drawLinear(_ rectangles: Rectangles, _ source: Batches.Source, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling)
+  private func drawLinear(
+    _ rectangles: Rectangles, _ source: Batches.Source, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling
+  )
     throws
   {
     let blend: Blend = drawing.isAdded ? .add : drawing.isOpaque ? .replace : .over
-    if case .nothing = sampling.supply { return try drawSolid(rectangles, color: fill.background * drawing.tint, blend: blend) }
+    if case .nothing = sampling.supply {
+      return try drawSolid(rectangles, color: fill.background * drawing.tint, blend: blend)
+    }
     let isSecondPass = needsTwoPasses(fill)
     if isSecondPass { try drawSolid(rectangles, color: fill.background * drawing.tint, blend: blend) }
     try programs.use(drawing.tint == .one ? .copy : .tinted).set(.tint, drawing.tint.forLinearRasterizer)
@@ -151,7 +159,8 @@ extension Painter {
   }
 
   private func prepareFace(
-    _ key: Batches.Key, _ source: Batches.Source, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling, on canvas: Canvas
+    _ key: Batches.Key, _ source: Batches.Source, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling,
+    on canvas: Canvas
   ) throws {
     let shape = drawing.shape
     var detail = ProgramLibrary.Detail.inside

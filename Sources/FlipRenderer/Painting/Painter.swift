@@ -74,7 +74,8 @@ final class Painter {
 
 extension Program {
   func set(_ sides: [Line], from origin: SIMD2<Double>, as names: (a: Uniform, b: Uniform, c: Uniform)) {
-    let distances = SIMD4(sides[0].value(at: origin), sides[1].value(at: origin), sides[2].value(at: origin), sides[3].value(at: origin))
+    let distances = SIMD4(
+      sides[0].value(at: origin), sides[1].value(at: origin), sides[2].value(at: origin), sides[3].value(at: origin))
     set(names.a, SIMD4(sides[0].x, sides[1].x, sides[2].x, sides[3].x))
     set(names.b, SIMD4(sides[0].y, sides[1].y, sides[2].y, sides[3].y))
     set(names.c, distances)
@@ -92,5 +93,7 @@ extension Program {
 
 extension SIMD4<Double> {
   /// The linear rasterizer truncates a uniform to a byte, so this is the nearest byte and a little more.
-  var forLinearRasterizer: SIMD4<Double> { pointwiseMin(((self * 255).rounded(.toNearestOrAwayFromZero) + 0.25) / 255, .one) }
+  var forLinearRasterizer: SIMD4<Double> {
+    pointwiseMin(((self * 255).rounded(.toNearestOrAwayFromZero) + 0.25) / 255, .one)
+  }
 }

@@ -19,7 +19,9 @@ struct TileGrid {
 
   private static func tiles(touching area: PixelRect) -> PixelRect {
     area.isEmpty
-      ? .empty : PixelRect(left: area.left >> 6, top: area.top >> 6, right: (area.right + 63) >> 6, bottom: (area.bottom + 63) >> 6)
+      ? .empty
+      : PixelRect(
+        left: area.left >> 6, top: area.top >> 6, right: (area.right + 63) >> 6, bottom: (area.bottom + 63) >> 6)
   }
 
   /// The pixel at the top left of the first tile.
@@ -36,7 +38,9 @@ struct TileGrid {
     let range = Self.tiles(touching: bounds.intersection(area))
     for row in range.top..<range.bottom {
       for column in range.left..<range.right {
-        visit(PixelRect(left: column << 6, top: row << 6, right: (column + 1) << 6, bottom: (row + 1) << 6).intersection(area))
+        visit(
+          PixelRect(left: column << 6, top: row << 6, right: (column + 1) << 6, bottom: (row + 1) << 6).intersection(
+            area))
       }
     }
   }

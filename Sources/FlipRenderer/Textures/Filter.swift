@@ -20,7 +20,9 @@ struct Filter {
   /// perspective uses many at once, so it takes them farther apart.
   init(footprint: Tangent, extent: SIMD2<Double>, least: Double, spacing: Int) {
     // A sliver's pixel covers more than the whole face, of which only the face counts.
-    func limited(_ step: SIMD2<Double>) -> SIMD2<Double> { step / max(abs(step.x) / extent.x, abs(step.y) / extent.y, 1) }
+    func limited(_ step: SIMD2<Double>) -> SIMD2<Double> {
+      step / max(abs(step.x) / extent.x, abs(step.y) / extent.y, 1)
+    }
     let (across, down) = (limited(footprint.across), limited(footprint.down))
     var squares = pointwiseMax(across * across + down * down, SIMD2(repeating: least * least))
     let slant = (across.x * across.y + down.x * down.y) / (squares.x * squares.y).squareRoot()
@@ -32,7 +34,9 @@ struct Filter {
       step = (squares * (share / (count * count - 1))).squareRoot() * SIMD2(1, slant < 0 ? -1 : 1)
       squares = pointwiseMax(squares * max(1 - share, share / (count * count)), SIMD2(repeating: least * least))
     }
-    func rounded(_ square: Double) -> Int { PixelRect.floor(4 * log2(min(square, 1e18)) / Double(spacing) + 0.35) * spacing }
+    func rounded(_ square: Double) -> Int {
+      PixelRect.floor(4 * log2(min(square, 1e18)) / Double(spacing) + 0.35) * spacing
+    }
     grade = pointwiseMax(SIMD2(rounded(squares.x), rounded(squares.y)), SIMD2(repeating: -200))
   }
 }

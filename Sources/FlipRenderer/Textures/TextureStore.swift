@@ -11,7 +11,11 @@ final class TextureStore {
   }
 
   private struct Key: Hashable {
-    enum Part: Hashable { case level(SIMD2<Int>), tile(Variant, SIMD2<Int>), whole }
+    enum Part: Hashable {
+      case level(SIMD2<Int>)
+      case tile(Variant, SIMD2<Int>)
+      case whole
+    }
 
     let picture: String
     let part: Part
@@ -55,7 +59,9 @@ final class TextureStore {
     return [index(texel.x, pixels.x), index(texel.y, pixels.y)]
   }
 
-  static func needsTiles(_ picture: any Picture) -> Bool { picture.isVector || picture.size.max() > Double(longestWhole) }
+  static func needsTiles(_ picture: any Picture) -> Bool {
+    picture.isVector || picture.size.max() > Double(longestWhole)
+  }
 
   func tile(_ index: SIMD2<Int>, of variant: Variant, of picture: any Picture) throws -> Tile {
     let key = Key(picture: picture.key, part: .tile(variant, index))
@@ -67,7 +73,8 @@ final class TextureStore {
     let level = try bitmap(variant.level, of: picture)
     func span(_ index: Int, _ length: Int) -> Range<Int> {
       let (start, end) = (index * Self.tileSide - Self.overlap, (index + 1) * Self.tileSide + Self.overlap)
-      return max(start, -Self.apron)..<(length <= Self.longestWhole ? length + Self.apron : min(end, length + Self.apron))
+      return max(
+        start, -Self.apron)..<(length <= Self.longestWhole ? length + Self.apron : min(end, length + Self.apron))
     }
     let (columns, rows) = (span(index.x, level.width), span(index.y, level.height))
     let size = Texture.roomy([columns.count, rows.count])

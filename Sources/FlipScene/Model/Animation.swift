@@ -102,7 +102,9 @@ public enum Transition: Hashable, Sendable {
   package static let named: [(name: String, transition: Transition)] =
     Edge.allCases.map { ("flipFrom\($0.rawValue)", .flip(from: $0)) } + [("crossDissolve", .crossDissolve)]
     + Edge.allCases.map { ("pushFrom\($0.rawValue)", .push(from: $0)) }
-    + Edge.allCases.map { ("cubeFrom\($0.rawValue)", .cube(from: $0)) } + [("curlUp", .curlUp), ("curlDown", .curlDown)]
+    + Edge.allCases.map { ("cubeFrom\($0.rawValue)", .cube(from: $0)) } + [
+      ("curlUp", .curlUp), ("curlDown", .curlDown),
+    ]
 
   /// Whether it takes `pullBack` and `shade`.
   package var turns: Bool {

@@ -27,7 +27,11 @@ package struct PathPattern: Hashable, Codable, Sendable {
       guard width == nil else { throw Mistake(message: "a path may hold the frame's number only once") }
       (prefix, width, done) = (String(decoding: done, as: UTF8.self), asked, [])
     }
-    if width == nil { prefix = String(decoding: done, as: UTF8.self) } else { suffix = String(decoding: done, as: UTF8.self) }
+    if width == nil {
+      prefix = String(decoding: done, as: UTF8.self)
+    } else {
+      suffix = String(decoding: done, as: UTF8.self)
+    }
     guard text.utf8.last != UInt8(ascii: "/") else {
       throw Mistake(message: "this names a folder; add a file name, such as %04d.ppm")
     }

@@ -37,7 +37,9 @@ package struct RenderPlan: Sendable {
     let described = "the frame is \(JSON.format(pixels.x))×\(JSON.format(pixels.y)) pixels"
     guard pixels.min() >= 1 else { throw JobError(.invalid, described + "; it needs at least 1×1", at: "/size") }
     for (amount, limit) in [(pixels.max(), Limits.Name.frameSide), (pixels.x * pixels.y, .framePixels)] {
-      guard amount <= limits[limit] else { throw JobError(.limit, limits.complaint(described, past: limit), at: "/size") }
+      guard amount <= limits[limit] else {
+        throw JobError(.limit, limits.complaint(described, past: limit), at: "/size")
+      }
     }
     (width, height) = (Int(pixels.x), Int(pixels.y))
     pattern = output.path.flatMap { try? PathPattern($0) }
@@ -49,7 +51,8 @@ package struct RenderPlan: Sendable {
     (quality, loops) = (output.quality, output.loop)
     if layout == .animation, format == .gif, frames.rate > Self.fastestGIF + 1e-9, frames.count > 1 {
       let kept = max(Int(frames.duration * Self.fastestGIF + 1e-9), 1)
-      warnings.append("a GIF plays at most 50 frames a second, so \(frames.count - kept) of \(frames.count) are dropped")
+      warnings.append(
+        "a GIF plays at most 50 frames a second, so \(frames.count - kept) of \(frames.count) are dropped")
       frames.thin(to: kept)
     }
     try checkEncodedSize(limits)
@@ -59,7 +62,8 @@ package struct RenderPlan: Sendable {
     guard let pattern else { return .ppm }
     if let format = pattern.fileExtension.flatMap(Output.Format.init(named:)) { return format }
     let endings = Output.Format.allCases.map { "." + $0.fileExtension }.joined(separator: ", ")
-    throw JobError(.invalid, "the path's extension names no format; end it in \(endings), or give a format", at: "/output")
+    throw JobError(
+      .invalid, "the path's extension names no format; end it in \(endings), or give a format", at: "/output")
   }
 
   private static func layout(_ format: Output.Format, numbered: Bool, _ output: Output, _ count: Int) throws(JobError)
@@ -69,7 +73,9 @@ package struct RenderPlan: Sendable {
       guard [.png, .jpeg, .ppm].contains(format) else {
         throw JobError(.invalid, "a sheet is png, jpeg or ppm, not \(format)", at: "/output/columns")
       }
-      if numbered { throw JobError(.invalid, "a sheet is one file; take the %d out of its path", at: "/output/columns") }
+      if numbered {
+        throw JobError(.invalid, "a sheet is one file; take the %d out of its path", at: "/output/columns")
+      }
       return .sheet(columns: columns)
     }
     if format.isVideo {
@@ -80,7 +86,8 @@ package struct RenderPlan: Sendable {
     if format.isRaw { return .stream }
     if format.isAnimation { return .animation }
     guard count == 1 else {
-      let ways = "put %04d in the path, pick one frame with \"times\", make a sheet with \"columns\", or use gif or webp"
+      let ways =
+        "put %04d in the path, pick one frame with \"times\", make a sheet with \"columns\", or use gif or webp"
       throw JobError(.invalid, "one \(format) file cannot hold \(count) frames; \(ways)", at: "/output")
     }
     return .single

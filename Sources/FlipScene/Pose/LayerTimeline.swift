@@ -80,7 +80,9 @@ final class LayerTimeline: Sendable {
     var inner: Matrix4
 
     init(of layer: LayerTimeline, at time: Double, in parent: Parent) {
-      func current(_ property: Property) -> Property.Value { layer.motion.value(of: property, at: time, in: parent.size) }
+      func current(_ property: Property) -> Property.Value {
+        layer.motion.value(of: property, at: time, in: parent.size)
+      }
       let (size, scale) = (current(.size).lowHalf, current(.scale).lowHalf)
       self.time = time
       opacity = current(.opacity).x * parent.opacity
@@ -139,7 +141,8 @@ final class LayerTimeline: Sendable {
       moment.inner = moment.inner * Matrix4(z: [0, 0, -1, 0])
     }
     guard case .cube(let edge) = change.transition else {
-      let posed = PosedChange(transition: change.transition, progress: progress, from: moment.pose(from), to: moment.pose(to))
+      let posed = PosedChange(
+        transition: change.transition, progress: progress, from: moment.pose(from), to: moment.pose(to))
       return .layer(plane(.change(posed), moment.matrix, moment))
     }
     let depth = Matrix4(z: [0, 0, isReversed ? -1 : 1, 0])

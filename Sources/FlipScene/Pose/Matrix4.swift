@@ -12,7 +12,8 @@ package struct Matrix4: Equatable, Sendable {
 
   /// From `m11, m12, … m44`.
   static func listed(_ m: [Double]) -> Matrix4 {
-    m.count == 16 ? Matrix4(x: SIMD4(m[0..<4]), y: SIMD4(m[4..<8]), z: SIMD4(m[8..<12]), w: SIMD4(m[12..<16])) : identity
+    m.count == 16
+      ? Matrix4(x: SIMD4(m[0..<4]), y: SIMD4(m[4..<8]), z: SIMD4(m[8..<12]), w: SIMD4(m[12..<16])) : identity
   }
 
   static func translation(_ offset: SIMD2<Double>, z: Double = 0) -> Matrix4 { Matrix4(w: [offset.x, offset.y, z, 1]) }

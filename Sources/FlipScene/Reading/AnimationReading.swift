@@ -12,9 +12,11 @@ extension Field {
       return animation
     }
     transitions.sort { $0.clock.start < $1.clock.start }
-    for (earlier, later) in zip(transitions, transitions.dropFirst()) where later.clock.start < earlier.clock.end - 1e-9 {
+    for (earlier, later) in zip(transitions, transitions.dropFirst()) where later.clock.start < earlier.clock.end - 1e-9
+    {
       let (start, end) = (JSON.format(later.clock.start), JSON.format((earlier.clock.end * 1e6).rounded(.up) / 1e6))
-      later.field.report("a layer's transitions may not overlap: this starts at \(start), but another runs until \(end)")
+      later.field.report(
+        "a layer's transitions may not overlap: this starts at \(start), but another runs until \(end)")
     }
     return animations
   }
@@ -94,7 +96,8 @@ extension Field {
       if findings.mistakes.count == before {
         let own = values.properties
         if let keys, own != keys {
-          field.report("every keyframe needs the same keys; the first has \(keys.map { "\($0)" }.joined(separator: ", "))")
+          field.report(
+            "every keyframe needs the same keys; the first has \(keys.map { "\($0)" }.joined(separator: ", "))")
         }
         keys = keys ?? own
       }

@@ -11,7 +11,11 @@ final class Field {
     init(limits: Limits) { self.limits = limits }
   }
 
-  private enum Step { case root, key(String), index(Int) }
+  private enum Step {
+    case root
+    case key(String)
+    case index(Int)
+  }
 
   /// Large enough for any real job, and small enough that no product of values overflows.
   static let largest = 1e9

@@ -35,7 +35,8 @@ extension Field {
   fileprivate func job() -> Job? {
     // A newer job would only give a long list of unknown keys.
     if let field = self["version"], let version = field.integer(in: 1...1_000_000), version > Job.formatVersion {
-      return field.fail("this flipd reads version \(Job.formatVersion) of the job format, not \(version); upgrade flipd")
+      return field.fail(
+        "this flipd reads version \(Job.formatVersion) of the job format, not \(version); upgrade flipd")
     }
     guard isObject(of: Keys.job) else { return nil }
     if self["size"] == nil { report("the key \"size\" is missing; add \"size\": [width, height]") }

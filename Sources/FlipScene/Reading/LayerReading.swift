@@ -16,7 +16,8 @@ extension Field {
   private func layer(depth: Int) -> Layer? {
     let isValid = isObject(of: Keys.layer) { key in
       if key == "axis" { return "\"axis\" belongs inside \"back\"" }
-      return Keys.animation.contains(key) ? "\"\(key)\" belongs in an animation: \"animations\": [{\"\(key)\": …}]" : nil
+      return Keys.animation.contains(key)
+        ? "\"\(key)\" belongs in an animation: \"animations\": [{\"\(key)\": …}]" : nil
     }
     guard isValid else { return nil }
     var layer = Layer()
@@ -68,7 +69,9 @@ extension Field {
     placement.rotateX = self["rotateX"]?.number()
     placement.rotateY = self["rotateY"]?.number()
     placement.rotateZ = self["rotateZ"]?.number()
-    placement.scale = self["scale"].flatMap { $0.json.items == nil ? $0.number().map(SIMD2.init(repeating:)) : $0.pair() }
+    placement.scale = self["scale"].flatMap {
+      $0.json.items == nil ? $0.number().map(SIMD2.init(repeating:)) : $0.pair()
+    }
     placement.opacity = self["opacity"]?.number(in: 0...1)
     placement.zIndex = self["zIndex"]?.number()
     placement.cornerRadius = self["cornerRadius"]?.nonNegative()

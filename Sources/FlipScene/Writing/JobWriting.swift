@@ -41,7 +41,9 @@ extension RawRepresentable<String> {
 extension Color {
   fileprivate var json: JSON {
     let parts = [red, green, blue, alpha]
-    let bytes = parts.compactMap { part in UInt8(exactly: (part * 255).rounded()).flatMap { Double($0) / 255 == part ? $0 : nil } }
+    let bytes = parts.compactMap { part in
+      UInt8(exactly: (part * 255).rounded()).flatMap { Double($0) / 255 == part ? $0 : nil }
+    }
     guard bytes.count == 4 else { return .numbers(parts) }
     return .string("#" + bytes.prefix(alpha == 1 ? 3 : 4).map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined())
   }

@@ -1,0 +1,38 @@
+// libvips and the libraries that come with it, with shims for their macros and variadic calls.
+#pragma once
+#include <cgif.h>
+#include <libimagequant.h>
+#include <pango/pangocairo.h>
+#include <pango/pangofc-font.h>
+#include <pango/pangofc-fontmap.h>
+#include <vips/vips.h>
+#include <webp/encode.h>
+#include <webp/mux.h>
+
+static inline void flipd_set_object(void *owner, const char *name, void *value) { g_object_set(owner, name, value, NULL); }
+
+static inline VipsImage *flipd_get_output(void *operation) {
+  VipsImage *image = NULL;
+  g_object_get(operation, "out", &image, NULL);
+  return image;
+}
+
+static inline void flipd_add_fonts_to(PangoFontMap *map, FcConfig *config) {
+  pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
+}
+
+static inline int flipd_is_color_font(PangoFont *font) {
+  FcBool color = FcFalse;
+  if (font && PANGO_IS_FC_FONT(font)) FcPatternGetBool(pango_fc_font_get_pattern(PANGO_FC_FONT(font)), FC_COLOR, 0, &color);
+  return color;
+}
+
+static inline int flipd_is_unknown_glyph(PangoGlyph glyph) { return (glyph & PANGO_GLYPH_UNKNOWN_FLAG) != 0; }
+
+static const uint32_t FLIPD_GIF_ANIMATED = CGIF_ATTR_IS_ANIMATED;
+static const uint32_t FLIPD_GIF_NO_GLOBAL_TABLE = CGIF_ATTR_NO_GLOBAL_TABLE;
+static const uint32_t FLIPD_GIF_NO_LOOP = CGIF_ATTR_NO_LOOP;
+static const uint32_t FLIPD_GIF_LOCAL_TABLE = CGIF_FRAME_ATTR_USE_LOCAL_TABLE;
+static const uint32_t FLIPD_GIF_CLEAR_INDEX = CGIF_FRAME_ATTR_HAS_ALPHA;
+static const uint32_t FLIPD_GIF_UNCHANGED_INDEX = CGIF_FRAME_ATTR_HAS_SET_TRANS;
+static const uint32_t FLIPD_GIF_CROP_TO_CHANGE = CGIF_FRAME_GEN_USE_DIFF_WINDOW;

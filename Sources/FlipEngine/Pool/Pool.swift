@@ -1,0 +1,254 @@
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// Keeps the workers alive and busy. It belongs to the engine's thread.
+final class Pool {
+  private let options: Engine.Options
+  private let health: Monitor<Engine.Health>
+  private var workers: [WorkerProcess] = []
+  private var scheduler: Scheduler
+  private var jobs: [Int: ActiveJob] = [:]
+  private var probes: [PendingProbe] = []
+  private var lastLook = 0.0
+  private var failedStarts = 0
+  private var nextStart = 0.0
+
+  private static let lookSeconds = 0.05
+  private static let mostDeaths = 3
+  private static let mostLoadedJobs = 16
+  /// How long a cancelled job's frame may go on before its worker is killed.
+  private static let graceSeconds = 0.5
+
+  init(_ options: Engine.Options, health: Monitor<Engine.Health>) {
+    (self.options, self.health, scheduler) = (options, health, Scheduler(workers: options.workers))
+  }
+
+  // MARK: Orders
+
+  func add(_ job: ActiveJob) {
+    jobs[job.number] = job
+    let plan = job.order.job.plan
+    scheduler.add(
+      job.number, frames: RangeSet(0..<plan.frames.count).subtracting(job.done), pixels: plan.width * plan.height,
+      window: job.sink.window, isUrgent: job.order.isUrgent)
+    if job.order.isUrgent { makeWay() }
+    settle(job)
+  }
+
+  func add(_ probe: PendingProbe) {
+    probes.append(probe)
+    makeWay()
+  }
+
+  func allow(_ number: Int, framesBefore limit: Int) { scheduler.allow(number, framesBefore: limit) }
+
+  /// Ends a job early, once no worker is writing its frames.
+  func end(_ number: Int, as outcome: Outcome) {
+    guard let job = jobs[number] else { return }
+    job.outcome = job.outcome ?? outcome
+    scheduler.remove(number)
+    for worker in workers where worker.run?.job == number { worker.stopAfterFrame() }
+    settle(job)
+  }
+
+  func shutDown() {
+    for worker in workers { worker.process.kill() }
+    for worker in workers {
+      worker.process.wait()
+      if let run = worker.run { jobs[run.job]?.clearLeftovers(of: run.frames) }
+    }
+    workers = []
+    failAll(Problem(.unavailable, "flipd is stopping; try again"), as: .cancelled)
+  }
+
+  /// Has the next worker that finishes a frame come back for what is urgent.
+  private func makeWay() {
+    if !workers.contains(where: \.isIdle) { for worker in workers { worker.stopAfterFrame() } }
+  }
+
+  private func settle(_ job: ActiveJob) {
+    guard job.outcome != nil || job.isComplete, !workers.contains(where: { $0.run?.job == job.number }) else { return }
+    jobs[job.number] = nil
+    scheduler.remove(job.number)
+    for worker in workers where worker.loaded.contains(job.number) {
+      worker.loaded.removeAll { $0 == job.number }
+      worker.send(.forget(job: job.number))
+    }
+    job.close()
+  }
+
+  private func failAll(_ problem: Problem, as outcome: Outcome) {
+    for probe in probes { probe.finish(.failure(problem)) }
+    probes = []
+    for number in jobs.keys { end(number, as: outcome) }
+  }
+
+  // MARK: The loop
+
+  /// Hands out work, and then waits for a worker or for `doorbell`.
+  func turn(doorbell: Doorbell) {
+    for worker in workers where worker.isIdle { assign(to: worker) }
+    startWorkers()
+    let polled = workers
+    let isQuiet = polled.allSatisfy(\.isIdle) && polled.count >= wantedWorkers
+    let ready = Descriptor.waitForInput(
+      polled.map(\.channel.socket) + [doorbell.descriptor], seconds: isQuiet ? 2 : Self.lookSeconds)
+    if ready.last == true { doorbell.silence() }
+    for (worker, isReady) in zip(polled, ready) where isReady {
+      do {
+        while let parcel = try worker.channel.receive(waiting: false) { handle(parcel.message, from: worker) }
+      } catch {
+        worker.process.kill()
+        replace(worker, for: .lost("it ended with \(worker.process.wait())"))
+      }
+    }
+    if Host.now - lastLook >= Self.lookSeconds { lookAtWorkers() }
+  }
+
+  private var wantedWorkers: Int { options.isResident || !jobs.isEmpty ? options.workers : probes.isEmpty ? 0 : 1 }
+
+  private func startWorkers() {
+    while workers.count < max(wantedWorkers, options.startsAtOnce && failedStarts == 0 ? options.workers : 0),
+      Host.now >= nextStart
+    {
+      do {
+        workers.append(try WorkerProcess(warm: options.isResident))
+      } catch {
+        noteFailedStart(
+          error as? Problem ?? Problem(.unavailable, "flipd-worker cannot be started: \(error)"), isCertain: true)
+      }
+    }
+  }
+
+  private func noteFailedStart(_ problem: Problem, isCertain: Bool) {
+    failedStarts += 1
+    nextStart = Host.now + min(0.02 * Double(failedStarts * failedStarts), 5)
+    guard isCertain || failedStarts > 8,
+      !workers.contains(where: { if case .starting = $0.work { false } else { true } })
+    else { return }
+    health.update { $0.failure = problem }
+    // A daemon's jobs are accepted, and wait for the operator to put things right.
+    if options.isResident {
+      for probe in probes { probe.finish(.failure(problem)) }
+      probes = []
+      for (number, job) in jobs where job.order.isUrgent { end(number, as: .failed(problem)) }
+    } else {
+      failAll(problem, as: .failed(problem))
+    }
+  }
+
+  private func assign(to worker: WorkerProcess) {
+    if worker.isWorn {
+      worker.process.kill()
+      worker.process.wait()
+      return workers.removeAll { $0 === worker }
+    }
+    if !probes.isEmpty {
+      let probe = probes.removeFirst()
+      worker.begin(.probing(probe))
+      return worker.send(.probe(probe.request))
+    }
+    guard let run = scheduler.next(), let job = jobs[run.job] else { return }
+    if let index = worker.loaded.firstIndex(of: run.job) {
+      worker.loaded.remove(at: index)
+    } else {
+      if worker.loaded.count >= Self.mostLoadedJobs { worker.send(.forget(job: worker.loaded.removeFirst())) }
+      worker.send(.load(job: run.job, job.setup), body: job.order.job.text, file: job.sink.file)
+    }
+    worker.loaded.append(run.job)
+    worker.begin(.running(run))
+    worker.send(.run(job: run.job, frames: run.frames))
+    job.noteStart()
+  }
+
+  private func handle(_ reply: Reply, from worker: WorkerProcess) {
+    switch (reply, worker.work) {
+    case (.ready(let capabilities), _):
+      failedStarts = 0
+      health.update { ($0.capabilities, $0.failure) = (capabilities, nil) }
+      worker.begin(.idle)
+    case (.worn, _): worker.isWorn = true
+    case (.probed(let result), .probing(let probe)):
+      probe.finish(.success(result))
+      worker.begin(.idle)
+    case (.progress(let count, let bytes, let isLast), .running(var run)):
+      let drawn = run.frames.prefix(count)
+      run.frames.removeFirst(drawn.count)
+      scheduler.record(run.job, frames: drawn.count, seconds: Host.now - worker.lastHeard)
+      health.locked { $0.framesDrawn += drawn.count }
+      worker.begin(isLast ? .idle : .running(run))
+      if isLast { scheduler.putBack(run) }
+      guard let job = jobs[run.job] else { return }
+      job.note(drawn, bytes: bytes)
+      settle(job)
+    case (.failed(let problem), .running(let run)):
+      worker.begin(.idle)
+      end(run.job, as: .failed(problem))
+    case (.failed(let problem), .starting): noteFailedStart(problem, isCertain: true)
+    default: worker.process.kill()
+    }
+  }
+
+  // MARK: Supervision
+
+  private func lookAtWorkers() {
+    lastLook = Host.now
+    for worker in workers where !worker.isIdle {
+      if let run = worker.run, jobs[run.job]?.outcome != nil,
+        lastLook - (worker.askedToStop ?? lastLook) > Self.graceSeconds
+      {
+        replace(worker, for: .lost("its job was cancelled"))
+      } else if let fault = worker.fault(under: options.limits) {
+        replace(worker, for: fault)
+      }
+    }
+  }
+
+  private func replace(_ worker: WorkerProcess, for fault: WorkerProcess.Fault) {
+    worker.process.kill()
+    worker.process.wait()
+    workers.removeAll { $0 === worker }
+    health.locked { $0.workersReplaced += 1 }
+    func verdict(on subject: String, deaths: Int, code: Problem.Code) -> Problem? {
+      switch fault {
+      case .overran(let limit, let what):
+        options.log("worker \(worker.process.id) is replaced: \(subject) \(what)")
+        return Problem(.limitExceeded, options.limits.complaint("\(subject) \(what)", past: limit))
+      case .lost(let reason):
+        options.log("worker \(worker.process.id) is replaced: \(reason)")
+        return deaths < Self.mostDeaths
+          ? nil : Problem(code, "\(subject) has killed \(deaths) workers (the last: \(reason))")
+      }
+    }
+    switch worker.work {
+    case .idle: _ = verdict(on: "", deaths: 0, code: .workerCrashed)
+    case .starting:
+      if case .lost(let reason) = fault, health.value.failure == nil || failedStarts == 0 {
+        noteFailedStart(Problem(.unavailable, "flipd-worker does not start: \(reason)"), isCertain: false)
+      }
+    case .probing(let probe):
+      let deaths = probe.state.locked { state in
+        state.deaths += 1
+        return state.deaths
+      }
+      if let problem = verdict(on: "one of the job's files", deaths: deaths, code: .badInput) {
+        probe.finish(.failure(problem))
+      } else {
+        probes.insert(probe, at: 0)
+      }
+    case .running(let run):
+      guard let job = jobs[run.job] else { return }
+      job.clearLeftovers(of: run.frames)
+      job.deaths[run.frames.lowerBound, default: 0] += 1
+      let frame = "frame \(job.order.job.plan.frames.firstNumber + run.frames.lowerBound)"
+      if let problem = verdict(on: frame, deaths: job.deaths[run.frames.lowerBound] ?? 0, code: .workerCrashed) {
+        end(run.job, as: .failed(problem))
+      } else {
+        scheduler.putBack(run, afterDeath: true)
+        settle(job)
+      }
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// A running `flipd-worker`, and what it is doing.
+final class WorkerProcess {
+  enum Work {
+    case starting, idle
+    case probing(PendingProbe)
+    /// The frames that are not yet reported.
+    case running(Scheduler.Run)
+  }
+
+  let process: ChildProcess
+  let channel: Channel<Request, Reply>
+  private(set) var work = Work.starting
+  /// The jobs that it holds, the most recently used last.
+  var loaded: [Int] = []
+  var isWorn = false
+  /// When it was given its work or last reported on it.
+  private(set) var lastHeard = Host.now
+  private(set) var askedToStop: Double?
+  /// Of the looks taken at it since `lastHeard`: how many there were, and in how many it was computing.
+  private var looks = (all: 0, busy: 0)
+
+  init(warm: Bool) throws {
+    let (own, theirs) = try UnixSocket.packetPair()
+    let null = try Descriptor.null()
+    process = try ChildProcess(
+      Self.program(), warm ? ["draw", "warm"] : ["draw"], descriptors: [null, null, .standardError, theirs])
+    try own.makeNonBlocking()
+    channel = Channel(own)
+  }
+
+  static func program() throws(Problem) -> String {
+    let folder = Path.split(Host.executable).folder
+    let places = [folder + "/flipd-worker", Path.split(folder).folder + "/libexec/flipd/flipd-worker"]
+    guard let program = places.first(where: Path.isExecutable) else {
+      throw Problem(
+        .unavailable, "flipd-worker is at neither \(places.joined(separator: " nor ")); install flipd again")
+    }
+    return program
+  }
+
+  var isIdle: Bool { if case .idle = work { true } else { false } }
+  var run: Scheduler.Run? { if case .running(let run) = work { run } else { nil } }
+
+  func begin(_ work: Work) {
+    self.work = work
+    (lastHeard, looks) = (Host.now, (0, 0))
+    if run == nil { askedToStop = nil }
+  }
+
+  /// A message that cannot be sent means that the worker is lost. Killing it brings that to the pool's notice.
+  func send(_ request: Request, body: [UInt8] = [], file: Descriptor? = nil) {
+    do { try channel.send(request, body: body, file: file) } catch { process.kill() }
+  }
+
+  func stopAfterFrame() {
+    guard run != nil, askedToStop == nil else { return }
+    askedToStop = Host.now
+    send(.stop)
+  }
+
+  enum Fault {
+    /// The work itself is too much, and would be for any worker.
+    case overran(Limits.Name, String)
+    case lost(String)
+  }
+
+  /// Takes a look at a worker that has something to do.
+  func fault(under limits: Limits) -> Fault? {
+    let usage = process.usage()
+    looks = (looks.all + 1, looks.busy + (usage.isRunnable ? 1 : 0))
+    let silence = Host.now - lastHeard
+    if case .starting = work { return silence > 60 ? .lost("it did not start") : nil }
+    if usage.memory > limits.count(.workerMemory) {
+      return .overran(.workerMemory, "needs \(usage.memory) bytes of memory or more")
+    }
+    var allowed = limits[.frameSeconds]
+    if case .probing(let probe) = work { allowed = max(allowed, 10) * Double(max(probe.request.items.count, 1)) }
+    guard silence > allowed + 0.02 else { return nil }
+    // A worker that has not been computing is stuck for some reason of its own.
+    return looks.busy * 4 < looks.all ? .lost("it hung") : .overran(.frameSeconds, "takes too long")
+  }
+}
+
+/// A probe, and the thread that waits for it.
+final class PendingProbe: Sendable {
+  let request: Probe
+  let state = Monitor<(result: Result<ProbeResult, Problem>?, deaths: Int)>((nil, 0))
+
+  init(_ request: Probe) { self.request = request }
+
+  func finish(_ result: Result<ProbeResult, Problem>) { state.update { $0.result = result } }
+}

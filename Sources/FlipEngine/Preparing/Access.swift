@@ -1,0 +1,30 @@
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// What a job's paths may reach.
+package struct Access: Sendable {
+  package var files = PathRules.anywhere
+  /// The operator's folder of shaders, in which a shader's name is looked up first.
+  package var shaders: (folder: String, rules: PathRules)?
+  /// A shader is code, so a daemon that several users share takes none from a job.
+  package var takesOwnShaders = true
+
+  package init() {}
+
+  /// Nil for an asset that the job carries.
+  func location(of asset: Asset, in job: Job, base: String) throws -> Location? {
+    let isCarried = job.dataURI(of: asset) != nil
+    if asset.kind == .shader {
+      if let shaders, !isCarried {
+        let path = Path.resolve(asset.name, in: shaders.folder)
+        if !takesOwnShaders || (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
+      }
+      guard takesOwnShaders else {
+        throw Problem(.forbiddenPath, "is refused: a shared daemon runs only the shaders in its --shaders folder")
+      }
+    }
+    return isCarried ? nil : .file(Path.resolve(asset.name, in: base), files)
+  }
+}

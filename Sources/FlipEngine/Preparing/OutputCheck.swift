@@ -1,0 +1,79 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// Finds what would go wrong with an output before anything is written.
+package struct OutputCheck {
+  /// Absolute.
+  private let pattern: PathPattern
+  private let plan: RenderPlan
+  private let rules: PathRules
+
+  package init(pattern: PathPattern, plan: RenderPlan, rules: PathRules) {
+    (self.pattern, self.plan, self.rules) = (pattern, plan, rules)
+  }
+
+  private var numbers: Range<Int> { plan.frames.firstNumber..<plan.frames.firstNumber + plan.fileCount }
+
+  package func run(protecting inputs: [String], needsRoom: Bool = true, isOnlyCheck: Bool = false) throws(Problem) {
+    let first = pattern.path(number: numbers.lowerBound)
+    let (parent, name) = Path.split(first)
+    do {
+      let folder = try rules.nearestFolder(parent)
+      if let existing = try? rules.openFolder(parent).status(of: name, followingLinks: true), existing.kind != .file {
+        let advice =
+          existing.kind == .folder ? "is a folder; add a file's name" : "is not a regular file; for a pipe, use -o -"
+        throw Problem(.invalidJob, "\(Suggestion.quote(first)) \(advice)", pointer: "/output")
+      }
+      try folder.checkWritable()
+      if needsRoom { try Self.checkRoom(for: plan, in: folder) }
+    } catch let error as SystemError {
+      // A job that is to run fails when it tries the folder, as it would if the folder changed in between.
+      if isOnlyCheck { throw Problem(error, writing: first) }
+    } catch {
+      throw Problem(error, writing: first)
+    }
+    if let input = inputs.first(where: replaces) {
+      throw Problem(
+        .invalidJob, "the output would replace the job's own input \(Suggestion.quote(input)); write elsewhere",
+        pointer: "/output")
+    }
+  }
+
+  package static func checkRoom(for plan: RenderPlan, in folder: Folder) throws(Problem) {
+    guard let needed = plan.rawBytes, let free = try? folder.freeBytes(), needed > free else { return }
+    let sizes = "the frames need \(needed) bytes, which is past the limit of the disk's free room, \(free) bytes"
+    throw Problem(
+      .limitExceeded, "\(sizes); ask for fewer or smaller frames, or a compressed format", pointer: "/output")
+  }
+
+  private func replaces(_ input: String) -> Bool {
+    let (folder, name) = Path.split(input)
+    // Most inputs are ruled out by name, unless they are links.
+    let real = Path.canonical(input)
+    let own = Path.split(pattern.prefix)
+    var resolved = pattern
+    resolved.prefix = Path.resolve(own.name, in: Path.canonical(own.folder))
+    return [real, Path.resolve(name, in: Path.canonical(folder))].contains { path in
+      pattern.isNumbered ? resolved.number(in: path).map(numbers.contains) == true : resolved.prefix == path
+    }
+  }
+
+  /// A warning when frames of a longer, earlier run would remain after this one's.
+  package func leftovers() -> String? {
+    guard pattern.isNumbered else { return nil }
+    let next = pattern.path(number: numbers.upperBound)
+    let (parent, name) = Path.split(next)
+    guard let folder = try? rules.openFolder(parent) else { return nil }
+    var found = folder.status(of: name) == nil ? nil : next
+    // Listing a large folder for each job of a batch would take quadratic time.
+    if found == nil, folder.status(of: ".")?.size ?? .max <= 16 << 10 {
+      found = try? folder.names().map { Path.resolve($0, in: parent) }.first {
+        pattern.number(in: $0) ?? 0 >= numbers.upperBound
+      }
+    }
+    return found.map { "higher-numbered frames of an earlier run remain, such as \(Suggestion.quote($0))" }
+  }
+}

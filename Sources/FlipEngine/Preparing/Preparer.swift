@@ -1,0 +1,158 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+import Synchronization
+
+/// Checks all that can be known of a job before a frame is drawn.
+package final class Preparer: Sendable {
+  package enum Depth: Sendable {
+    case headers
+    /// Decodes every image to its end.
+    case thorough
+    /// For a job that has begun, whose own frames may by now fill the room that it was granted.
+    case resuming
+  }
+
+  package let limits: Limits
+  package let access: Access
+  private let engine: Engine
+  /// What probes have found, by a file's stamp.
+  private let known = Mutex<[String: AssetInfo]>([:])
+
+  package init(engine: Engine, access: Access = Access()) {
+    (self.engine, limits, self.access) = (engine, engine.limits, access)
+  }
+
+  package func prepare(_ submission: Submission, depth: Depth = .headers) throws(Problem) -> PreparedJob {
+    var document = submission.document
+    do {
+      let json = try document ?? Job.document(submission.text, limits: limits)
+      document = json
+      let job = try Job(json, limits: limits)
+      let plan = try RenderPlan(job, limits: limits, numbered: submission.numbered)
+      let pattern = plan.pattern?.resolved(in: submission.base)
+      var setup = JobSetup(limits: limits, numbered: submission.numbered)
+      var warnings = plan.warnings
+      if plan.layout == .video { _ = try VideoEncoder.program() }
+      try examineAssets(of: job, base: submission.base, depth: depth, into: &setup, warnings: &warnings)
+      if let pattern {
+        let inputs = setup.locations.compactMap { if case .file(let path, _) = $0 { path } else { nil } }
+        let check = OutputCheck(pattern: pattern, plan: plan, rules: access.files)
+        try check.run(
+          protecting: inputs + submission.otherInputs, needsRoom: depth != .resuming, isOnlyCheck: depth == .thorough)
+        if job.output?.frames == nil, let warning = check.leftovers() { warnings.append(warning) }
+      }
+      return PreparedJob(
+        text: submission.text, plan: plan, pattern: pattern, warnings: warnings, setup: setup, rules: access.files,
+        fps: job.rate)
+    } catch {
+      throw document.map(Problem(error).located) ?? Problem(error)
+    }
+  }
+
+  private func examineAssets(
+    of job: Job, base: String, depth: Depth, into setup: inout JobSetup, warnings: inout [String]
+  ) throws {
+    let uses = job.assets
+    var probe = Probe(isThorough: depth == .thorough, limits: limits)
+    var (asked, problems) = ([Int](), [Problem]())
+    func key(_ index: Int, _ stamp: String) -> String { "\(uses[index].asset.kind) \(depth == .thorough) \(stamp)" }
+    func note(_ error: any Error, _ index: Int) {
+      problems.append(
+        Problem(error, reading: uses[index].asset, at: setup.locations[index], pointer: uses[index].pointer))
+    }
+    func location(_ index: Int) -> Location {
+      setup.locations[index] ?? .dataURI(job.dataURI(of: uses[index].asset) ?? "")
+    }
+
+    setup.locations = Array(repeating: nil, count: uses.count)
+    setup.assets = Array(repeating: AssetInfo(stamp: ""), count: uses.count)
+    for (index, use) in uses.enumerated() {
+      do {
+        setup.locations[index] = try access.location(of: use.asset, in: job, base: base)
+        if case .file(let path, let rules) = setup.locations[index] {
+          let name = key(index, try rules.openFile(path).status().stamp)
+          if let info = known.withLock({ $0[name] }) {
+            setup.assets[index] = info
+            continue
+          }
+        }
+        asked.append(index)
+        probe.items.append(Probe.Item(kind: use.asset.kind, location: location(index)))
+      } catch {
+        note(error, index)
+      }
+    }
+    // A refusal sends a client on to carrying its files, so nothing else matters yet.
+    if let refusal = problems.first(where: { $0.code == .forbiddenPath }) { throw refusal }
+
+    var strings: [String: Set<String>] = [:]
+    job.forEachFace { face, _ in if let text = face.text { strings[text.font, default: []].insert(text.string) } }
+    probe.letterings = strings.sorted { $0.key < $1.key }.map { font, strings in
+      let file = uses.firstIndex { $0.asset == Asset(.font, font) }.map(location)
+      return Probe.Lettering(family: file == nil ? font : "", file: file, strings: Array(strings))
+    }
+    if !probe.items.isEmpty || !probe.letterings.isEmpty {
+      let result = try engine.probe(probe)
+      warnings += result.warnings
+      for (index, finding) in zip(asked, result.findings) {
+        switch finding {
+        case .unusable(let problem): note(problem, index)
+        case .usable(let info):
+          setup.assets[index] = info
+          if setup.locations[index] != nil { remember(info, as: key(index, info.stamp)) }
+        }
+      }
+    }
+    if problems.isEmpty {
+      problems = Self.uniformMistakes(in: job, Dictionary(uniqueKeysWithValues: zip(uses.map(\.asset), setup.assets)))
+    }
+    if let first = problems.first { throw Problem(first.code, entries: problems.prefix(100).flatMap(\.entries)) }
+  }
+
+  private func remember(_ info: AssetInfo, as key: String) {
+    known.withLock { known in
+      if known.count >= 4096 { known = [:] }
+      known[key] = info
+    }
+  }
+
+  /// Holds each shader transition's uniforms against those that its file declares.
+  private static func uniformMistakes(in job: Job, _ infos: [Asset: AssetInfo]) -> [Problem] {
+    var problems: [Problem] = []
+    job.forEachFace { face, pointer in
+      for (index, animation) in face.animations.enumerated() {
+        guard case .shader(let path, let given) = animation.transition,
+          let declared = infos[Asset(.shader, path)]?.uniforms
+        else { continue }
+        for name in Set(given.keys).union(declared.keys).sorted() {
+          let complaint: String
+          switch (given[name], declared[name]) {
+          case (_, nil):
+            complaint =
+              "the shader has no such uniform"
+              + (declared.isEmpty ? "" : Suggestion.advice(for: name, among: declared.keys.sorted()))
+          case (nil, 0), (.numbers, 0): complaint = "the shader's sampler \"\(name)\" needs the path of an image"
+          case (.numbers(let values), let count?) where values.count == count: continue
+          case (nil, _), (.image, 0): continue
+          case (_, let count?):
+            complaint = "this uniform takes \(count == 1 ? "one number" : "a list of \(count) numbers")"
+          }
+          let place = "\(pointer)/animations/\(index)/transition/uniforms/\(JSON.pointerStep(name))"
+          problems.append(Problem(.invalidJob, complaint, pointer: place))
+        }
+      }
+    }
+    return problems
+  }
+}
+
+extension PathPattern {
+  package func resolved(in base: String) -> PathPattern {
+    var pattern = self
+    pattern.prefix = Path.resolve(prefix, in: base)
+    return pattern
+  }
+}

@@ -1,0 +1,65 @@
+import FlipProtocol
+import FlipScene
+import Posix
+
+/// A prepared job, and where the engine is to put its frames.
+package struct RenderOrder: Sendable {
+  package enum Destination: Sendable {
+    /// The path that the job gives.
+    case ownPath
+    /// A path that flipd itself chose, to which the job's rules do not apply.
+    case spool(PathPattern)
+    /// Something that can only be written in order.
+    case pipe(Descriptor)
+    /// An empty file in memory, for one frame.
+    case memory(Descriptor)
+  }
+
+  package let id: String
+  package let job: PreparedJob
+  package let destination: Destination
+  /// Frames that an earlier attempt has written to files of their own.
+  package var framesDone = RangeSet<Int>()
+  /// Goes ahead of all other jobs, between two of their frames.
+  package var isUrgent = false
+
+  package init(id: String, job: PreparedJob, to destination: Destination) {
+    (self.id, self.job, self.destination) = (id, job, destination)
+  }
+
+  /// Nil when the frames go to no path.
+  var place: (pattern: PathPattern, rules: PathRules)? {
+    switch destination {
+    case .ownPath: job.pattern.map { ($0, job.rules) }
+    case .spool(let pattern): (pattern, .anywhere)
+    case .pipe, .memory: nil
+    }
+  }
+
+  var outputName: String { place?.pattern.path(number: 0) ?? "standard output" }
+}
+
+package enum Outcome: Sendable {
+  case done
+  case failed(Problem)
+  case cancelled
+}
+
+/// Observers are called on the engine's threads, and must be quick.
+package enum RenderEvent: Sendable {
+  /// The first frame is being drawn. It comes again when an encoder was killed and the job starts over.
+  case started
+  /// `bytes` counts only frames that have files of their own.
+  case drew(Range<Int>, bytes: Int)
+  case ended(Outcome)
+}
+
+extension JobStatus {
+  package mutating func end(as outcome: Outcome) {
+    switch outcome {
+    case .done: (state, framesDone) = (.done, frameCount)
+    case .failed(let problem): (state, error) = (.failed, problem)
+    case .cancelled: state = .cancelled
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import CMedia
+import FlipJSON
+import FlipProtocol
+import Posix
+
+/// The system's fonts, and at most one font file of a job.
+package final class FontBook {
+  /// Tells this book from others.
+  let key: String
+  /// The family under which the job's font is filed. Nil in the system's own book.
+  let ownFamily: String?
+  let context: OpaquePointer
+  private let map: UnsafeMutablePointer<PangoFontMap>
+  private let file: Descriptor?
+
+  fileprivate init(adding font: AssetFile?) throws {
+    (key, ownFamily) = (font?.stamp ?? "system", font == nil ? nil : "flipd job font")
+    // A copy, since FreeType reads the file for as long as it is in use.
+    file = try font.map { try .memoryFile($0.bytes(limit: 256)) }
+    let config = try file.map { try Self.configuration(adding: $0, as: "flipd job font") }
+    guard let map = pango_cairo_font_map_new(), let context = pango_font_map_create_context(map) else {
+      throw Problem(.internalError, "Pango did not start")
+    }
+    (self.map, self.context) = (map, context)
+    if let config { flipd_add_fonts_to(map, config) }
+    // With no hinting, a text has the same shape at every scale.
+    let options = cairo_font_options_create()
+    defer { cairo_font_options_destroy(options) }
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE)
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF)
+    pango_cairo_context_set_font_options(context, options)
+    pango_context_set_round_glyph_positions(context, 0)
+    // The locale must not choose among fonts, or a job would draw differently from a shell and from the daemon.
+    pango_context_set_language(context, pango_language_from_string("en"))
+  }
+
+  /// A configuration of its own, so that the font is never a fallback in another job.
+  private static func configuration(adding file: Descriptor, as family: String) throws -> OpaquePointer {
+    guard let config = FcInitLoadConfigAndFonts() else { throw Problem(.internalError, "fontconfig did not start") }
+    guard FcConfigAppFontAddFile(config, file.procPath) != 0, let fonts = FcConfigGetFonts(config, FcSetApplication),
+      fonts.pointee.nfont > 0
+    else {
+      FcConfigDestroy(config)
+      throw Problem(.badInput, "is not a font file; use TrueType or OpenType")
+    }
+    for index in 0..<Int(fonts.pointee.nfont) {
+      FcPatternDel(fonts.pointee.fonts[index], "family")
+      FcPatternAddString(fonts.pointee.fonts[index], "family", family)
+    }
+    return config
+  }
+
+  private func has(family: String) -> Bool {
+    let generic = ["sans", "sans-serif", "serif", "mono", "monospace", "system-ui", "cursive", "fantasy", "emoji"]
+    if generic.contains(family.lowercased()) { return true }
+    let pattern = FcPatternCreate()
+    defer { FcPatternDestroy(pattern) }
+    FcPatternAddString(pattern, "family", family)
+    guard let matches = FcFontList(nil, pattern, nil) else { return false }
+    defer { FcFontSetDestroy(matches) }
+    return matches.pointee.nfont > 0
+  }
+
+  /// Names a family that is missing, and characters that no font has.
+  package func warnings(family: String, strings: [String]) -> [String] {
+    var warnings: [String] = []
+    let names = family.split(separator: ",").map { $0.split(separator: " ").joined(separator: " ") }
+    if ownFamily == nil, !names.contains(where: has(family:)) {
+      warnings.append("the font family \(Suggestion.quote(family)) is not installed, so another stands in for it")
+    }
+    let missing = Set(strings.flatMap { TextLayout($0, family: family, weight: 400, in: self).missingCharacters })
+      .sorted()
+    if !missing.isEmpty {
+      let listed = missing.prefix(20).map { scalar in
+        let digits = String(scalar.value, radix: 16, uppercase: true)
+        return
+          "\(Suggestion.quote(String(scalar))) (U+\(String(repeating: "0", count: max(4 - digits.count, 0)))\(digits))"
+      }
+      let more = missing.count > listed.count ? " and \(missing.count - listed.count) more" : ""
+      warnings.append(
+        "no font has \(listed.joined(separator: ", "))\(more); install one that does, or give a font file")
+    }
+    return warnings
+  }
+}
+
+/// Every font book that this process has opened. Cairo knows a font by its file's name for good, so none is closed.
+package final class FontShelf {
+  private var books: [String: FontBook] = [:]
+
+  package init() {}
+
+  /// Whether so many are open that the process should be replaced.
+  package var isFull: Bool { books.count > 24 }
+
+  package func system() throws -> FontBook { try book("system") { nil } }
+
+  package func book(_ stamp: String, open: () throws -> AssetFile?) throws -> FontBook {
+    let book = try books[stamp] ?? FontBook(adding: open())
+    books[stamp] = book
+    return book
+  }
+}

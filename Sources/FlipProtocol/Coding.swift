@@ -1,0 +1,21 @@
+import FoundationEssentials
+
+extension Encodable {
+  /// The value as JSON on one line.
+  package func jsonBytes() -> [UInt8] {
+    let encoder = JSONEncoder()
+    encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+    // With this, encoding cannot fail.
+    encoder.nonConformingFloatEncodingStrategy = .convertToString(
+      positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
+    return Array((try? encoder.encode(self)) ?? Data())
+  }
+
+  package func jsonText() -> String { String(decoding: jsonBytes(), as: UTF8.self) }
+}
+
+extension Decodable {
+  package init(json bytes: some Sequence<UInt8>) throws {
+    self = try JSONDecoder().decode(Self.self, from: Data(bytes))
+  }
+}

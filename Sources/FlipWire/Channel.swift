@@ -1,0 +1,45 @@
+import FlipProtocol
+import Posix
+
+/// Carries messages between flipd and a worker. A message may bring bytes and an open file with it.
+///
+/// A large message travels in a memory file. So every packet is small, and a stuck worker never blocks a sender.
+package struct Channel<Outgoing: Encodable, Incoming: Decodable>: Sendable {
+  package struct Parcel {
+    package let message: Incoming
+    package let body: [UInt8]
+    package let file: Descriptor?
+  }
+
+  private static var largestPacket: Int { 16 << 10 }
+  private static var inline: UInt8 { 0 }
+  private static var spilled: UInt8 { 1 }
+
+  package let socket: Descriptor
+
+  package init(_ socket: Descriptor) { self.socket = socket }
+
+  package func send(_ message: Outgoing, body: [UInt8] = [], file: Descriptor? = nil) throws {
+    // The JSON holds no line break, so one can end it.
+    let head = message.jsonBytes() + [10]
+    let files = file.map { [$0] } ?? []
+    if head.count + body.count < Self.largestPacket {
+      try socket.send(packet: [Self.inline] + head + body, attaching: files)
+    } else {
+      let spill = try Descriptor.memoryFile(head)
+      try body.withUnsafeBytes { try spill.write($0, at: head.count) }
+      try socket.send(packet: [Self.spilled], attaching: [spill] + files)
+    }
+  }
+
+  /// Throws when the other side has gone. Nil when `waiting` is false and nothing has come.
+  package func receive(waiting: Bool) throws -> Parcel? {
+    guard var (bytes, files) = try socket.receivePacket(capacity: Self.largestPacket, waiting: waiting) else {
+      return nil
+    }
+    guard !bytes.isEmpty else { throw Problem(.workerCrashed, "the connection to a worker has closed") }
+    if bytes.removeFirst() == Self.spilled, !files.isEmpty { bytes = try files.removeFirst().readAll() }
+    let end = bytes.firstIndex(of: 10) ?? bytes.count
+    return Parcel(message: try Incoming(json: bytes[..<end]), body: Array(bytes.dropFirst(end + 1)), file: files.first)
+  }
+}

@@ -1,0 +1,58 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import Posix
+
+extension Problem {
+  /// Any error as a problem.
+  package init(_ error: any Error) {
+    guard let mistakes = (error as? JobError)?.mistakes else {
+      self = error as? Problem ?? Problem(.internalError, "\(error)")
+      return
+    }
+    let kinds = mistakes.map(\.kind)
+    self.init(
+      kinds.contains(.syntax) ? .invalidJSON : kinds.first == .limit ? .limitExceeded : .invalidJob,
+      entries: mistakes.map { Entry(detail: $0.message, pointer: $0.pointer, line: $0.line, column: $0.column) })
+  }
+
+  private static let outsideRoots = "is outside the folders that this daemon may use"
+
+  /// Says why an asset cannot be used. The error's own text goes on from the asset's name: "is cut off".
+  package init(_ error: any Error, reading asset: Asset, at location: Location?, pointer: String) {
+    var name = asset.label
+    if case .file(let path, _) = location { name = Suggestion.quote(path, limit: 500) }
+    let (code, predicate): (Code, String) =
+      switch error {
+      case let problem as Problem: (problem.code, problem.detail)
+      case PathRules.Refusal.outside:
+        (.forbiddenPath, Self.outsideRoots + "; send it in \"files\", or put it under a --root")
+      case PathRules.Refusal.notAFile: (.badInput, "is not a regular file")
+      case let error as SystemError where error.isMissing: (.badInput, "does not exist; check the path")
+      case let error as SystemError where error.isDenied: (.forbiddenPath, "cannot be read: \(error)")
+      default: (.badInput, "cannot be read: \(error)")
+      }
+    self.init(code, "\(name) \(predicate)", pointer: pointer)
+  }
+
+  package init(_ error: any Error, writing path: String) {
+    let name = Suggestion.quote(path, limit: 500)
+    if case PathRules.Refusal.outside = error {
+      let remedy = "leave the path out to use the spool, or write under a --root"
+      self.init(.forbiddenPath, "\(name) \(Self.outsideRoots); \(remedy)", pointer: "/output")
+    } else {
+      self = error as? Problem ?? Problem(.writeFailed, "cannot write \(name): \(error)", pointer: "/output")
+    }
+  }
+
+  /// The same problem, with the lines that its pointers lead to.
+  package func located(in document: JSON) -> Problem {
+    Problem(
+      code,
+      entries: entries.map { entry in
+        var entry = entry
+        entry.line = entry.line ?? entry.pointer.flatMap(document.line)
+        return entry
+      })
+  }
+}

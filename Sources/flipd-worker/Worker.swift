@@ -1,0 +1,110 @@
+import FlipMedia
+import FlipPixels
+import FlipProtocol
+import FlipRenderer
+import FlipScene
+import FlipWire
+import Posix
+
+/// Answers flipd's requests, one at a time.
+final class Worker {
+  private let channel: Channel<Reply, Request>
+  private let renderer: Renderer
+  private let fonts = FontShelf()
+  private var jobs: [Int: Result<LoadedJob, Problem>] = [:]
+  /// The last frame that was drawn, and the number of its job.
+  private var last: (frame: PackedFrame, job: Int)?
+
+  /// Frames that are quicker than this are reported together.
+  private static let reportSeconds = 0.02
+  private static let idleSeconds = 10.0
+
+  init(_ channel: Channel<Reply, Request>) throws {
+    self.channel = channel
+    if let cache = Host.environment("CACHE_DIRECTORY") {
+      Host.setEnvironment("MESA_SHADER_CACHE_DIR", to: cache, replacing: false)
+    }
+    Host.setEnvironment("MESA_SHADER_CACHE_MAX_SIZE", to: "64M", replacing: false)
+    try Vips.start()
+    renderer = try Renderer(backend: Host.environment("FLIPD_GL"))
+  }
+
+  func serve(warmingUp: Bool) throws {
+    if warmingUp { try renderer.warmUp() }
+    try channel.send(
+      .ready(Capabilities(backend: renderer.backend, renderer: renderer.description, imageFormats: Vips.imageFormats)))
+    while true {
+      if last != nil, Descriptor.waitForInput([channel.socket], seconds: Self.idleSeconds) == [false] {
+        last = nil
+        renderer.releaseTargets()
+        Host.trimHeap()
+      }
+      guard let parcel = try? channel.receive(waiting: true) else { return }
+      try handle(parcel)
+    }
+  }
+
+  private func handle(_ parcel: Channel<Reply, Request>.Parcel) throws {
+    switch parcel.message {
+    case .probe(let probe): try finish(with: .probed(Prober(renderer: renderer, fonts: fonts).examine(probe)))
+    case .load(let number, let setup):
+      renderer.fit(memory: setup.limits.count(.workerMemory))
+      jobs[number] = Result { try LoadedJob(setup, text: parcel.body, file: parcel.file, fonts: fonts) }.mapError(
+        Problem.init)
+    case .run(let number, let frames):
+      do { try run(number, frames: frames) } catch { try finish(with: .failed(Problem(error))) }
+    case .forget(let number): jobs[number] = nil
+    case .stop, .encode: break
+    }
+  }
+
+  private func finish(with reply: Reply) throws {
+    if fonts.isFull { try channel.send(.worn) }
+    try channel.send(reply)
+  }
+
+  private func run(_ number: Int, frames: Range<Int>) throws {
+    guard let job = try jobs[number]?.get() else {
+      throw Problem(.internalError, "a worker was asked for a job that it lacks")
+    }
+    let frame = packedFrame(for: job.plan, of: number)
+    var writer = FrameWriter(job)
+    var (done, bytes, reported) = (0, 0, Host.now)
+    for index in frames {
+      let pose = job.timeline.pose(at: job.plan.frames.time(of: index))
+      let changed: Bool
+      do {
+        changed = try renderer.draw(pose, assets: job, matte: job.plan.matte, into: frame)
+      } catch let error as RenderError {
+        throw error.cause == .shader
+          ? job.explain(shaderLog: error.description) : Problem(.limitExceeded, error.description)
+      }
+      bytes += try writer.write(frame, index: index, isSameAsLast: !changed)
+      done += 1
+      if try index == frames.upperBound - 1 || isAskedToStop() { break }
+      if Host.now - reported >= Self.reportSeconds {
+        try channel.send(.progress(frames: done, bytes: bytes, isLast: false))
+        (done, bytes, reported) = (0, 0, Host.now)
+      }
+    }
+    try finish(with: .progress(frames: done, bytes: bytes, isLast: true))
+  }
+
+  private func isAskedToStop() throws -> Bool {
+    while let parcel = try channel.receive(waiting: false) {
+      if case .stop = parcel.message { return true }
+      try handle(parcel)
+    }
+    return false
+  }
+
+  /// The memory of a frame is reused by the next job of its size, but never its pixels.
+  private func packedFrame(for plan: RenderPlan, of job: Int) -> PackedFrame {
+    if last?.job != job { renderer.forgetFrame() }
+    let shape = (plan.width, plan.height, plan.channels, plan.frameHeader)
+    if let old = last?.frame, (old.width, old.height, old.channels, old.header) != shape { last = nil }
+    let frame = last?.frame ?? PackedFrame(width: shape.0, height: shape.1, channels: shape.2, header: shape.3)
+    last = (frame, job)
+    return frame
+  }
+}
