@@ -8,15 +8,33 @@ let shaders = [
 let package = Package(
   name: "flipd",
   products: [
-    .library(name: "FlipScene", targets: ["FlipScene"])
+    .executable(name: "flipd", targets: ["flipd"]),
+    .executable(name: "flipd-worker", targets: ["flipd-worker"]),
+    .library(name: "FlipScene", targets: ["FlipScene"]),
+    .library(name: "FlipClient", targets: ["FlipClient"]),
   ],
   targets: [
-    .target(name: "FlipScene", dependencies: ["FlipJSON"]),
+    // The side that touches no pixels.
+    .executableTarget(name: "flipd", dependencies: ["FlipService", "FlipClient", "FlipEngine"]),
+    .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
+    .target(name: "FlipClient", dependencies: ["FlipWire"]),
+    .target(name: "FlipEngine", dependencies: ["FlipWire"]),
+    .systemLibrary(name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev"])]),
+
+    // The worker's side.
+    .executableTarget(name: "flipd-worker", dependencies: ["FlipMedia", "FlipRenderer", "FlipWire"]),
+    .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia"]),
     .target(name: "FlipRenderer", dependencies: ["FlipScene", "FlipPixels", "Shaders", "COpenGL", "Posix"]),
     .target(name: "Shaders", path: "shaders", resources: shaders.map { .embedInCode($0) }),
     .target(name: "FlipPixels", dependencies: ["CPixels"]),
-    .target(name: "CPixels"),
+    .systemLibrary(name: "CMedia", pkgConfig: "vips", providers: [.apt(["libvips-dev"])]),
     .target(name: "COpenGL"),
+    .target(name: "CPixels"),
+
+    // Both sides.
+    .target(name: "FlipWire", dependencies: ["FlipProtocol", "FlipScene", "Posix"]),
+    .target(name: "FlipProtocol"),
+    .target(name: "FlipScene", dependencies: ["FlipJSON"]),
     .target(name: "FlipJSON"),
     .target(name: "Posix", dependencies: ["CPosix"]),
     .target(name: "CPosix"),

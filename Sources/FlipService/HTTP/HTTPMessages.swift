@@ -1,0 +1,71 @@
+import FlipProtocol
+import Posix
+
+struct HTTPRequest {
+  var method: String
+  var path: String
+  var query: [(name: String, value: String)]
+  /// By lower-case name.
+  var headers: [String: String]
+  var user: UInt32
+  var socket: Descriptor
+  var body: Upload
+}
+
+struct HTTPResponse {
+  enum Body {
+    case bytes([UInt8])
+    case file(Descriptor)
+    /// Asked for pieces until it gives nil. It may block.
+    case stream(() -> [UInt8]?)
+  }
+
+  var status = 200
+  var headers: [String: String]
+  var body: Body
+
+  init(status: Int = 200, type: String, _ body: Body) {
+    (self.status, headers, self.body) = (status, ["Content-Type": type], body)
+  }
+
+  init(status: Int = 200, json value: some Encodable) {
+    self.init(status: status, type: "application/json", .bytes(value.jsonBytes() + [10]))
+  }
+
+  init(_ problem: Problem) {
+    self.init(status: problem.status, type: "application/problem+json", .bytes(problem.jsonBytes() + [10]))
+    if problem.code == .queueFull || problem.code == .unavailable { headers["Retry-After"] = "1" }
+  }
+}
+
+/// A request's body. A large one waits on disk, so that slow clients cannot fill the daemon's memory.
+final class Upload {
+  private static let largestInMemory = 256 << 10
+  /// Large bodies are read into memory one at a time.
+  private static let turn = Monitor(())
+
+  private let scratch: Folder
+  private var bytes: [UInt8] = []
+  private var file: AtomicFile?
+  private(set) var count = 0
+
+  init(scratch: Folder) { self.scratch = scratch }
+
+  func append(_ chunk: UnsafeRawBufferPointer) throws {
+    if file == nil, count + chunk.count > Self.largestInMemory {
+      file = try AtomicFile("upload", in: scratch, tag: Host.randomID())
+      try file?.descriptor.write(bytes)
+      bytes = []
+    }
+    if let file { try file.descriptor.write(chunk) } else { bytes += chunk }
+    count += chunk.count
+  }
+
+  func withBytes<Result>(_ body: ([UInt8]) throws -> Result) throws -> Result {
+    guard let file else { return try body(bytes) }
+    return try Self.turn.locked { _ in
+      defer { Host.trimHeap() }
+      return try body(file.descriptor.read(upTo: count, at: 0))
+    }
+  }
+}

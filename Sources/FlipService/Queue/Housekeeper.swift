@@ -1,0 +1,53 @@
+import FlipScene
+import Posix
+
+/// The slow chores: syncing finished jobs' files, and forgetting old jobs.
+struct Housekeeper: Sendable {
+  let queue: JobQueue
+  let keepSeconds: Double
+
+  /// With the time that a sync takes, a job is settled within 30 s of its end.
+  private static let settleSeconds = 15.0
+
+  func start() {
+    Thread {
+      while true {
+        Host.sleep(seconds: Self.settleSeconds)
+        settle()
+        Host.trimHeap()
+      }
+    }
+    Thread {
+      while true {
+        Host.sleep(seconds: min(max(keepSeconds / 4, 0.25), 60))
+        do { try expire() } catch { Log.error("old jobs are not forgotten: \(error)") }
+      }
+    }
+  }
+
+  /// Syncing each frame would take several times as long as writing it, so whole file systems are synced here.
+  func settle() {
+    do {
+      var synced: [UInt64: Bool] = [:]
+      let settled = try queue.journal.unsettled().filter { job in
+        let path = job.output.flatMap { try? PathPattern($0) }.map { Path.split($0.prefix).folder } ?? queue.spool.path
+        // Files that were moved away or deleted are no longer flipd's to keep.
+        guard let folder = try? Folder(path: path), let device = try? folder.node().device else { return true }
+        synced[device] = synced[device] ?? ((try? folder.syncFileSystem()) != nil)
+        return synced[device] == true
+      }
+      if synced.values.contains(false) { Log.error("a file system did not sync; its jobs stay unsettled") }
+      if !settled.isEmpty { try queue.journal.markSettled(settled.map(\.id)).wait() }
+    } catch {
+      Log.error("jobs are not settled: \(error)")
+    }
+  }
+
+  private func expire() throws {
+    while true {
+      let old = try queue.journal.ended(before: Host.wallTime - keepSeconds).filter { queue.live($0.id) == nil }
+      if old.isEmpty { return }
+      try queue.forget(old)
+    }
+  }
+}

@@ -1,0 +1,256 @@
+import FlipEngine
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// Takes jobs from their acceptance to their end. Only those that have not ended are in memory.
+final class JobQueue: Sendable {
+  struct State {
+    var live: [String: LiveJob] = [:]
+    var lanes: Lanes
+    var quotas: Quotas
+    /// Idempotency keys whose first request is not answered yet, with their owners.
+    var claimedKeys: Set<String> = []
+    var ended: [JobStatus.State: Int] = [:]
+    var isStopping = false
+  }
+
+  let journal: Journal
+  let spool: Spool
+  let state: Monitor<State>
+  private let engine: Engine
+  private let preparer: Preparer
+  /// Jobs whose turn has come. They kept nothing in memory while they waited, so they are read and prepared again.
+  private let due = Monitor<ArraySlice<LiveJob>>([])
+
+  private static let saveSeconds = 0.25
+
+  init(engine: Engine, preparer: Preparer, journal: Journal, spool: Spool, isShared: Bool) throws {
+    (self.engine, self.preparer, self.journal, self.spool) = (engine, preparer, journal, spool)
+    let quotas = Quotas(limits: engine.limits, isShared: isShared, storedBytes: try journal.storedBytesByOwner())
+    state = Monitor(State(lanes: Lanes(width: 2 * engine.workers + 2), quotas: quotas))
+    for id in try spool.folder.names() where try journal.record(id) == nil { spool.remove(id) }
+    for record in try journal.unfinished() {
+      Log.notice(
+        "job \(record.id) goes on, with \(record.status.framesDone) of \(record.status.frameCount) frames done")
+      journal.update(record)
+      let job = LiveJob(record)
+      if state.locked({ $0.admit(job) }) { due.update { $0.append(job) } }
+    }
+    Thread { [self] in while true { resume(due.wait { $0.popFirst() }) } }
+  }
+
+  // MARK: Accepting
+
+  /// Runs `accept` unless the owner has sent a job with this key before, in which case it returns that job.
+  func once(key: String?, owner: UInt32, accept: () throws -> JobStatus) throws -> JobStatus {
+    guard let key else { return try accept() }
+    let claim = "\(owner) \(key)"
+    state.wait { $0.claimedKeys.insert(claim).inserted ? () : nil }
+    defer { state.update { $0.claimedKeys.remove(claim) } }
+    guard let first = try journal.record(owner: owner, idempotencyKey: key) else { return try accept() }
+    return live(first.id)?.status ?? first.status
+  }
+
+  /// Returns once the job is on the disk. It starts to run meanwhile.
+  func accept(_ submission: Submission, owner: UInt32, key: String?) throws -> JobStatus {
+    try state.locked { try $0.quotas.check(owner, storing: 0) }
+    let prepared = try preparer.prepare(submission)
+    if prepared.pattern == nil { try OutputCheck.checkRoom(for: prepared.plan, in: spool.folder) }
+    let record = JobRecord(
+      status: prepared.status(id: Host.randomID()), owner: owner, idempotencyKey: key,
+      terms: JobRecord.Terms(
+        base: submission.base, numbered: submission.numbered, firstNumber: prepared.plan.frames.firstNumber,
+        hasSeparateFiles: prepared.plan.layout == .separate),
+      progress: JobRecord.Progress(stamps: prepared.inputStamps),
+      storedBytes: prepared.text.count + (prepared.pattern == nil ? prepared.plan.rawBytes ?? 0 : 0))
+    let job = LiveJob(record)
+    let (ticket, startsNow) = try state.locked { state in
+      guard !state.isStopping else { throw Problem(.unavailable, "the daemon is stopping; send the job again") }
+      try state.quotas.check(owner, storing: record.storedBytes)
+      state.quotas.count(owner, bytes: record.storedBytes)
+      return (journal.insert(record, text: prepared.text), state.admit(job))
+    }
+    // A file with a temporary name is cleared away only by a job that the journal knows.
+    let startsEarly = startsNow && (prepared.pattern == nil || prepared.replacesNothing)
+    if startsEarly { start(job, prepared) }
+    do {
+      try ticket.wait()
+    } catch {
+      Log.error("a job was refused: \(error.detail)")
+      if startsNow, !startsEarly { end(job, as: .cancelled) }
+      try? delete(record)
+      throw error
+    }
+    if startsNow, !startsEarly { start(job, prepared) }
+    return job.status
+  }
+
+  // MARK: Running
+
+  private func resume(_ job: LiveJob) {
+    do {
+      // Its text may still be on the way to the journal.
+      if try journal.text(of: job.id) == nil { journal.flush() }
+      let terms = job.record.terms
+      var submission = Submission(text: try journal.text(of: job.id) ?? [], base: terms.base)
+      submission.numbered = terms.numbered
+      start(job, try preparer.prepare(submission, depth: .resuming))
+    } catch let problem as Problem where problem.code == .unavailable && !job.state.value.isCancelled {
+      Host.sleep(seconds: 0.5)
+      due.update { $0.append(job) }
+    } catch {
+      end(job, as: job.state.value.isCancelled ? .cancelled : .failed(Problem(error)))
+    }
+  }
+
+  private func start(_ job: LiveJob, _ prepared: PreparedJob) {
+    let record = job.state.locked { state in
+      if state.record.progress.stamps != prepared.inputStamps {
+        state.record.progress.stamps = prepared.inputStamps
+        state.record.framesDone = RangeSet()
+      }
+      return state.record
+    }
+    let spooled = prepared.pattern == nil ? try? spool.pattern(of: record) : nil
+    var order = RenderOrder(id: job.id, job: prepared, to: spooled.map { .spool($0) } ?? .ownPath)
+    order.framesDone = record.framesDone
+    let growsInSpool = spooled != nil && prepared.plan.rawBytes == nil
+    let textBytes = prepared.text.count
+    engine.start(order) { [self] event in
+      switch event {
+      case .started: noteStart(of: job)
+      case .drew(let frames, let bytes): note(frames, of: job, storing: growsInSpool ? bytes : 0)
+      case .ended(.done) where growsInSpool:
+        let overdraft = store(textBytes + spool.bytes(of: job.id) - job.record.storedBytes, for: job)
+        end(job, as: overdraft.map { .failed($0) } ?? .done)
+      case .ended(let outcome): end(job, as: outcome, textBytes: textBytes)
+      }
+    }
+    let isCancelled = job.state.locked { state in
+      state.isInEngine = true
+      return state.isCancelled
+    }
+    if isCancelled { engine.cancel(job.id) }
+  }
+
+  private func noteStart(of job: LiveJob) {
+    job.state.update { state in
+      state.began = state.began ?? Host.now - state.record.status.seconds
+      state.record.status.state = .running
+      if !state.record.terms.hasSeparateFiles { state.record.framesDone = RangeSet() }
+    }
+  }
+
+  private func note(_ frames: Range<Int>, of job: LiveJob, storing bytes: Int) {
+    if bytes > 0, let overdraft = store(bytes, for: job) { engine.cancel(job.id, as: .failed(overdraft)) }
+    let (isDue, isFollowed) = job.state.locked { state in
+      state.record.framesDone.insert(contentsOf: frames)
+      let isDue = Host.now - state.lastSaved >= Self.saveSeconds
+      if isDue { state.lastSaved = Host.now }
+      return (isDue, state.followers > 0)
+    }
+    if isFollowed { job.state.update { _ in } }
+    if isDue { journal.update(job.record) }
+  }
+
+  private func store(_ bytes: Int, for job: LiveJob) -> Problem? {
+    job.state.locked { $0.record.storedBytes += bytes }
+    return state.locked { $0.quotas.count(job.owner, bytes: bytes) }
+  }
+
+  private func end(_ job: LiveJob, as outcome: Outcome, textBytes: Int? = nil, wasWaiting: Bool = false) {
+    // The engine cancels everything when the daemon stops. Those jobs stay as they are, for the next daemon.
+    if case .cancelled = outcome, state.locked(\.isStopping), !job.state.value.isCancelled { return }
+    guard !job.state.locked({ exchange(&$0.isEnding, with: true) }) else { return }
+    if !wasWaiting, let next = state.locked({ state in state.lanes.leave(job.lane).flatMap { state.live[$0] } }) {
+      due.update { $0.append(next) }
+    }
+    var record = job.record
+    record.status.end(as: outcome)
+    if record.status.state != .done, record.status.output == nil, let textBytes {
+      // The room that was set aside for the rest of the frames is free again.
+      _ = store(textBytes + spool.bytes(of: job.id) - record.storedBytes, for: job)
+      record.storedBytes = job.record.storedBytes
+    }
+    publish(record, of: job)
+  }
+
+  private func publish(_ record: JobRecord, of job: LiveJob) {
+    journal.update(record) { [self] failure in
+      let isFirstTry = !job.state.update { exchange(&$0.record, with: record).status.state.hasEnded }
+      if isFirstTry { Log.ending(of: record.status) }
+      state.locked { state in
+        if isFirstTry {
+          state.quotas.count(job.owner, jobs: -1)
+          state.ended[record.status.state, default: 0] += 1
+        }
+        if failure == nil { state.live[job.id] = nil }
+      }
+      // On a full disk, the job stays in memory with its true status until the journal takes it.
+      guard let failure else { return }
+      if isFirstTry { Log.error("the end of job \(job.id) is not recorded yet: \(failure.detail)") }
+      Thread { [self] in
+        Host.sleep(seconds: 2)
+        if live(job.id) != nil { publish(record, of: job) }
+      }
+    }
+  }
+
+  // MARK: Asking and ending
+
+  func live(_ id: String) -> LiveJob? { state.locked { $0.live[id] } }
+
+  func record(_ id: String) throws -> JobRecord? { try live(id)?.record ?? journal.record(id) }
+
+  /// Returns when no more of the job's files will appear.
+  func cancel(_ id: String) throws {
+    guard let job = live(id) else { return }
+    let isInEngine = job.state.locked { state in
+      state.isCancelled = true
+      return state.isInEngine
+    }
+    if state.locked({ $0.lanes.withdraw(id, job.lane) }) { end(job, as: .cancelled, wasWaiting: true) }
+    if isInEngine { engine.cancel(id) }
+    while try job.wait(seconds: 60) == nil {}
+  }
+
+  func delete(_ record: JobRecord) throws {
+    try cancel(record.id)
+    try forget([self.record(record.id) ?? record])
+  }
+
+  /// Drops jobs that have ended.
+  func forget(_ records: [JobRecord]) throws {
+    // The files go first, so that there is room to write to the journal.
+    for record in records { spool.remove(record.id) }
+    try journal.delete(records.map(\.id)).wait()
+    state.locked { state in
+      for record in records {
+        state.live[record.id] = nil
+        state.quotas.count(record.owner, bytes: -record.storedBytes)
+      }
+    }
+  }
+
+  /// Stops drawing, and records how far each job has come.
+  func stop() {
+    state.locked { $0.isStopping = true }
+    engine.stop()
+    for job in state.value.live.values where !job.state.value.isEnding {
+      if job.state.value.isInEngine { journal.update(job.record) }
+      job.state.update { $0.isAbandoned = true }
+    }
+    journal.flush()
+  }
+}
+
+extension JobQueue.State {
+  /// True when the job may start now.
+  fileprivate mutating func admit(_ job: LiveJob) -> Bool {
+    live[job.id] = job
+    quotas.count(job.owner, jobs: 1)
+    return lanes.enter(job.id, job.lane)
+  }
+}

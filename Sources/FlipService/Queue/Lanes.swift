@@ -1,0 +1,41 @@
+/// Decides which accepted jobs the engine holds. Each running job costs memory, descriptors and perhaps an encoder, so
+/// their number is bounded. A job waits only behind its owner's jobs of about its own size.
+package struct Lanes {
+  package struct Lane: Hashable, Sendable {
+    private let owner: UInt32
+    /// Rises by one for each eightfold in pixels drawn.
+    private let size: Int
+
+    package init(owner: UInt32, pixels: Int) {
+      (self.owner, size) = (owner, (Int.bitWidth - max(pixels, 1 << 22).leadingZeroBitCount) / 3)
+    }
+  }
+
+  private let width: Int
+  private var lanes: [Lane: (running: Int, waiting: ArraySlice<String>)] = [:]
+
+  /// `width` jobs run at once in each lane.
+  package init(width: Int) { self.width = width }
+
+  /// True when the job may start now. Otherwise it waits its turn.
+  package mutating func enter(_ id: String, _ lane: Lane) -> Bool {
+    let hasRoom = lanes[lane]?.running ?? 0 < width
+    if hasRoom { lanes[lane, default: (0, [])].running += 1 } else { lanes[lane]?.waiting.append(id) }
+    return hasRoom
+  }
+
+  /// A running job has ended. Returns the job that takes its place.
+  package mutating func leave(_ lane: Lane) -> String? {
+    if let next = lanes[lane]?.waiting.popFirst() { return next }
+    lanes[lane]?.running -= 1
+    if lanes[lane]?.running == 0 { lanes[lane] = nil }
+    return nil
+  }
+
+  /// Takes out a job that is waiting. False if it is not.
+  package mutating func withdraw(_ id: String, _ lane: Lane) -> Bool {
+    guard let index = lanes[lane]?.waiting.firstIndex(of: id) else { return false }
+    lanes[lane]?.waiting.remove(at: index)
+    return true
+  }
+}

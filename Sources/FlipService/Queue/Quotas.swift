@@ -1,0 +1,49 @@
+import FlipProtocol
+import FlipScene
+
+/// Counts what each user has in the queue and in the spool.
+struct Quotas {
+  private let limits: Limits
+  /// Only a shared daemon limits each user.
+  private let isShared: Bool
+  private var jobs: [UInt32: Int] = [:]
+  private var bytes: [UInt32: Int]
+
+  init(limits: Limits, isShared: Bool, storedBytes: [UInt32: Int]) {
+    (self.limits, self.isShared, bytes) = (limits, isShared, storedBytes)
+  }
+
+  var storedBytes: Int { bytes.values.reduce(0, +) }
+
+  /// Throws when there is no room for one more job that stores `needed` bytes.
+  func check(_ owner: UInt32, storing needed: Int) throws(Problem) {
+    func full(_ name: Limits.Name, _ what: String, _ remedy: String = "try again when some have ended") -> Problem {
+      Problem(.queueFull, "\(what) the limit \(name)=\(limits.count(name)); \(remedy)")
+    }
+    if jobs.values.reduce(0, +) >= limits.count(.queuedJobs) {
+      throw full(.queuedJobs, "the queue's jobs have reached")
+    }
+    guard isShared else { return }
+    if jobs[owner, default: 0] >= limits.count(.userJobs) { throw full(.userJobs, "your queued jobs have reached") }
+    if needed > limits.count(.userSpoolBytes) { throw overdraft(needed) }
+    if bytes[owner, default: 0] + needed > limits.count(.userSpoolBytes) {
+      throw full(.userSpoolBytes, "with this job, your stored jobs would pass", "delete some with DELETE /v1/jobs/ID")
+    }
+  }
+
+  private func overdraft(_ amount: Int) -> Problem {
+    Problem(
+      .limitExceeded, limits.complaint("your jobs would store \(amount) bytes", past: .userSpoolBytes),
+      pointer: "/output")
+  }
+
+  mutating func count(_ owner: UInt32, jobs change: Int) { jobs[owner, default: 0] += change }
+
+  /// Returns a problem when this takes the user past the limit. The size of compressed output is not known sooner.
+  @discardableResult
+  mutating func count(_ owner: UInt32, bytes change: Int) -> Problem? {
+    bytes[owner, default: 0] += change
+    let total = bytes[owner, default: 0]
+    return isShared && change > 0 && total > limits.count(.userSpoolBytes) ? overdraft(total) : nil
+  }
+}

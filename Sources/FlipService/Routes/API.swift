@@ -1,0 +1,99 @@
+import FlipEngine
+import FlipJSON
+import FlipProtocol
+import FlipWire
+import Posix
+
+/// The routes of the socket API, and who may call them.
+struct API: HTTPHandler {
+  private struct Route {
+    let method: String
+    /// `*` stands for any one name.
+    let path: String
+    let parameters: [String]
+    let answer: @Sendable (API, Call) throws -> HTTPResponse
+
+    init(
+      _ method: String, _ path: String, _ parameters: [String] = [],
+      answer: @escaping @Sendable (API, Call) throws -> HTTPResponse
+    ) {
+      (self.method, self.path, self.parameters, self.answer) = (method, path, parameters, answer)
+    }
+
+    /// What the stars stand for, or nil if the path is another.
+    func match(_ asked: String) -> [String]? {
+      let (own, theirs) = (Path.components(path), Path.components(asked))
+      guard own.count == theirs.count, zip(own, theirs).allSatisfy({ $0 == "*" || $0 == $1 }) else { return nil }
+      return zip(own, theirs).filter { $0.0 == "*" }.map(\.1)
+    }
+  }
+
+  private static let routes = [
+    Route("POST", "/v1/jobs", ["wait", "base", "numbered"]) { try $0.submit($1) },
+    Route("GET", "/v1/jobs", ["state", "limit", "cursor"]) { try $0.list($1) },
+    Route("GET", "/v1/jobs/*", ["wait"]) { try $0.status($1) },
+    Route("DELETE", "/v1/jobs/*") { try $0.delete($1) },
+    Route("GET", "/v1/jobs/*/events") { try $0.events($1) },
+    Route("GET", "/v1/jobs/*/files/*") { try $0.file($1) },
+    Route("GET", "/v1/jobs/*/frame", ["time", "format"]) { try $0.storedFrame($1) },
+    Route("POST", "/v1/jobs/*/cancel") { try $0.cancel($1) },
+    Route("POST", "/v1/frame", ["time", "format", "base"]) { try $0.postedFrame($1) },
+    Route("GET", "/v1/health") { api, _ in try api.health() },
+    Route("GET", "/metrics") { api, _ in api.metrics() },
+  ]
+
+  let queue: JobQueue
+  let engine: Engine
+  let preparer: Preparer
+  let isShared: Bool
+  let defaultBase: String
+
+  func screen(_ request: HTTPRequest) -> HTTPResponse? {
+    if isShared || request.user == 0 || request.user == Host.userID { return nil }
+    return HTTPResponse(
+      Problem(.forbiddenUser, "this daemon serves only its own user; start one of your own, or one with --shared"))
+  }
+
+  func respond(to request: HTTPRequest) -> HTTPResponse {
+    let matches = Self.routes.compactMap { route in route.match(request.path).map { (route: route, names: $0) } }
+    guard
+      let (route, names) = matches.first(where: {
+        $0.route.method == (request.method == "HEAD" ? "GET" : request.method)
+      })
+    else {
+      let allowed = matches.map(\.route.method).joined(separator: ", ")
+      if matches.isEmpty {
+        return HTTPResponse(
+          Problem(.notFound, "there is no route \(Suggestion.quote(request.path)); jobs go to POST /v1/jobs"))
+      }
+      var response = HTTPResponse(Problem(.methodNotAllowed, "this route takes \(allowed)"))
+      response.headers["Allow"] = allowed
+      return response
+    }
+    do {
+      // On a personal daemon, root and the user have the same jobs.
+      let call = try Call(request, names: names, owner: isShared ? request.user : Host.userID, taking: route.parameters)
+      return try route.answer(self, call)
+    } catch {
+      let problem = Problem(error)
+      if problem.code == .internalError { Log.error("\(route.method) \(route.path): \(problem.detail)") }
+      return HTTPResponse(problem)
+    }
+  }
+
+  /// The job that a call names. Another user's job is one that does not exist.
+  func record(for call: Call) throws -> JobRecord {
+    guard let record = try queue.record(call.names[0]), !isShared || record.owner == call.owner else {
+      throw Problem(
+        .notFound,
+        "there is no job \(Suggestion.quote(call.names[0])); it may have been deleted, or be older than --keep")
+    }
+    return record
+  }
+
+  func base(for call: Call) throws -> String {
+    guard let base = call["base"], !base.isEmpty else { return defaultBase }
+    guard !base.utf8.contains(0) else { throw Problem(.badRequest, "base cannot hold a NUL character") }
+    return Path.resolve(base, in: defaultBase)
+  }
+}

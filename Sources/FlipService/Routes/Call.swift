@@ -1,0 +1,36 @@
+import FlipJSON
+import FlipProtocol
+
+/// A request that has found its route.
+struct Call {
+  let request: HTTPRequest
+  /// The parts of the path that vary.
+  let names: [String]
+  let owner: UInt32
+
+  init(_ request: HTTPRequest, names: [String], owner: UInt32, taking parameters: [String]) throws(Problem) {
+    (self.request, self.names, self.owner) = (request, names, owner)
+    guard let unknown = request.query.first(where: { !$0.name.isEmpty && !parameters.contains($0.name) })?.name else {
+      return
+    }
+    let advice = parameters.isEmpty ? "; this route takes none" : Suggestion.advice(for: unknown, among: parameters)
+    throw Problem(.badRequest, "unknown parameter \(Suggestion.quote(unknown))\(advice)")
+  }
+
+  subscript(name: String) -> String? { request.query.last { $0.name == name }?.value }
+
+  /// Nil when the parameter is not given. `wanted` says what `read` accepts.
+  func value<Value>(_ name: String, _ wanted: String, read: (String) -> Value?) throws(Problem) -> Value? {
+    guard let text = self[name] else { return nil }
+    guard let value = read(text) else {
+      throw Problem(.badRequest, "\(name) should be \(wanted), not \(Suggestion.quote(text))")
+    }
+    return value
+  }
+
+  func flag(_ name: String) throws(Problem) -> Bool? {
+    try value(name, "true or false") {
+      ["true": true, "1": true, "": true, "false": false, "0": false][$0.lowercased()]
+    }
+  }
+}

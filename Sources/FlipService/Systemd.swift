@@ -1,0 +1,21 @@
+import CService
+import Posix
+
+/// Socket activation, readiness and the watchdog. Outside systemd, these do nothing.
+enum Systemd {
+  static func activatedSocket() -> Descriptor? { sd_listen_fds(1) > 0 ? Descriptor(owning: SD_LISTEN_FDS_START) : nil }
+
+  static func notify(_ state: String) { sd_notify(0, state) }
+
+  /// Feeds the watchdog for as long as `isAlive` holds.
+  static func watch(isAlive: @escaping @Sendable () -> Bool) {
+    var microseconds: UInt64 = 0
+    guard sd_watchdog_enabled(0, &microseconds) > 0 else { return }
+    Thread { [microseconds] in
+      while true {
+        if isAlive() { notify("WATCHDOG=1") }
+        Host.sleep(seconds: Double(microseconds) / 4e6)
+      }
+    }
+  }
+}

@@ -1,0 +1,38 @@
+/// A command and its options. The parser, `--help`, the manual page and the completions are all made from these.
+struct Command: Sendable {
+  let name: String
+  /// As in `JOB` or `IMAGE IMAGE…`.
+  var operands = ""
+  var operandCount = 0...0
+  let summary: String
+  var options: [Option] = []
+  let example: String
+  let run: @Sendable (Arguments) throws -> ExitStatus
+
+  var usage: String {
+    (["flipd", name, operands] + (options.isEmpty ? [] : ["[OPTION]…"])).filter { !$0.isEmpty }.joined(separator: " ")
+  }
+}
+
+struct Option: Sendable {
+  let name: String
+  var short: String?
+  /// What stands for its value in help. Nil for a flag.
+  var value: String?
+  var choices: [String] = []
+  let help: String
+
+  init(_ name: String, short: String? = nil, _ value: String? = nil, choices: [String] = [], help: String) {
+    (self.name, self.short, self.value, self.choices, self.help) = (name, short, value, choices, help)
+  }
+
+  var spellings: [String] { (short.map { ["-" + $0] } ?? []) + ["--" + name] }
+  var label: String { spellings.joined(separator: ", ") + (value.map { " " + $0 } ?? "") }
+  var takesPath: Bool { ["PATH", "FILE", "DIR"].contains(value) }
+}
+
+struct UsageError: Error {
+  let message: String
+
+  init(_ message: String) { self.message = message }
+}

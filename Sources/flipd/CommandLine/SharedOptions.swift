@@ -1,0 +1,85 @@
+import FlipClient
+import FlipEngine
+import FlipJSON
+import FlipScene
+import Posix
+
+extension Option {
+  static let output = Option(
+    "output", short: "o", "PATH", help: "Where the frames go, in place of the job's path. - is standard output.")
+  static let format = Option(
+    "format", "F", choices: Output.Format.allCases.map(\.rawValue),
+    help: "ppm, rgba, png, jpeg, gif, webp, mp4 or webm.")
+  static let frames = Option("frames", "A-B", help: "Only these frames, counted from 0, both included.")
+  static let times = Option("times", "T,T,…", help: "Only these times, in seconds.")
+  static let count = Option("count", "N", help: "This many frames, evenly spaced.")
+  static let pixelRatio = Option("pixel-ratio", "R", help: "Pixels per point.")
+  static let json = Option("json", help: "Prints the final status as JSON.")
+  static let socket = Option(
+    "socket", "PATH",
+    help: "The daemon's socket. Default: $FLIPD_SOCKET, $XDG_RUNTIME_DIR/flipd.sock or /run/flipd.sock.")
+  static let workers = Option("workers", "N", help: "Worker processes. Default: one for each core that flipd may use.")
+  static let limit = Option(
+    "limit", "NAME=VALUE", choices: Limits.Name.allCases.map { "\($0)=" },
+    help: "Changes a limit, such as frames=100 or workerMemory=4GiB. May be repeated.")
+
+  static let overrides: [Option] = [.output, .format, .frames, .times, .count, .pixelRatio, .json]
+  static let engine: [Option] = [.workers, .limit]
+}
+
+extension Arguments {
+  var client: Client { self[.socket].map(Client.init) ?? Client() }
+
+  func workerCount() throws -> Int { try integer(.workers, in: 1...1024) ?? Host.usableCores }
+
+  func limits() throws -> Limits {
+    var limits = Limits()
+    for setting in all(.limit) {
+      let parts = setting.split(separator: "=", maxSplits: 1).map(String.init)
+      guard parts.count == 2 else { throw UsageError("--limit takes NAME=VALUE, not \(Suggestion.quote(setting))") }
+      let spelled = parts[0].lowercased().filter(\.isLetter)
+      guard let name = Limits.Name.allCases.first(where: { $0.rawValue.lowercased() == spelled }) else {
+        throw UsageError(
+          "unknown limit \(Suggestion.quote(parts[0]))"
+            + Suggestion.advice(for: parts[0], among: Limits.Name.allCases.map(\.rawValue)))
+      }
+      let units =
+        name == .frameSeconds
+        ? Quantity.time : [.jobBytes, .workerMemory, .userSpoolBytes].contains(name) ? Quantity.bytes : Quantity.amount
+      guard let value = Quantity.read(parts[1], units: units), value > 0, value <= name.ceiling else {
+        throw UsageError(
+          "the limit \(name) should be above 0 and at most \(Int(name.ceiling)), not \(Suggestion.quote(parts[1]))")
+      }
+      limits[name] = value
+    }
+    return limits
+  }
+
+  /// An engine for this command alone. A signal stops it, so that no temporary file stays behind.
+  func startEngine(mostWorkers: Int = .max, startsAtOnce: Bool = true) throws -> Engine {
+    var options = Engine.Options(workers: min(try workerCount(), mostWorkers), limits: try limits())
+    options.startsAtOnce = startsAtOnce
+    let started = Monitor<Engine?>(nil)
+    Interruption.handle { _ in started.value?.stop() }
+    let engine = try Engine(options)
+    started.update { $0 = engine }
+    return engine
+  }
+}
+
+enum Interruption {
+  private static let isUnderWay = Monitor(false)
+
+  /// On a signal to stop, runs `clearUp` and then dies of that signal.
+  static func handle(_ clearUp: @escaping @Sendable (_ signal: Int32) -> Void) {
+    Signals.onStop { signal in
+      isUnderWay.update { $0 = true }
+      clearUp(signal)
+      Terminal.say("interrupted")
+      Signals.die(of: signal)
+    }
+  }
+
+  /// Never returns once a signal is being handled, so that the exit status tells of the signal.
+  static func yield() { isUnderWay.wait { $0 ? nil : () } }
+}

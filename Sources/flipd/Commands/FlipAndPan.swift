@@ -1,0 +1,95 @@
+import FlipEngine
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import Posix
+
+extension Option {
+  fileprivate static let size = Option("size", "WxH", help: "The frame's size. Default: one that suits the images.")
+  fileprivate static let fps = Option("fps", "N", help: "Frames a second. Default: 30, and 25 for a GIF.")
+  fileprivate static let duration = Option("duration", "SECONDS", help: "Of one transition.")
+  fileprivate static let hold = Option("hold", "SECONDS", help: "On each image, between transitions.")
+  fileprivate static let transition = Option(
+    "transition", "NAME", choices: Transition.named.map(\.name),
+    help: "flipFromLeft, pushFromTop, cubeFromRight and so on, crossDissolve, curlUp, curlDown, or a .glsl file.")
+  fileprivate static let background = Option("background", "COLOR", help: "Such as white, '#14532d' or transparent.")
+  fileprivate static let printJob = Option("print-job", help: "Prints the job, and renders nothing.")
+
+  fileprivate static let show =
+    overrides + [.size, .fps, .duration, .hold, .transition, .background, .printJob] + engine
+}
+
+extension Command {
+  static let flip = Command(
+    name: "flip", operands: "IMAGE IMAGE…", operandCount: 2...Int.max,
+    summary: "Makes a card that flips through the images and back to the first.",
+    options: Option.show, example: "flipd flip front.jpg back.heic -o card.gif"
+  ) { try present($0, as: Slideshow.flip) }
+
+  static let pan = Command(
+    name: "pan", operands: "IMAGE…", operandCount: 1...Int.max,
+    summary: "Makes a slow pan and zoom over each image, with a dissolve between them.",
+    options: Option.show, example: "flipd pan *.jpg -o tour.mp4"
+  ) { try present($0, as: Slideshow.pan) }
+
+  private static func present(_ arguments: Arguments, as style: (Slideshow) -> () -> Job) throws -> ExitStatus {
+    let overrides = try Overrides(arguments)
+    guard arguments.has(.output) || arguments.has(.printJob) else {
+      throw UsageError("say where the result goes, as in -o card.gif")
+    }
+    var show = try slideshow(arguments)
+    let engine = try arguments.startEngine(mostWorkers: arguments.has(.printJob) ? 1 : .max)
+    // A name that looks like a URI is still a file here.
+    let names = arguments.operands.map { Path.isAbsolute($0) || !$0.contains(":") ? $0 : "./" + $0 }
+    show.slides = zip(names, try sizes(of: names, on: engine)).map(Slideshow.Slide.init)
+    let file = JobFile(style(show)(), overrides)
+    guard !arguments.has(.printJob) else {
+      var document = file.document
+      // As it was typed, so that the job and its images can move together.
+      if let path = arguments[.output], path != "-" { document["output"]?["path"] = .string(path) }
+      if document["output"]?["path"] == nil {
+        document["output"] = .object(["path": .string("out.gif")]) + (document["output"] ?? .null)
+      }
+      return Terminal.print(try file.explaining { try Job(document, limits: engine.limits) }.json.pretty())
+    }
+    return try file.render(on: engine, asJSON: arguments.has(.json))
+  }
+
+  private static func sizes(of names: [String], on engine: Engine) throws -> [SIMD2<Double>] {
+    let job = Job(size: .one) { $0.layers = names.map { name in Layer { $0.image = name } } }
+    let file = JobFile(job, nil)
+    let found = try file.explaining { try Preparer(engine: engine).prepare(file.submission).imageSizes }
+    let byName = Dictionary(uniqueKeysWithValues: zip(job.assets.map(\.asset.name), found))
+    return names.compactMap { byName[$0] }
+  }
+
+  private static func slideshow(_ arguments: Arguments) throws -> Slideshow {
+    var show = Slideshow()
+    show.size = try arguments.value(.size, "a width and a height, such as 640x480") { text in
+      let sides = text.lowercased().split(omittingEmptySubsequences: false) { "x×".contains($0) }.map {
+        UInt32($0) ?? 0
+      }
+      return sides.count == 2 && !sides.contains(0) ? SIMD2(Double(sides[0]), Double(sides[1])) : nil
+    }
+    show.fps = try arguments.number(.fps, in: 0.01...1000)
+    (show.duration, show.hold) = (try arguments.seconds(.duration), try arguments.seconds(.hold))
+    show.background = try arguments.value(.background, "a colour, such as white or '#14532d'") {
+      Color($0) ?? Color("#" + $0)
+    }
+    if let name = arguments[.transition] {
+      show.transition = Transition.named.first { $0.name.lowercased() == name.lowercased() }?.transition
+      if show.transition == nil, name.lowercased().hasSuffix(".glsl") || Path.exists(name) {
+        show.transition = .shader(name)
+      }
+      guard show.transition != nil else {
+        throw UsageError(
+          "unknown transition \(Suggestion.quote(name))"
+            + Suggestion.advice(for: name, among: Option.transition.choices))
+      }
+    }
+    let ending = arguments[.output].flatMap { try? PathPattern($0).fileExtension }
+    show.format = (arguments[.format] ?? ending ?? (arguments.has(.output) ? nil : "gif")).flatMap(
+      Output.Format.init(named:))
+    return show
+  }
+}

@@ -1,0 +1,76 @@
+import FlipClient
+import FlipProtocol
+import FlipScene
+import Posix
+
+extension Option {
+  fileprivate static let asJSON = Option("json", help: "Prints JSON.")
+  fileprivate static let only = Option(
+    "state", "STATE", choices: JobStatus.State.allCases.map(\.rawValue), help: "Lists only jobs in this state.")
+  fileprivate static let all = Option("all", help: "Lists every job, and not only the newest 100.")
+  fileprivate static let fetch = Option(
+    "output", short: "o", "PATH", help: "Copies the job's files to this path. - is standard output.")
+}
+
+extension Command {
+  static let status = Command(
+    name: "status", operands: "[ID]", operandCount: 0...1, summary: "Lists the daemon's jobs, or shows one.",
+    options: [.socket, .only, .all, .asJSON], example: "flipd status --state running"
+  ) { arguments in
+    if let id = arguments.operands.first {
+      return show(try arguments.client.status(of: id), asJSON: arguments.has(.asJSON))
+    }
+    let state = try arguments.value(
+      .only, "one of " + Option.only.choices.joined(separator: ", "), read: JobStatus.State.init)
+    var page = try arguments.client.jobs(state: state)
+    var jobs = page.jobs
+    while arguments.has(.all), let cursor = page.next {
+      page = try arguments.client.jobs(state: state, limit: 1000, cursor: cursor)
+      jobs += page.jobs
+    }
+    if arguments.has(.asJSON) { return Terminal.print(JobPage(jobs: jobs, next: page.next).jsonText()) }
+    defer { if page.next != nil { Terminal.say("there are older jobs; --all lists them") } }
+    return Terminal.print(table(of: jobs))
+  }
+
+  static let wait = Command(
+    name: "wait", operands: "ID", operandCount: 1...1, summary: "Waits for a job to end, and can fetch its files.",
+    options: [.socket, .fetch, .json], example: "flipd wait \"$(flipd submit --detach job.json)\""
+  ) { arguments in
+    let (delivery, isPiped) = (Delivery(arguments.client), try Overrides(arguments).writesToStandardOutput)
+    let pattern = try arguments.value(.fetch, "a path, with %d or %04d for a frame's number") { try? PathPattern($0) }
+    var status = try delivery.watch(arguments.operands[0], isKnown: false)
+    if status.state == .done, let pattern {
+      if status.fileCount > 1, !pattern.isNumbered, Output.Format(rawValue: status.format)?.isRaw != true {
+        throw UsageError("the job has \(status.fileCount) \(status.format) files; put %04d in the path")
+      }
+      if let named = pattern.fileExtension.flatMap(Output.Format.init(named:)), named.rawValue != status.format {
+        throw UsageError("the job's files are \(status.format), not \(named); change the path's extension")
+      }
+      try delivery.fetch(status, to: isPiped ? nil : pattern)
+      status.output = pattern.resolved(in: Path.current).text
+    }
+    return Terminal.conclude(status, asJSON: arguments.has(.json), isQuiet: isPiped)
+  }
+
+  static let cancel = Command(
+    name: "cancel", operands: "ID", operandCount: 1...1, summary: "Cancels a job. The files that it has finished stay.",
+    options: [.socket, .asJSON], example: "flipd cancel 3f9a1c0e5b7d2468"
+  ) { arguments in show(try arguments.client.cancel(arguments.operands[0]), asJSON: arguments.has(.asJSON)) }
+
+  private static func show(_ status: JobStatus, asJSON: Bool) -> ExitStatus {
+    let notes = status.warnings.map { "warning: \($0)" } + (status.error.map { ["error: \($0)"] } ?? [])
+    return Terminal.print(asJSON ? status.jsonText() : ([table(of: [status])] + notes).joined(separator: "\n"))
+  }
+
+  private static func table(of jobs: [JobStatus]) -> String {
+    Terminal.table(
+      [["ID", "STATE", "FRAMES", "SECONDS", "OUTPUT"]]
+        + jobs.map {
+          [
+            $0.id, $0.state.rawValue, "\($0.framesDone)/\($0.frameCount)", Terminal.fixed($0.seconds, digits: 2),
+            $0.output ?? "(spool)",
+          ]
+        })
+  }
+}

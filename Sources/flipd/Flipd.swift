@@ -1,0 +1,60 @@
+import FlipClient
+import FlipJSON
+import FlipProtocol
+import FlipWire
+
+enum ExitStatus: Int32 { case done, failed, invalid, noDaemon }
+
+/// Finds the command, runs it, and turns its errors into messages and an exit status.
+enum Flipd {
+  static let summary = "draws card flips and pans with real perspective, on the CPU"
+  static let commands: [Command] = [
+    .flip, .pan, .render, .check, .serve, .submit, .status, .wait, .cancel, .doctor, .completions, .manual,
+  ]
+
+  static func run(_ words: [String]) -> ExitStatus {
+    var name = "flipd"
+    do {
+      guard let first = words.first else {
+        Terminal.say(Help.overview, prefix: "")
+        return .invalid
+      }
+      if first == "--version" || first == "version" { return Terminal.print("flipd \(flipdVersion)") }
+      if ["--help", "-h", "help"].contains(first) {
+        return Terminal.print(try words.dropFirst().first.map { Help.page(of: try find($0)) } ?? Help.overview)
+      }
+      let command = try find(first)
+      name += " " + command.name
+      let rest = words.dropFirst()
+      if rest.prefix(while: { $0 != "--" }).contains(where: { $0 == "--help" || $0 == "-h" }) {
+        return Terminal.print(Help.page(of: command))
+      }
+      return try command.run(Arguments(rest, for: command))
+    } catch let error as UsageError {
+      Terminal.say("\(error.message)\nSee \(name) --help.")
+      return .invalid
+    } catch let error as ConnectionError {
+      Terminal.say(error.description)
+      return .noDaemon
+    } catch {
+      let (source, problem) = (error as? JobFailure).map { ($0.source, $0.problem) } ?? (nil, Problem(error))
+      Terminal.report(problem, in: source)
+      if problem.code == .forbiddenUser { return .noDaemon }
+      return [400, 403, 413, 422].contains(problem.status) ? .invalid : .failed
+    }
+  }
+
+  private static func find(_ name: String) throws -> Command {
+    if let command = commands.first(where: { $0.name == name }) { return command }
+    let advice =
+      name.hasSuffix(".json")
+      ? "; to draw a job, use flipd render JOB" : Suggestion.advice(for: name, among: commands.map(\.name))
+    throw UsageError("unknown command \(Suggestion.quote(name))\(advice)")
+  }
+}
+
+/// A problem with the job in a named file.
+struct JobFailure: Error {
+  let source: String?
+  let problem: Problem
+}

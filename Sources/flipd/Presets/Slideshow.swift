@@ -1,0 +1,49 @@
+import FlipScene
+
+/// What `flip` and `pan` are asked for. Each turns it into a job whose last frame leads back into its first.
+struct Slideshow {
+  struct Slide {
+    let path: String
+    /// Upright, in pixels.
+    let size: SIMD2<Double>
+
+    var aspect: Double { size.x / size.y }
+  }
+
+  var slides: [Slide] = []
+  var size: SIMD2<Double>?
+  var fps: Double?
+  var duration: Double?
+  var hold: Double?
+  var transition: Transition?
+  var background: Color?
+  var format: Output.Format?
+
+  /// A GIF or a WebP grows fast with its size, so its default is smaller.
+  var isCompact: Bool { format?.isAnimation == true }
+
+  func job(size: SIMD2<Double>, seconds: Double, background standard: Color?, layer: Layer) -> Job {
+    Job(size: size) { job in
+      // A GIF's delays are hundredths of a second, which 25 divides.
+      job.fps = fps ?? (format == .gif ? 25 : 30)
+      (job.duration, job.background, job.layers) = (Self.tidy(seconds), background ?? standard, [layer])
+      if job.background?.alpha == 0, format == .gif { job.output = Output { $0.matte = .transparent } }
+    }
+  }
+
+  /// One transition to each slide after the first, and one back to the first.
+  func changes(_ standard: Transition, duration: Double, hold: Double, _ fill: (Int, inout Animation) -> Void)
+    -> [Animation]
+  {
+    slides.indices.map { index in
+      Animation { animation in
+        animation.transition = transition ?? standard
+        (animation.start, animation.duration) = (Self.tidy(Double(index) * (hold + duration) + hold), duration)
+        fill((index + 1) % slides.count, &animation)
+      }
+    }
+  }
+
+  /// Without the noise of binary fractions, for a job that people read.
+  static func tidy(_ value: Double, digits: Double = 1e10) -> Double { (value * digits).rounded() / digits }
+}

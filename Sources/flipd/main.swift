@@ -1,0 +1,4 @@
+import Posix
+
+Signals.ignoreWriteSignals()
+Host.exit(Flipd.run(Array(CommandLine.arguments.dropFirst())).rawValue)
