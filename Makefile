@@ -1,0 +1,48 @@
+# Each target installs what it needs first: see .ci/setup.
+VENV := .build/venv/bin
+RUFF := $(VENV)/ruff --config .ci/ruff.toml
+SWIFT_CODE := Package.swift Sources Tests shaders
+PYTHON_CODE = $(shell find .ci Benchmarks Tests docs examples -name '*.py')
+SHELL_CODE = $(shell grep -rlI -m1 '^\#!/bin/\(ba\)\?sh' .ci Benchmarks Tests docs examples)
+
+.PHONY: build demo test check fmt bench pictures clean
+
+build:
+	@.ci/setup build
+	swift build -c release --static-swift-stdlib
+
+demo: build
+	@examples/demo
+
+test: build
+	@.ci/setup test
+	swift test
+	$(VENV)/pytest -q -p no:cacheprovider Tests/EndToEnd
+
+check:
+	@.ci/setup build check
+	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
+	swift build --build-tests --scratch-path .build/check -Xswiftc -warnings-as-errors
+	$(RUFF) check $(PYTHON_CODE)
+	$(RUFF) format --check $(PYTHON_CODE)
+	$(VENV)/mypy --config-file .ci/python.toml $(filter-out Tests/%,$(PYTHON_CODE))
+	shellcheck $(SHELL_CODE)
+
+fmt:
+	@.ci/setup check
+	swift format --in-place --recursive --parallel $(SWIFT_CODE)
+	$(RUFF) check --fix-only $(PYTHON_CODE)
+	$(RUFF) format $(PYTHON_CODE)
+
+# make bench ONLY="workloads latency" runs some of the sections.
+bench: build
+	@.ci/setup bench
+	.build/bench-venv/bin/python Benchmarks/bench.py $(ONLY)
+
+pictures: build
+	docs/pictures/draw
+
+clean:
+	rm -rf .build out
+
+-include .ci/*.mk

@@ -1,0 +1,38 @@
+import contextlib
+import signal
+import tempfile
+from pathlib import Path
+
+import pytest
+from support import Daemon
+
+
+@contextlib.contextmanager
+def daemons():
+    started = []
+    # Not under pytest's own folder, whose path can be too long for a socket.
+    with tempfile.TemporaryDirectory(prefix="flipd-") as scratch:
+
+        def start(*arguments, **options):
+            folder = Path(scratch, str(len(started)))
+            folder.mkdir()
+            started.append(Daemon(folder, *arguments, **options))
+            return started[-1]
+
+        try:
+            yield start
+        finally:
+            for daemon in started:
+                daemon.stop(signal.SIGKILL)
+
+
+@pytest.fixture
+def serve():
+    """Starts daemons with the given arguments."""
+    with daemons() as start:
+        yield start
+
+
+@pytest.fixture
+def daemon(serve):
+    return serve("--workers", 2)
