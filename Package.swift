@@ -38,5 +38,10 @@ let package = Package(
     .target(name: "FlipJSON"),
     .target(name: "Posix", dependencies: ["CPosix"]),
     .target(name: "CPosix"),
+
+    .testTarget(name: "FlipSceneTests", dependencies: ["FlipScene", "Posix"]),
+    .testTarget(name: "FlipEngineTests", dependencies: ["FlipEngine"]),
+    .testTarget(name: "FlipClientTests", dependencies: ["FlipClient"]),
+    .testTarget(name: "PosixTests", dependencies: ["Posix"]),
   ]
 )

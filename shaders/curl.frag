@@ -41,17 +41,17 @@ void main() {
   vec2 angles = mod(atan(t + tilt * heights, radius - heights), 2.0 * pi);
   float onRoll = clamp((radius - abs(miss)) / pixelSize + 0.5, 0.0, 1.0);
 
-  // The shadow is the part of the sheet that hangs above, blurred.
-  float fade = smoothstep(2.1 * radius, 0.4 * radius, abs(t - 0.15 * radius));
-  float overhead = inRectangle(ground + roll.xy * (t < 0.0 ? pi * radius - 2.0 * t : 0.0), 1.5 * radius);
-  float lifted = inRectangle(ground + roll.xy * (0.9 * radius - max(t, 0.0)), 1.5 * radius);
-  float shadow = 0.5 * fade * mix(overhead, lifted, smoothstep(-0.5 * radius, 0.5 * radius, t));
+  // The top of the roll shades the sheet under it, and the whole roll shades the page that it uncovers.
+  float overhead = inRectangle(ground + roll.xy * (pi * radius - 2.0 * t), 2.0 * radius);
+  float onSheet = 0.35 * overhead * smoothstep(-1.9 * radius, -0.3 * radius, t);
+  float lifted = inRectangle(ground + roll.xy * (0.9 * radius - t), 1.5 * radius);
+  float onPage = 0.5 * lifted * (1.0 - smoothstep(0.5 * radius, 2.4 * radius, t));
   float page = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
   vec4 lying = t < 0.0 ? sheet(ground) : vec4(0.0);
-  vec4 below = t < 0.0 ? vec4(lying.rgb * (1.0 - shadow), lying.a) : vec4(0.0, 0.0, 0.0, shadow * page);
+  vec4 below = t < 0.0 ? vec4(lying.rgb * (1.0 - onSheet), lying.a) : vec4(0.0, 0.0, 0.0, onPage * page);
 
   vec4 inner = sheet(wound(ground, lean, heights.x, angles.x));
-  inner.rgb *= (1.0 - shadow) * (0.75 + 0.25 * cos(angles.x));
+  inner.rgb *= (1.0 - onSheet) * (0.75 + 0.25 * cos(angles.x));
   // Under the roll, the far wall is the sheet's last turn only once the sheet has come that far.
   if (t < 0.0 && angles.x < pi) inner = vec4(0.0);
   float light = 0.62 + 0.38 * max(cos(angles.y - 1.08 * pi), 0.0);

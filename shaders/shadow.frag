@@ -14,9 +14,9 @@ vec4 normal(vec4 x) {
 
 #ifdef CORNERS
 // What the two corners at one end take from the rectangle's shadow, summed in four slices near the pixel.
-float notches(vec2 at, vec2 sharpness, float whole) {
-  float radius = outline.z, base = outline.y - radius, reach = 3.0 / sharpness.y;
-  float low = clamp(at.y - reach, base, outline.y), high = clamp(at.y + reach, base, outline.y);
+float notches(vec2 at, vec2 halfSize, vec2 sharpness, float whole) {
+  float radius = outline.z, base = halfSize.y - radius, reach = 3.0 / sharpness.y;
+  float low = clamp(at.y - reach, base, halfSize.y), high = clamp(at.y + reach, base, halfSize.y);
   vec4 ends = mix(vec4(low), vec4(high), vec4(0.25, 0.5, 0.75, 1.0));
   vec4 upTo = normal((ends - at.y) * sharpness.y);
   vec4 weights = upTo - vec4(normal(vec4((low - at.y) * sharpness.y)).x, upTo.xyz);
@@ -24,7 +24,7 @@ float notches(vec2 at, vec2 sharpness, float whole) {
   vec4 middle = ends - (high - low) * 0.125;
   float spread = (high - low) * 0.25 * sharpness.y;
   vec4 up = clamp(middle + (at.y - middle) * spread * spread / 12.0 - base, 0.0, radius);
-  vec4 halfWidth = outline.x - radius + sqrt(max(radius * radius - up * up, 0.0));
+  vec4 halfWidth = halfSize.x - radius + sqrt(max(radius * radius - up * up, 0.0));
   return dot(weights, whole - normal((halfWidth - at.x) * sharpness.x) - normal((halfWidth + at.x) * sharpness.x));
 }
 #endif
@@ -40,7 +40,12 @@ void main() {
   vec2 spans = sides.xy + sides.zw;
   float shade = spans.x * spans.y;
 #ifdef CORNERS
-  shade = max(shade - notches(at, sharpness, spans.x) - notches(-at, sharpness, spans.x), 0.0);
+  // Slices are exact along their length, so they are laid across the nearer side.
+  vec2 past = abs(at) - outline.xy;
+  vec4 frame = past.y > past.x ? vec4(at.yx, outline.yx) : vec4(at, outline.xy);
+  vec3 scale = past.y > past.x ? vec3(sharpness.yx, spans.y) : vec3(sharpness, spans.x);
+  shade -= notches(frame.xy, frame.zw, scale.xy, scale.z) + notches(-frame.xy, frame.zw, scale.xy, scale.z);
+  shade = max(shade, 0.0);
   float covered = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
   shade *= min((1.0 - covered) / max(1.0 - covered * blur.w, 1e-4), 1.0) * limitCoverage(p);
 #endif

@@ -48,6 +48,13 @@ package final class Bitmap {
   /// The part must overlap the bitmap, whose edges repeat.
   package func soften(into target: Bitmap, from corner: SIMD2<Int>, weights: SIMD2<Int32>) {
     precondition(corner.x < width && corner.x + target.width > 0)
+    // Past a third, the filter would start to let the finest stripes through again. So it is run twice.
+    guard weights.max() <= 86 else {
+      let first = weights.replacing(with: weights / 2, where: weights .> 86)
+      let wider = Bitmap(width: target.width + 2, height: target.height + 2)
+      soften(into: wider, from: corner &- 1, weights: first)
+      return wider.soften(into: target, from: .one, weights: weights &- first)
+    }
     withUnsafeTemporaryAllocation(of: Int16.self, capacity: 4 * (target.width + 2)) { scratch in
       for line in 0..<target.height {
         let y = corner.y + line

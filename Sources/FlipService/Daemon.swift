@@ -18,8 +18,18 @@ package struct Daemon {
     (self.socket, self.state, self.workers, self.limits) = (socket, Path.resolve(state), workers, limits)
   }
 
-  /// Serves until it is asked to stop.
-  package func run() throws {
+  /// Serves until it is asked to stop. False when it could not start, which it has logged.
+  package func run() -> Bool {
+    do {
+      try serve()
+      return true
+    } catch {
+      Log.error("\(error)")
+      return false
+    }
+  }
+
+  private func serve() throws {
     let stopRequest = Monitor(false)
     Signals.onStop { _ in stopRequest.update { $0 = true } }
     Host.keepHeapSmall()
@@ -67,7 +77,7 @@ package struct Daemon {
     var access = Access()
     access.files = try PathRules(roots: roots.isEmpty && !isShared ? nil : roots, hiding: [state])
     access.shaders = try shaders.map { (Path.resolve($0), try PathRules(roots: [$0], hiding: [state])) }
-    access.takesOwnShaders = !isShared
+    access.isShared = isShared
     return access
   }
 

@@ -28,6 +28,8 @@ package enum Reply: Codable, Sendable {
 }
 
 package struct Capabilities: Codable, Sendable {
+  /// After an upgrade, a daemon that is still running would start the newer worker.
+  package private(set) var version = flipdVersion
   package var backend: String
   package var renderer: String
   package var imageFormats: [String: Bool]

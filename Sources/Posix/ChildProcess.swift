@@ -48,13 +48,13 @@ package final class ChildProcess: Sendable {
     }
   }
 
-  /// Resident memory in bytes, and whether the process is running or could run.
-  package func usage() -> (memory: Int, isRunnable: Bool) {
+  /// Resident memory in bytes, and the clock ticks that all of its threads have computed for.
+  package func usage() -> (memory: Int, ticks: Int) {
     let line = Host.text(of: "/proc/\(id)/stat") ?? ""
     // The fields follow the program's name, which is in brackets and may hold spaces.
     let fields = line.split(separator: ")").last?.split(separator: " ") ?? []
-    guard fields.count > 21 else { return (0, false) }
-    return ((Int(fields[21]) ?? 0) * Int(getpagesize()), fields[0] == "R")
+    guard fields.count > 21 else { return (0, 0) }
+    return ((Int(fields[21]) ?? 0) * Int(getpagesize()), (Int(fields[11]) ?? 0) + (Int(fields[12]) ?? 0))
   }
 
   /// Runs a program to its end and returns what it printed.

@@ -13,7 +13,8 @@ package enum Host {
 
   package static var userID: UInt32 { geteuid() }
   package static var processID: Int32 { getpid() }
-  package static var executable: String { Path.canonical("/proc/self/exe") }
+  /// Read once, since the link is lost when an upgrade replaces the file.
+  package static let executable = Path.canonical("/proc/self/exe")
 
   /// Seconds on a clock that never goes back.
   package static var now: Double { seconds(on: CLOCK_MONOTONIC) }

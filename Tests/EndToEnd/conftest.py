@@ -36,3 +36,10 @@ def serve():
 @pytest.fixture
 def daemon(serve):
     return serve("--workers", 2)
+
+
+@pytest.fixture(scope="session")
+def studio():
+    """One daemon for the tests that only look at pixels, and so leave it as they found it."""
+    with daemons() as start:
+        yield start("--workers", 2)

@@ -128,7 +128,9 @@ final class Pool {
     guard isCertain || failedStarts > 8,
       !workers.contains(where: { if case .starting = $0.work { false } else { true } })
     else { return }
-    health.update { $0.failure = problem }
+    if health.update({ exchange(&$0.failure, with: problem) }) == nil {
+      options.log("no worker starts: \(problem.detail)")
+    }
     // A daemon's jobs are accepted, and wait for the operator to put things right.
     if options.isResident {
       for probe in probes { probe.finish(.failure(problem)) }
@@ -165,6 +167,10 @@ final class Pool {
 
   private func handle(_ reply: Reply, from worker: WorkerProcess) {
     switch (reply, worker.work) {
+    case (.ready(let capabilities), _) where capabilities.version != flipdVersion:
+      noteFailedStart(
+        Problem(.unavailable, "flipd-worker is now version \(capabilities.version); restart flipd"), isCertain: true)
+      worker.process.kill()
     case (.ready(let capabilities), _):
       failedStarts = 0
       health.update { ($0.capabilities, $0.failure) = (capabilities, nil) }

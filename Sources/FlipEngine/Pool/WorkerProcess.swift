@@ -23,6 +23,7 @@ final class WorkerProcess {
   private(set) var askedToStop: Double?
   /// Of the looks taken at it since `lastHeard`: how many there were, and in how many it was computing.
   private var looks = (all: 0, busy: 0)
+  private var ticks = 0
 
   init(warm: Bool) throws {
     let (own, theirs) = try UnixSocket.packetPair()
@@ -72,7 +73,8 @@ final class WorkerProcess {
   /// Takes a look at a worker that has something to do.
   func fault(under limits: Limits) -> Fault? {
     let usage = process.usage()
-    looks = (looks.all + 1, looks.busy + (usage.isRunnable ? 1 : 0))
+    looks = (looks.all + 1, looks.busy + (usage.ticks > ticks ? 1 : 0))
+    ticks = usage.ticks
     let silence = Host.now - lastHeard
     if case .starting = work { return silence > 60 ? .lost("it did not start") : nil }
     if usage.memory > limits.count(.workerMemory) {
@@ -82,7 +84,8 @@ final class WorkerProcess {
     if case .probing(let probe) = work { allowed = max(allowed, 10) * Double(max(probe.request.items.count, 1)) }
     guard silence > allowed + 0.02 else { return nil }
     // A worker that has not been computing is stuck for some reason of its own.
-    return looks.busy * 4 < looks.all ? .lost("it hung") : .overran(.frameSeconds, "takes too long")
+    return looks.all > 3 && (looks.busy - 1) * 4 < looks.all
+      ? .lost("it hung") : .overran(.frameSeconds, "takes too long")
   }
 }
 

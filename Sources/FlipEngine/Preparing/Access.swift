@@ -8,8 +8,8 @@ package struct Access: Sendable {
   package var files = PathRules.anywhere
   /// The operator's folder of shaders, in which a shader's name is looked up first.
   package var shaders: (folder: String, rules: PathRules)?
-  /// A shader is code, so a daemon that several users share takes none from a job.
-  package var takesOwnShaders = true
+  /// Whether the daemon runs as a user of its own for others. A shader is code, so it then takes none from a job.
+  package var isShared = false
 
   package init() {}
 
@@ -19,9 +19,9 @@ package struct Access: Sendable {
     if asset.kind == .shader {
       if let shaders, !isCarried {
         let path = Path.resolve(asset.name, in: shaders.folder)
-        if !takesOwnShaders || (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
+        if isShared || (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
       }
-      guard takesOwnShaders else {
+      guard !isShared else {
         throw Problem(.forbiddenPath, "is refused: a shared daemon runs only the shaders in its --shaders folder")
       }
     }

@@ -17,7 +17,10 @@ package struct OutputCheck {
 
   private var numbers: Range<Int> { plan.frames.firstNumber..<plan.frames.firstNumber + plan.fileCount }
 
-  package func run(protecting inputs: [String], needsRoom: Bool = true, isOnlyCheck: Bool = false) throws(Problem) {
+  /// Returns why the folder cannot be written, if it cannot. Whether that refuses the job is the caller's choice.
+  @discardableResult
+  package func run(protecting inputs: [String], needsRoom: Bool = true) throws(Problem) -> SystemError? {
+    var obstacle: SystemError?
     let first = pattern.path(number: numbers.lowerBound)
     let (parent, name) = Path.split(first)
     do {
@@ -30,8 +33,7 @@ package struct OutputCheck {
       try folder.checkWritable()
       if needsRoom { try Self.checkRoom(for: plan, in: folder) }
     } catch let error as SystemError {
-      // A job that is to run fails when it tries the folder, as it would if the folder changed in between.
-      if isOnlyCheck { throw Problem(error, writing: first) }
+      obstacle = error
     } catch {
       throw Problem(error, writing: first)
     }
@@ -40,6 +42,7 @@ package struct OutputCheck {
         .invalidJob, "the output would replace the job's own input \(Suggestion.quote(input)); write elsewhere",
         pointer: "/output")
     }
+    return obstacle
   }
 
   package static func checkRoom(for plan: RenderPlan, in folder: Folder) throws(Problem) {

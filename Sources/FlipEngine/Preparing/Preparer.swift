@@ -40,8 +40,12 @@ package final class Preparer: Sendable {
       if let pattern {
         let inputs = setup.locations.compactMap { if case .file(let path, _) = $0 { path } else { nil } }
         let check = OutputCheck(pattern: pattern, plan: plan, rules: access.files)
-        try check.run(
-          protecting: inputs + submission.otherInputs, needsRoom: depth != .resuming, isOnlyCheck: depth == .thorough)
+        // Otherwise the job fails when it tries the folder, as it would if the folder changed in between.
+        if let obstacle = try check.run(protecting: inputs + submission.otherInputs, needsRoom: depth != .resuming) {
+          let problem = Problem(obstacle, writing: pattern.text)
+          if depth == .thorough { throw problem }
+          if access.isShared, obstacle.isDenied { throw Problem(.forbiddenPath, problem.detail, pointer: "/output") }
+        }
         if job.output?.frames == nil, let warning = check.leftovers() { warnings.append(warning) }
       }
       return PreparedJob(

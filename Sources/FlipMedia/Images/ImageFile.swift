@@ -65,12 +65,33 @@ package struct ImageFile {
 
   /// One level of part of the upright image.
   func decode(region: Rect, level: Int) throws -> Bitmap {
-    try Self.explaining(loader) {
+    if loader == .ppm { try checkTextSamples() }
+    return try Self.explaining(loader) {
       do {
         return try decode(region: region, level: level, strictly: loader == .jpeg)
       } catch let error as VipsError where loader == .jpeg && Self.isHarmless(error.description) {
         return try decode(region: region, level: level, strictly: false)
       }
+    }
+  }
+
+  /// libvips fills in zeros for the samples that a plain-text Netpbm file lacks.
+  private func checkTextSamples() throws {
+    guard let kind = try file.descriptor.read(upTo: 2, at: 0).last, (49...51).contains(kind) else { return }
+    let (isBitmap, bands) = (kind == 49, kind == 51 ? 3 : 1)
+    var (numbers, offset, inNumber, inComment) = (0, 2, false, false)
+    while case let chunk = try file.descriptor.read(upTo: 1 << 16, at: offset), !chunk.isEmpty {
+      offset += chunk.count
+      for byte in chunk {
+        inComment = byte == UInt8(ascii: "#") || (inComment && byte != 10 && byte != 13)
+        let isDigit = !inComment && (48...57).contains(byte)
+        if isDigit, !inNumber { numbers += 1 }
+        // A bitmap's samples need no spaces between them.
+        inNumber = isDigit && !(isBitmap && numbers > 2)
+      }
+    }
+    guard numbers >= size.x * size.y * bands + (isBitmap ? 2 : 3) else {
+      throw Problem(.badInput, "is a cut-off Netpbm file; copy or save it again")
     }
   }
 

@@ -74,9 +74,16 @@ struct LayerComposer {
     if !overlay.isEmpty { plain.layer.border = nil }
     var drawings: [Drawing]
     if coversAll {
+      // A face that ended on the same line as its border would show through the border's smooth edge.
+      let inset = overlay.isEmpty || layer.border?.color.alpha != 1 ? 0 : bordered(Fill()).borderWidth * 0.6
+      let shape =
+        inset == 0
+        ? outline
+        : stage.shape(
+          Rect(origin: .zero + inset, size: layer.size - 2 * inset), radius: max(layer.cornerRadius - inset, 0))
       var fill = plain.bordered(Fill(background: face.background))
-      if let image = face.image { fill.source = try source(of: image, shownFrom: .zero) }
-      drawings = fill.isHollow && fill.borderWidth == 0 ? [] : stage.drawing(.fill(fill), outline)
+      if let image = face.image { fill.source = try source(of: image, shownFrom: .zero + inset) }
+      drawings = fill.isHollow && fill.borderWidth == 0 ? [] : stage.drawing(.fill(fill), shape)
     } else if face.background.w == 0, layer.cornerRadius == 0, plain.layer.border == nil {
       drawings = try image(of: face)
     } else {

@@ -50,14 +50,15 @@ struct Stage {
   /// The same plane, for drawings that `outline` will cut.
   func clipped(to outline: Shape) -> Stage {
     var stage = self
-    stage.clip = PixelRect(around: outline.polygon(within: clip)).intersection(clip)
+    stage.clip = outline.bounds(within: clip)
     stage.seams += outline.sides().map { ($0, 1) }
     return stage
   }
 
   func shape(_ rect: Rect, radius: Double = 0) -> Shape {
     var shape = Shape(toLocal: .translation(-rect.origin) * toLocal, size: rect.size, radius: radius)
-    if !seams.isEmpty {
+    // The sides of a sliver meet so sharply that moving one would grow a long spike.
+    if !seams.isEmpty, shape.toLocal.isAxisAligned || shape.thickness >= Shape.sliver {
       let centre = clip.centre
       for (index, side) in shape.sides().enumerated() {
         let seam = seams.last { seam in
@@ -77,7 +78,7 @@ struct Stage {
   /// A drawing of `shape`, unless none of it shows. `reach` is where it draws, when that is more than the shape.
   func drawing(_ kind: Drawing.Kind, _ shape: Shape, reach: Shape? = nil) -> [Drawing] {
     guard shape.size.min() > 0, !clip.isEmpty else { return [] }
-    let bounds = PixelRect(around: (reach ?? shape).polygon(within: clip)).intersection(clip)
+    let bounds = (reach ?? shape).bounds(within: clip)
     return bounds.isEmpty ? [] : [Drawing(kind: kind, shape: shape, bounds: bounds, tint: shading)]
   }
 

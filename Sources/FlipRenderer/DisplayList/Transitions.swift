@@ -82,7 +82,7 @@ extension LayerComposer {
     let corner = (layer.size / 2 * direction).sum()
     // The roll opens as the corner lifts, so that its shadow grows from nothing.
     let radius =
-      0.13 * (layer.size.x * layer.size.y).squareRoot() * min(0.02 + 3 * progress.squareRoot() * (1 - progress / 2), 1)
+      0.1 * (layer.size.x * layer.size.y).squareRoot() * min(0.02 + 3 * progress.squareRoot() * (1 - progress / 2), 1)
     let axis = corner - progress * 2 * corner
     let eye = layer.matrix.viewer
     let curl = Curl(

@@ -48,6 +48,10 @@ struct PixelRect: Equatable {
       bottom: min(bottom, other.bottom))
   }
 
+  func grown(by margin: Int) -> PixelRect {
+    PixelRect(left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin)
+  }
+
   func union(_ other: PixelRect) -> PixelRect {
     if isEmpty || other.isEmpty { return isEmpty ? other : self }
     return PixelRect(

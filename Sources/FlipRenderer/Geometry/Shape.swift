@@ -10,6 +10,9 @@ struct Shape: Equatable {
   /// One more boundary: a parent's horizon, or the line along which another layer cuts this one.
   var limit: Line?
 
+  /// A shape that is thinner than this many pixels gets its coverage from its exact area.
+  static let sliver = 2.0
+
   init(toLocal: Homography, size: SIMD2<Double>, radius: Double = 0) {
     (self.toLocal, self.size, self.radius) = (toLocal, size, radius)
   }
@@ -49,6 +52,15 @@ struct Shape: Equatable {
   }
 
   func polygon(within area: PixelRect) -> [SIMD2<Double>] { boundaries.reduce(area.polygon) { $0.clipped(by: $1) } }
+
+  /// The pixels of `area` that the shape may touch.
+  func bounds(within area: PixelRect) -> PixelRect {
+    var plain = self
+    plain.bleed = .zero
+    let margin = bleed.max() > 0 ? 1 : 0
+    let tight = PixelRect(around: plain.polygon(within: area.grown(by: margin)))
+    return tight.isEmpty ? .empty : tight.grown(by: margin).intersection(area)
+  }
 
   /// The corners on the screen, clockwise from the top left. Nil when one is behind the viewer.
   var corners: [SIMD2<Double>]? {

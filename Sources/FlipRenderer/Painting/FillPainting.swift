@@ -76,11 +76,13 @@ extension Painter {
     let (isVector, isTiled) = (picture?.isVector == true, picture.map(TextureStore.needsTiles) == true)
     // A see-through picture on a background takes two passes, which cannot share an opacity.
     let canBeLinear = drawing.tint.w == 1 || !needsTwoPasses(fill)
+    var cell = CellSize(bend: .zero)
     func filter(_ footprint: Tangent) -> Filter {
-      Filter(footprint: footprint, extent: extent, least: isVector ? 0x1p-16 : 1, spacing: map.isAffine ? 1 : 2)
+      Filter(
+        footprint: footprint, extent: extent, least: isVector ? 0x1p-16 : 1, spacing: map.isAffine ? 1 : 2,
+        prefersOneTap: cell.isAffine)
     }
     let evenFilter = map.isAffine ? filter(map.tangent(at: .zero)) : nil
-    var cell = CellSize(bend: .zero)
     var failure: (any Error)?
 
     func add(_ area: PixelRect, isInterior: Bool) throws {
@@ -166,7 +168,8 @@ extension Painter {
     var detail = ProgramLibrary.Detail.inside
     var corners: [SIMD2<Double>]?
     if key.route == .edge {
-      corners = shape.thickness < 2 && !shape.toLocal.isAxisAligned && shape.bleed == .zero ? shape.corners : nil
+      corners =
+        shape.thickness < Shape.sliver && !shape.toLocal.isAxisAligned && shape.bleed == .zero ? shape.corners : nil
       detail = corners != nil ? .thin : shape.radius > 0 || fill.borderWidth > 0 || shape.limit != nil ? .styled : .edge
     }
     let program = try programs.use(.face(detail, taps: key.taps > 1))

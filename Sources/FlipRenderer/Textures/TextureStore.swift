@@ -80,7 +80,7 @@ final class TextureStore {
     let size = Texture.roomy([columns.count, rows.count])
     makeRoom(for: size.x * size.y * 4)
     let tile = Tile(texture: try Texture(size: size, in: context), corner: [columns.lowerBound, rows.lowerBound])
-    let band = Bitmap(width: size.x, height: min(size.y, 16))
+    let band = Bitmap(width: size.x, height: min(size.y, 32))
     for y in stride(from: 0, to: size.y, by: band.height) {
       level.soften(into: band, from: tile.corner &+ [0, y], weights: variant.weights)
       tile.texture.write(band, atRow: y)

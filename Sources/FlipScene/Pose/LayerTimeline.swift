@@ -146,11 +146,21 @@ final class LayerTimeline: Sendable {
       return .layer(plane(.change(posed), moment.matrix, moment))
     }
     let depth = Matrix4(z: [0, 0, isReversed ? -1 : 1, 0])
-    let turns = Turn.cube(from: edge, progress: progress, size: moment.scaledSize, change.turn)
+    func sides(at progress: Double) -> [(matrix: Matrix4, brightness: Double)] {
+      Turn.cube(from: edge, progress: progress, size: moment.scaledSize, change.turn).map {
+        (moment.outer * depth * $0.matrix * depth * moment.inner, $0.brightness)
+      }
+    }
+    // On a turned layer the box's other side is in view from the start. It fades in, so that it does not pop up.
+    let fades = [(sides(at: 1)[0], 1 - progress), (sides(at: 0)[1], progress)].map { side, distance in
+      side.matrix.viewer.z > 0 ? min(abs(distance) * 20, 1) : 1
+    }
     return .space(
-      zip([from, to], turns).compactMap { face, turn in
-        let matrix = moment.outer * depth * turn.matrix * depth * moment.inner
-        return matrix.showsReverse ? nil : plane(.face(moment.pose(face)), matrix, moment, brightness: turn.brightness)
+      zip(zip([from, to], fades), sides(at: progress)).compactMap { face, side in
+        guard !side.matrix.showsReverse else { return nil }
+        var posed = plane(.face(moment.pose(face.0)), side.matrix, moment, brightness: side.brightness)
+        posed.opacity *= face.1
+        return posed
       })
   }
 

@@ -39,7 +39,6 @@ extension Command {
       arguments.all(.root), arguments.has(.shared), arguments[.shaders]
     )
     daemon.keepSeconds = try arguments.seconds(.keep) ?? daemon.keepSeconds
-    try daemon.run()
-    return .done
+    return daemon.run() ? .done : .failed
   }
 }

@@ -1,0 +1,43 @@
+"""Measures flipd: bench.py [SECTION...]. The exit status is 1 when a target is missed."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import costs
+import latency
+import others
+import service
+import workloads
+from harness import CORES, WORKLOADS, Figure
+
+SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
+    "workloads": workloads.run,
+    "others": others.run,
+    "latency": latency.run,
+    "costs": costs.styles,
+    "memory": costs.memory,
+    "service": service.run,
+}
+
+
+def main() -> int:
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        sys.exit(f"unknown section {unknown.pop()}; use {', '.join(SECTIONS)}")
+    flipd = Path(os.environ.get("FLIPD", WORKLOADS.parents[1] / ".build/release/flipd"))
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    print(f"{CORES} cores:", next((line.partition(": ")[2] for line in lines if line.startswith("model name")), ""))
+    missed = 0
+    for name in sys.argv[1:] or SECTIONS:
+        print(f"\n{name}", flush=True)
+        with tempfile.TemporaryDirectory(prefix="flipd-") as scratch:
+            for what, value, target, is_met in SECTIONS[name](flipd, Path(scratch)):
+                print(f"  {what:80} {value:9.2f}  {target}{'' if is_met else '  MISSED'}", flush=True)
+                missed += not is_met
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

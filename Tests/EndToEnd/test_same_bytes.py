@@ -1,0 +1,54 @@
+"""A frame is a pure function of its job and its time."""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from scenes import scene
+from support import contents, flip_job, flipd, save
+
+
+@pytest.mark.parametrize("name", ["flip", "scene"])
+def test_workers_runs_and_commands_agree(name, serve, tmp_path):
+    job = flip_job((400, 300)) if name == "flip" else scene(random.Random(1))
+    path = save(tmp_path / "job.json", job)
+    flipd("render", path, "--workers", 1, "-o", tmp_path / "one/%d.rgba")
+    expected = contents(tmp_path / "one")
+    assert len(set(expected.values())) > 10
+    flipd("render", path, "--workers", 3, "-o", tmp_path / "three/%d.rgba")
+    assert contents(tmp_path / "three") == expected
+    for workers in (1, 3):
+        socket = serve("--workers", workers).socket
+        flipd("submit", path, "--socket", socket, "-o", tmp_path / f"{workers}/%d.rgba")
+        assert contents(tmp_path / f"{workers}") == expected
+        flipd("submit", path, "--socket", socket, "--frames", "7-7", "-o", tmp_path / f"alone{workers}/%d.rgba")
+        assert contents(tmp_path / f"alone{workers}") == {"7.rgba": expected["7.rgba"]}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_redrawing_only_the_damage_changes_nothing(seed, studio):
+    rng = random.Random(seed)
+    job, times = scene(rng), [index / 20 for index in range(14)]
+    run = studio.frames(job, times)
+    for index in rng.sample(range(1, len(times)), 4):
+        assert np.array_equal(studio.frame(job, times[index]), run[index])
+
+
+def test_a_tiny_cache_changes_nothing(serve, studio):
+    job, times = flip_job((1600, 1200)), [0.1, 0.3, 0.1, 0.2]
+    pressed = serve("--workers", 1, "--limit", "workerMemory=400M")
+    assert np.array_equal(pressed.frames(job, times), studio.frames(job, times))
+
+
+def test_egl_draws_as_osmesa_does(serve, studio):
+    egl = serve("--workers", 1, env={**os.environ, "FLIPD_GL": "egl"})
+    assert [daemon.request("GET", "/v1/health").json["backend"] for daemon in (studio, egl)] == ["osmesa", "egl"]
+    for job in (flip_job((400, 300)), scene(random.Random(2))):
+        assert np.array_equal(egl.frames(job, [0, 0.15, 0.3]), studio.frames(job, [0, 0.15, 0.3]))
+
+
+def test_egl_takes_over_when_osmesa_does_not_load(serve, tmp_path):
+    (tmp_path / "libOSMesa.so.8").write_text("not a library")
+    daemon = serve("--workers", 1, env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)})
+    assert daemon.request("GET", "/v1/health").json["backend"] == "egl"

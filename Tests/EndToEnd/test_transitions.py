@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from PIL import Image
+from scenes import TRANSITIONS
+from support import art, flipd, premultiplied, psnr, save
+
+RED, BLUE = [255, 0, 0, 255], [0, 0, 255, 255]
+WIPE = """precision highp float;
+uniform vec2 direction; // = vec2(1.0, 0.0)
+uniform float softness /* = 0.001 */;
+float reach = dot(direction, direction);
+vec4 texture(vec2 uv, float share) { return mix(getToColor(uv), getFromColor(uv), share); }
+vec4 transition(vec2 uv) {
+  return texture(uv, smoothstep(0.0, softness, dot(uv, direction) / reach - progress));
+}
+"""
+
+
+def plain(transition, **keys):
+    change = {"transition": transition, "duration": 1, "easing": "linear", "face": {"background": "blue"}, **keys}
+    return {"size": [200, 200], "layers": [{"size": [120, 120], "background": "red", "animations": [change]}]}
+
+
+def shader(folder, text=WIPE, **uniforms):
+    (folder / "t.glsl").write_text(text)
+    return {"shader": str(folder / "t.glsl"), "uniforms": uniforms}
+
+
+@pytest.mark.parametrize("name", [*TRANSITIONS, "shader"])
+def test_ends_meet_the_faces_on_a_styled_turned_layer(name, studio, tmp_path):
+    old = {"image": art("ace.png"), "layers": [{"frame": [10, 10, 30, 30], "background": "gold"}]}
+    new = {"image": art("tree.png"), "layers": [{"frame": [50, 80, 30, 30], "background": "teal"}]}
+    shell = {"size": [100, 140], "rotateZ": 12, "rotateY": 20, "cornerRadius": 14, "border": {"width": 2}, "shadow": {}}
+    change = {"transition": shader(tmp_path) if name == "shader" else name, "face": new}
+
+    def draw(card, times=(0,)):
+        return premultiplied(studio.frames({"size": [200, 200], "layers": [shell | card]}, times))
+
+    timed = draw(old | {"animations": [change | {"duration": 1, "easing": "linear"}]}, [0, 1e-4, 0.4, 1 - 1e-4, 1])
+    before, after = draw(old)[0], draw(new)[0]
+    assert np.array_equal(timed[0], before) and np.array_equal(timed[4], after)
+    assert psnr(timed[1], before) > 38 and psnr(timed[3], after) > 38
+    assert psnr(timed[2], before) < 30 and psnr(timed[2], after) < 30
+    dragged = draw(old | {"animations": [change | {"drag": [[0, 0], [1, 0.4]]}]}, [1, 2])
+    assert np.array_equal(dragged[0], timed[2]) and np.array_equal(dragged[1], before)
+
+
+def test_dissolve_mixes_premultiplied(studio):
+    assert studio.frame(plain("crossDissolve"), 0.25)[100, 100] == pytest.approx([191, 0, 64, 255], abs=1)
+    fading = plain("crossDissolve", face={"background": "transparent"})
+    assert studio.frame(fading, 0.25)[100, 100] == pytest.approx([255, 0, 0, 191], abs=1)
+
+
+@pytest.mark.parametrize("side,turns", [("Left", 0), ("Top", 1), ("Right", 2), ("Bottom", 3)])
+def test_push_and_cube_come_from_their_side(side, turns, studio):
+    row = np.rot90(studio.frame(plain(f"pushFrom{side}"), 0.254), turns)[100]
+    assert (row[40:70] == BLUE).all() and (row[71:160] == RED).all()
+    assert row[:, 3].tolist() == [0] * 40 + [255] * 120 + [0] * 40
+    box = np.rot90(studio.frame(plain(f"cubeFrom{side}", shade=0.5), 0.5), turns)
+    dimmed = 255 * (1 - 0.5 * 0.5**0.5)
+    assert box[100, 70] == pytest.approx([0, 0, dimmed, 255], abs=1)
+    assert box[100, 130] == pytest.approx([dimmed, 0, 0, 255], abs=1)
+    assert box[100, 40:160, 3].min() == 255
+    # With pullBack, the near edge keeps its length.
+    assert box[:, 99:101, 3].sum() / 510 == pytest.approx(120, abs=0.6)
+
+
+def test_curl_shows_the_sheet_its_reverse_and_a_shadow(studio):
+    frame = studio.frame(plain("curlUp"), 0.5)
+    diagonal = frame[np.arange(42, 158), np.arange(42, 158)]
+    assert diagonal[0].tolist() == RED and diagonal[-1].tolist() == BLUE
+    reverse = diagonal[(diagonal[:, 1] > 100) & (diagonal[:, 0] > diagonal[:, 1])]
+    assert len(reverse) > 8 and np.ptp(reverse[:, 1]) > 20
+    assert ((diagonal[:, 0] == 0) & (diagonal[:, 2] < 220)).sum() > 3
+    down = studio.frame(plain("curlDown"), 0.5)
+    assert np.abs(down[..., [2, 1, 0, 3]] - frame).max() <= 1
+
+
+def test_shader_defaults_uniforms_and_origin(studio, tmp_path):
+    frame = studio.frame(plain(shader(tmp_path)), 0.25)
+    assert (frame[100, 40:70] == BLUE).all() and (frame[100, 70:160] == RED).all()
+    upward = studio.frame(plain(shader(tmp_path, direction=[0, 1])), 0.25)
+    assert (upward[130:160, 100] == BLUE).all() and (upward[40:130, 100] == RED).all()
+
+
+def test_shader_samples_an_image_upright_and_knows_the_ratio(studio, tmp_path):
+    Image.fromarray(np.uint8([[[0, 255, 0]] * 2] * 8 + [[[0, 0, 0]] * 2] * 8)).save(tmp_path / "map.png")
+    text = "uniform sampler2D map;\nvec4 transition(vec2 uv) { return texture2D(map, uv) + vec4(ratio / 4., 0, 0, 0); }"
+    job = plain(shader(tmp_path, text, map=str(tmp_path / "map.png")))
+    job["layers"][0]["size"] = [120, 60]
+    frame = studio.frame(job, 0.5)
+    assert frame[75, 100] == pytest.approx([128, 255, 0, 255], abs=1)
+    assert frame[125, 100] == pytest.approx([128, 0, 0, 255], abs=1)
+
+
+@pytest.mark.parametrize(
+    "text,uniforms,message",
+    [
+        (WIPE.replace("reach -", "raech -"), {}, "line 7"),
+        ("float unused;", {}, "vec4 transition(vec2 uv)"),
+        (WIPE, {"directoin": [0, 1]}, 'did you mean "direction"'),
+        (WIPE, {"direction": 1}, "a list of 2 numbers"),
+        ("uniform sampler2D map;\n" + WIPE, {}, "needs the path of an image"),
+    ],
+)
+def test_shader_mistakes_are_refused(text, uniforms, message, tmp_path):
+    job = save(tmp_path / "job.json", plain(shader(tmp_path, text, **uniforms)))
+    run = flipd("render", job, "-o", tmp_path / "out/%d.ppm", status=2)
+    assert message in run.stderr and "/layers/0/animations/0/transition/" in run.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_shader_that_overruns_fails_alone(serve, tmp_path):
+    heavy = """vec4 transition(vec2 uv) {
+      for (int i = 0; i < 60000; i++) uv = fract(uv.yx * 1.1 + sin(uv) + getToColor(uv).xy);
+      return vec4(uv, 0, 1);
+    }"""
+    daemon = serve("--workers", 2, "--limit", "frameSeconds=2")
+    slow = plain(shader(tmp_path, heavy)) | {"pixelRatio": 10, "output": {"times": [0.5]}}
+    slow_id = daemon.submit(slow)
+    daemon.run(plain("flipFromLeft"))
+    status = daemon.wait(slow_id)
+    assert (status["state"], status["error"]["code"]) == ("failed", "limit-exceeded")
+    assert "frameSeconds=2" in status["error"]["detail"]
+    daemon.run(plain("flipFromLeft"))
+
+
+@pytest.mark.parametrize("name", ["cubeFromTop", "curlUp", "shader"])
+def test_flip_offers_the_transition(name, tmp_path):
+    choice = shader(tmp_path)["shader"] if name == "shader" else name
+    images = art("ace.png"), art("tree.png")
+    for transition, out in ((choice, "a.ppm"), ("flipFromRight", "b.ppm")):
+        flipd("flip", *images, "--transition", transition, "--size", "90x90", "--times", 1.55, "-o", tmp_path / out)
+    assert (tmp_path / "a.ppm").read_bytes() != (tmp_path / "b.ppm").read_bytes()

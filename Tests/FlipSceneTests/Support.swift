@@ -1,0 +1,47 @@
+import FlipScene
+import Testing
+
+func job(_ text: String) throws -> Job { try Job(parsing: text.utf8) }
+
+func mistakes(in text: String) -> [JobError.Mistake] {
+  do {
+    try Job(parsing: text.utf8).validate()
+    return []
+  } catch {
+    return error.mistakes
+  }
+}
+
+/// The layers of a 400×300 canvas at one time. Every image is 800×400 pixels.
+func pose(_ layers: String, at time: Double = 0, canvas: String = "") throws -> [PosedLayer] {
+  let job = try job(#"{"size": [400, 300], \#(canvas) "layers": [\#(layers)]}"#)
+  return Timeline(job, imageSizes: job.assets.map { _ in [800, 400] }).pose(at: time).nodes.flatMap(\.layers)
+}
+
+func poseOne(_ layer: String, at time: Double = 0, canvas: String = "") throws -> PosedLayer {
+  try #require(try pose(layer, at: time, canvas: canvas).first)
+}
+
+extension PosedNode {
+  var layers: [PosedLayer] {
+    switch self {
+    case .layer(let layer): [layer]
+    case .space(let layers): layers
+    }
+  }
+}
+
+extension PosedLayer {
+  var face: PosedFace? { if case .face(let face) = content { face } else { nil } }
+
+  /// Where a point of the face, in units of its size, lands in the parent.
+  func place(_ x: Double, _ y: Double) -> SIMD2<Double> {
+    let point = matrix * SIMD4(x * size.x, y * size.y, 0, 1)
+    return point.lowHalf / point.w
+  }
+}
+
+infix operator ≈ : ComparisonPrecedence
+
+func ≈ (a: Double, b: Double) -> Bool { abs(a - b) < 1e-4 }
+func ≈ (a: SIMD2<Double>, b: SIMD2<Double>) -> Bool { a.x ≈ b.x && a.y ≈ b.y }
