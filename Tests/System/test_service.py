@@ -181,10 +181,10 @@ def test_journald_reads_the_priorities(machine):
     assert log[1][1].startswith(f"job {job_id} done") and log[2][1].startswith(f"worker {worker} is replaced")
 
 
-def test_a_daemon_that_cannot_start_says_why(machine):
+def test_a_daemon_that_cannot_start_logs_an_error(machine):
     machine.drop_in('Environment="FLIPD_OPTIONS=--root /srv/missing"')
     machine.sh("systemctl start flipd.service", status=1)
-    assert "/srv/missing" in machine.sh("journalctl --sync; journalctl -u flipd.service -o cat")
+    assert "/srv/missing" in machine.sh("journalctl --sync; journalctl -t flipd -p err -o cat")
 
 
 def test_the_drop_in_leaves_frames_that_members_can_read(machine):
