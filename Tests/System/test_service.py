@@ -11,7 +11,7 @@ from machine import DROP_INS, EXAMPLE
 from PIL import Image
 
 SQUARE = {"size": [32, 32], "duration": 0.1, "layers": [{"size": [16, 16], "background": "red"}]}
-LONG = f"{EXAMPLE} --count 600 --format png"
+LONG = f"{EXAMPLE} --count 1500 --format png"
 
 
 @pytest.fixture
@@ -32,6 +32,8 @@ def undisturbed(booted):
 
 
 def start_long_job(machine):
+    # With many cores, the job would be over before it could be disturbed.
+    machine.drop_in('Environment="FLIPD_OPTIONS=--workers 2"')
     job_id = machine.sh(f"flipd submit --detach {LONG} -o frames/%d.png", "ann")
     until(lambda: machine.status(job_id)["framesDone"] >= 50)
     return job_id
