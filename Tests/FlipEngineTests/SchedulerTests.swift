@@ -26,7 +26,8 @@ import Testing
     for job in cost.keys { scheduler.add(job, frames: RangeSet(0..<1_000_000), pixels: fullHD) }
     var spent = [1: 0.0, 2: 0.0]
     for _ in 0..<2000 {
-      let run = try #require(scheduler.next())
+      let next = scheduler.next()
+      let run = try #require(next)
       let seconds = Double(run.frames.count) * cost[run.job, default: 0]
       scheduler.record(run.job, frames: run.frames.count, seconds: seconds)
       spent[run.job, default: 0] += seconds
@@ -65,7 +66,8 @@ import Testing
   @Test func afterADeathTheRunGoesOutFrameByFrame() throws {
     var scheduler = Scheduler(workers: 1)
     scheduler.add(1, frames: RangeSet(0..<100), pixels: fullHD)
-    let run = try #require(scheduler.next())
+    let next = scheduler.next()
+    let run = try #require(next)
     #expect(run.frames.count > 1)
     scheduler.putBack(run, afterDeath: true)
     #expect(run.frames.map { _ in scheduler.next()?.frames } == run.frames.map { $0..<$0 + 1 })

@@ -17,7 +17,7 @@ private let cos30 = 3.0.squareRoot() / 2
       (#""translate": [0, 0, 100], "transform": [1,0,0,0, 0,1,0,0, 0,0,1,-0.005, 0,0,0,1],"#, [100, 90]),
     ] as [(String, SIMD2<Double>)])
   func corner(keys: String, expected: SIMD2<Double>) throws {
-    #expect(try poseOne(#"{\#(keys) "size": [100, 60]}"#).place(0, 0) ≈ expected)
+    #expect(try poseOne(#"{\#(keys) "size": [100, 60]}"#).place(0, 0) ~= expected)
   }
 
   @Test(
@@ -25,13 +25,13 @@ private let cos30 = 3.0.squareRoot() / 2
       ("", [400, 300]), (#""image": "a""#, [400, 200]), (#""image": "a", "crop": [0, 0, 0.25, 0.5]"#, [200, 200]),
       (#""image": "a", "size": [null, 50]"#, [100, 50]), (#""size": [40, null]"#, [40, 30]),
     ] as [(String, SIMD2<Double>)])
-  func defaultSize(keys: String, expected: SIMD2<Double>) throws { #expect(try poseOne("{\(keys)}").size ≈ expected) }
+  func defaultSize(keys: String, expected: SIMD2<Double>) throws { #expect(try poseOne("{\(keys)}").size ~= expected) }
 
   @Test func defaultsFollowTheParent() throws {
     let parent =
       #"{"size": [100, 100], "animations": [{"duration": 1, "easing": "linear", "to": {"size": [300, 100]}}], "layers": [{}]}"#
     let child = try #require(try poseOne(parent, at: 0.5).face?.sublayers.first?.layers.first)
-    #expect(child.size ≈ [200, 100] && child.place(0, 0) ≈ .zero)
+    #expect(child.size ~= [200, 100] && child.place(0, 0) ~= .zero)
   }
 
   @Test(arguments: [
@@ -56,9 +56,9 @@ private let cos30 = 3.0.squareRoot() / 2
   }
 
   @Test func aBackReadsCorrectlyAndASingleSideVanishes() throws {
-    #expect(try poseOne(#"{"rotateY": 180, "back": {}}"#).place(0, 0) ≈ .zero)
-    #expect(try poseOne(#"{"rotateX": 180, "back": {"axis": "x"}}"#).place(0, 0) ≈ .zero)
-    #expect(try poseOne(#"{"rotateY": 180}"#).place(0, 0) ≈ [400, 0])
+    #expect(try poseOne(#"{"rotateY": 180, "back": {}}"#).place(0, 0) ~= .zero)
+    #expect(try poseOne(#"{"rotateX": 180, "back": {"axis": "x"}}"#).place(0, 0) ~= .zero)
+    #expect(try poseOne(#"{"rotateY": 180}"#).place(0, 0) ~= [400, 0])
     #expect(try pose(#"{"rotateY": 180, "doubleSided": false}"#).isEmpty)
   }
 
@@ -71,7 +71,7 @@ private let cos30 = 3.0.squareRoot() / 2
       #"{"size": [80, 80], "animations": [{"transition": "flipFrom\#(side)", "duration": 6, "easing": "linear"}]}"#,
       at: 1)
     let edge = layer.place(end.x, end.y) - layer.place(start.x, start.y)
-    #expect(edge.sum() ≈ 80 && layer.brightness ≈ 0.85)
+    #expect(edge.sum() ~= 80 && layer.brightness ~= 0.85)
   }
 
   @Test func transitionsSwapReplaceAndFallBack() throws {

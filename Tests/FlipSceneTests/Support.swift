@@ -41,7 +41,6 @@ extension PosedLayer {
   }
 }
 
-infix operator ≈ : ComparisonPrecedence
-
-func ≈ (a: Double, b: Double) -> Bool { abs(a - b) < 1e-4 }
-func ≈ (a: SIMD2<Double>, b: SIMD2<Double>) -> Bool { a.x ≈ b.x && a.y ≈ b.y }
+/// Equal, to within rounding.
+func ~= (a: Double, b: Double) -> Bool { abs(a - b) < 1e-4 }
+func ~= (a: SIMD2<Double>, b: SIMD2<Double>) -> Bool { a.x ~= b.x && a.y ~= b.y }

@@ -17,7 +17,7 @@ private let toHundred = #""from": {"translate": [0, 0]}, "to": {"translate": [10
   func curvesPassThroughTheirPoints(easing: Easing, p: [Double]) {
     for t in [0.1, 0.5, 0.85] {
       let weights = SIMD3(3 * (1 - t) * (1 - t) * t, 3 * (1 - t) * t * t, t * t * t)
-      #expect(easing.value(at: (weights * [p[0], p[2], 1]).sum(), over: 1) ≈ (weights * [p[1], p[3], 1]).sum())
+      #expect(easing.value(at: (weights * [p[0], p[2], 1]).sum(), over: 1) ~= (weights * [p[1], p[3], 1]).sum())
     }
   }
 
@@ -41,7 +41,7 @@ private let toHundred = #""from": {"translate": [0, 0]}, "to": {"translate": [10
       state += sum * (step / 6)
       if abs(state.x - 1) > 0.001 { lastFar = Double(index) * step }
       if [50, 300, 900].contains(index) {
-        #expect(Easing.spring(spring).value(at: Double(index) * step / 2, over: 2) ≈ state.x)
+        #expect(Easing.spring(spring).value(at: Double(index) * step / 2, over: 2) ~= state.x)
       }
     }
     #expect(abs(spring.settlingTime - lastFar) <= step)
@@ -79,7 +79,7 @@ private let toHundred = #""from": {"translate": [0, 0]}, "to": {"translate": [10
       (#"{"drag": [[0, 0.2], [1, 0.4]], "fling": true, \#(toHundred)}"#, [2: 0]),
     ] as [(String, [Double: Double])])
   func values(animations: String, expected: [Double: Double]) throws {
-    for (time, value) in expected { #expect(try shift(animations, at: time) ≈ value, "at \(time)") }
+    for (time, value) in expected { #expect(try shift(animations, at: time) ~= value, "at \(time)") }
   }
 
   @Test func coloursMixPremultipliedAndOvershootIsClamped() throws {

@@ -23,7 +23,7 @@ package struct Scheduler {
 
   private let workers: Int
   private var entries: [Int: Entry] = [:]
-  /// The `served` of the job that was picked last. A new job starts here, neither owing nor owed.
+  /// What a job would have had by now if all had shared evenly. A new job starts here, neither owing nor owed.
   private var now = 0.0
 
   package init(workers: Int) { self.workers = workers }
@@ -52,9 +52,10 @@ package struct Scheduler {
     if ready.count < workers { length = min(length, (first.count + workers - 1) / workers) }
     if first.lowerBound < entry.carefulUntil { length = 1 }
     let frames = first.prefix(max(length, 1))
-    if !entry.isUrgent { now = max(now, entry.served) }
+    let cost = entry.secondsPerFrame * Double(frames.count)
+    if !entry.isUrgent { now = min(max(now + cost / Double(ready.count), entry.served), entry.served + 2 * Self.runSeconds) }
     entries[job]?.pending.remove(contentsOf: frames)
-    entries[job]?.served += entry.secondsPerFrame * Double(frames.count)
+    entries[job]?.served += cost
     return Run(job: job, frames: frames)
   }
 

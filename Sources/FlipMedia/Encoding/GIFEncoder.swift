@@ -62,8 +62,9 @@ final class GIFEncoder: Encoder {
     if let palette, case (let nearest, let error) = try fit(palette.colors), error <= palette.error * 1.3 + 1 {
       return (palette.colors, nearest)
     }
-    let fresh = try Palette(
-      for: pixels, keeping: corner, mostColors: plan.quality.map { max($0 * 255 / 100, 4) } ?? 255)
+    // A sample gives nearly the same palette in a fraction of the time. An odd step keeps it out of the columns.
+    let sample = stride(from: 0, to: pixels.count, by: pixels.count / 16_000 | 1).map { pixels[$0] }
+    let fresh = try Palette(for: sample, keeping: corner, mostColors: plan.quality.map { max($0 * 255 / 100, 4) } ?? 255)
     let (nearest, error) = try fit(fresh)
     palette = (fresh, error)
     return (fresh, nearest)
