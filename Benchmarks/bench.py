@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import batches
 import costs
 import latency
 import others
@@ -20,6 +21,7 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "costs": costs.styles,
     "memory": costs.memory,
     "service": service.run,
+    "batches": batches.run,
 }
 
 

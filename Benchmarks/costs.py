@@ -49,7 +49,10 @@ def styles(flipd: Path, scratch: Path) -> list[Figure]:
         best = best_in_turn({name: runs.pop(name) for name in list(runs)[:4]}, out, 120 * 3840 * 2160 * 3)
         best |= best_in_turn(dict(runs), out, 6000 * 320 * 240 * 3, rounds=3)
     pairs = [("4K", "plain", 4.5), ("styled", "plain", 1.5), ("composed", "plain", 1.5)]
-    pairs += [(f"{count * 10} {what}", f"{count} {what}", 12) for count, what in ((200, "layers"), (10_000, "keyframes"), (600, "frames"))]
+    pairs += [
+        (f"{count * 10} {what}", f"{count} {what}", 12)
+        for count, what in ((200, "layers"), (10_000, "keyframes"), (600, "frames"))
+    ]
     return [at_most(f"{more} ÷ {less}", best[more] / best[less], limit) for more, less, limit in pairs]
 
 

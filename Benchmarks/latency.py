@@ -25,7 +25,9 @@ def run(flipd: Path, scratch: Path) -> list[Figure]:
             return timed(lambda: daemon.request("POST", "/v1/frame?time=0.17&format=rgba", body))
 
         idle = statistics.median(frame() for _ in range(300))
-        cold = min(command(flipd, "render", "-", "--times", 0.17, "-o", scratch / "f.rgba", text=body) for _ in range(5))
+        cold = min(
+            command(flipd, "render", "-", "--times", 0.17, "-o", scratch / "f.rgba", text=body) for _ in range(5)
+        )
         ours = statistics.median(command(flipd, "status", "--socket", daemon.socket) for _ in range(40))
         url = "http://localhost/v1/jobs"
         curl = statistics.median(command("curl", "-s", "--unix-socket", daemon.socket, url) for _ in range(40))
@@ -48,7 +50,10 @@ def run(flipd: Path, scratch: Path) -> list[Figure]:
     return [
         plain("a 640×480 frame from a warm daemon, ms", idle * 1000),
         at_least("a cold render ÷ that", cold / idle, 20),
-        at_most("99th percentile beside a 1080p job, less the idle median, in that job's frames",
-                (statistics.quantiles(busy, n=100)[98] - idle) / one_frame, 2),
+        at_most(
+            "99th percentile beside a 1080p job, less the idle median, in that job's frames",
+            (statistics.quantiles(busy, n=100)[98] - idle) / one_frame,
+            2,
+        ),
         at_most("flipd status ÷ curl", ours / curl, 3),
     ]

@@ -33,7 +33,9 @@ def chromium(scratch: Path) -> float:
 
         def call(method: str, **parameters: object) -> Json:
             assert browser.stdin and browser.stdout
-            browser.stdin.write(json.dumps({"id": 1, "method": method, "params": parameters, **session}).encode() + b"\0")
+            browser.stdin.write(
+                json.dumps({"id": 1, "method": method, "params": parameters, **session}).encode() + b"\0"
+            )
             while True:
                 while (end := pending.find(0)) < 0:
                     pending.extend(browser.stdout.read(1 << 20) or b"null\0")
@@ -44,7 +46,10 @@ def chromium(scratch: Path) -> float:
 
         def shoot(frames: int) -> None:
             for index in range(frames):
-                call("Runtime.evaluate", expression=f"card.style.transform = 'perspective(2000px) rotateY({1.5 * index}deg)'")
+                call(
+                    "Runtime.evaluate",
+                    expression=f"card.style.transform = 'perspective(2000px) rotateY({1.5 * index}deg)'",
+                )
                 picture = call("Page.captureScreenshot", optimizeForSpeed=True)["data"]
                 (scratch / f"shot{index}.png").write_bytes(base64.b64decode(picture))
 

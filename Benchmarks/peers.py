@@ -38,6 +38,7 @@ class Writer:
         for index in indices:
             self.draw(self.moving[index])
             file = os.open(f"{folder}/{index:04d}.ppm", os.O_WRONLY | os.O_CREAT)
+            os.posix_fallocate(file, 0, len(self.header) + self.frame.size)
             os.writev(file, [self.header, self.frame.data])
             os.close(file)
 

@@ -63,7 +63,9 @@ def soak(daemon: Daemon, scratch: Path) -> list[Figure]:
         at_most("jobs lost of 10000 from 64 clients", lost, 0),
         plain("those jobs a second", 9000 / seconds),
         at_most("the daemon's memory after 10000 ÷ after 1000", late[0][0] / early[0], 1.1),
-        at_most("a worker's memory, likewise", max(megabytes(pid, "VmRSS") for pid in daemon.workers) / workers_early, 1.1),
+        at_most(
+            "a worker's memory, likewise", max(megabytes(pid, "VmRSS") for pid in daemon.workers) / workers_early, 1.1
+        ),
         at_most("descriptors gained", late[0][1] - early[1], 0),
     ]
 

@@ -48,7 +48,9 @@ def run(flipd: Path, scratch: Path) -> list[Figure]:
             figures += [plain(f"{name}: {rival}, ms", seconds * 1000) for rival, seconds in best.items()]
             what, ratio = f"{name}: flipd ÷ writing", best["flipd"] / best["writing"]
             figures.append(at_most(what, ratio, overhead) if overhead else plain(what, ratio))
-            figures.append(at_least(f"{name}: faster peer ÷ flipd", min(best["OpenCV"], best["Skia"]) / best["flipd"], lead))
+            figures.append(
+                at_least(f"{name}: faster peer ÷ flipd", min(best["OpenCV"], best["Skia"]) / best["flipd"], lead)
+            )
         figures.append(at_most("a worker's peak, MB", max(map(megabytes, daemon.workers)), 300))
         figures.append(at_most("the daemon's peak, MB", megabytes(daemon.process.pid), 60))
     return figures

@@ -45,8 +45,7 @@ package final class Engine: Sendable {
 
   package init(_ options: Options) throws {
     (workers, limits, doorbell) = (options.workers, options.limits, try Doorbell())
-    // For the workers' libimagequant, which reads this as it loads. Its palettes would differ with the core count.
-    Host.setEnvironment("OMP_NUM_THREADS", to: "1")
+    WorkerProcess.prepareEnvironment()
     // Workers die with the thread that starts them, so this one lasts as long as the process.
     Thread { [self] in
       let pool = Pool(options, health: state)

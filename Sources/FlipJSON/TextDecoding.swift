@@ -6,8 +6,9 @@ package enum TextDecoding {
     if bytes.starts(with: [0xff, 0xfe]) { return utf16(bytes.dropFirst(2), bigEndian: false) }
     if bytes.starts(with: [0xfe, 0xff]) { return utf16(bytes.dropFirst(2), bigEndian: true) }
     // With no mark, UTF-16 shows in the zero halves of its ASCII characters.
-    if bytes.count.isMultiple(of: 2), let zero = bytes.prefix(64).firstIndex(of: 0) {
-      return utf16(bytes[...], bigEndian: zero.isMultiple(of: 2))
+    let start = bytes.prefix(64)
+    for parity in 0...1 where start.indices.count(where: { $0 % 2 == parity && start[$0] == 0 }) > start.count / 8 {
+      return utf16(bytes[...], bigEndian: parity == 0)
     }
     return bytes
   }

@@ -17,7 +17,7 @@ package final class Renderer {
   package var description: String { painter.context.description }
 
   /// Keeps the cache of images well inside what the process may use.
-  package func fit(memory: Int) { painter.textures.budget = (min(128 << 20, memory / 8), memory / 3) }
+  package func fit(memory: Int) { painter.textures.budget = (min(96 << 20, memory / 8), memory / 3) }
 
   /// Makes the next frame be drawn whole.
   package func forgetFrame() { shown = nil }

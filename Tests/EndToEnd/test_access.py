@@ -29,13 +29,27 @@ def test_paths_never_leave_a_root(serve, root):
     for name, target in {"out": outside, "rel": "../rootless", "pic.png": outside / "a.png", "in": root}.items():
         (root / name).symlink_to(target)
     daemon = serve("--root", root)
-    for folder in ("../rootless", outside, "out", "rel", "in/../rootless", "new/../../rootless", "/no/such", "/proc/self/cwd"):
+    for folder in (
+        "../rootless",
+        outside,
+        "out",
+        "rel",
+        "in/../rootless",
+        "new/../../rootless",
+        "/no/such",
+        "/proc/self/cwd",
+    ):
         for job in (showing(f"{folder}/a.png"), showing("a.png", output=f"{folder}/%d.ppm")):
             answer = daemon.request("POST", "/v1/jobs", job)
             assert answer.status == 403 or (str(folder).startswith("new") and answer.status == 422), (job, answer.body)
     assert daemon.request("POST", "/v1/jobs", showing("pic.png")).status == 403
     assert daemon.request("POST", "/v1/jobs", showing("a.png"), base=outside).status == 403
-    assert daemon.request("POST", "/v1/jobs", {"size": [8, 8], "layers": [{"text": {"string": "x", "font": "out/a.ttf"}}]}).status == 403
+    assert (
+        daemon.request(
+            "POST", "/v1/jobs", {"size": [8, 8], "layers": [{"text": {"string": "x", "font": "out/a.ttf"}}]}
+        ).status
+        == 403
+    )
     daemon.run(showing("in/../root/a.png", output="in/made/%d.ppm"))
     assert (root / "made/0.ppm").exists() and os.listdir(outside) == ["a.png"]
 
@@ -63,7 +77,10 @@ def test_a_link_that_is_swapped_in_later_leads_nowhere(serve, root):
 def test_the_state_folder_is_out_of_reach(serve):
     for daemon in (serve(), serve("--root", "/")):
         spooled = daemon.run({"size": [8, 8]})["id"]
-        for job in (showing(daemon.state / f"spool/{spooled}/0.ppm"), {"size": [8, 8], "output": f"{daemon.state}/x/a.ppm"}):
+        for job in (
+            showing(daemon.state / f"spool/{spooled}/0.ppm"),
+            {"size": [8, 8], "output": f"{daemon.state}/x/a.ppm"},
+        ):
             assert daemon.request("POST", "/v1/jobs", job).status == 403
 
 
@@ -74,7 +91,9 @@ def test_a_fifo_or_a_device_is_refused(daemon, tmp_path):
         assert "not a regular file" in flipd("render", "-", "-o", "-", input=json.dumps(showing(path)), status=2).stderr
 
 
-@pytest.mark.parametrize("output", ["out/%03d.ppm", "all.rgba", "a.gif", "out/%d.gif", {"path": "%d.png", "frames": [3, 5]}])
+@pytest.mark.parametrize(
+    "output", ["out/%03d.ppm", "all.rgba", "a.gif", "out/%d.gif", {"path": "%d.png", "frames": [3, 5]}]
+)
 def test_submit_carries_files_and_fetches_frames(output, serve, tmp_path):
     daemon = serve("--shared")
     for name in ("here", "there"):
@@ -127,11 +146,20 @@ def test_users_of_a_shared_daemon_are_kept_apart(serve):
     daemon = serve("--shared", "--limit", "userJobs=1", "--limit", "userSpoolBytes=1g")
     assert stat.S_IMODE(daemon.socket.stat().st_mode) == 0o660
     slow = json.dumps({"size": [2000, 2000], "duration": 30000, "output": {"format": "png"}})
-    first, second = (as_user(user, daemon, "/v1/jobs", "-d", slow, "-H", "Idempotency-Key: k")["id"] for user in (61001, 61002))
+    first, second = (
+        as_user(user, daemon, "/v1/jobs", "-d", slow, "-H", "Idempotency-Key: k")["id"] for user in (61001, 61002)
+    )
     assert first != second
     assert as_user(61001, daemon, "/v1/jobs", "-d", slow)["status"] == 429
     assert [job["id"] for job in as_user(61002, daemon, "/v1/jobs")["jobs"]] == [second]
-    for method, route in [("GET", ""), ("GET", "/events"), ("GET", "/files/0"), ("GET", "/frame"), ("POST", "/cancel"), ("DELETE", "")]:
+    for method, route in [
+        ("GET", ""),
+        ("GET", "/events"),
+        ("GET", "/files/0"),
+        ("GET", "/frame"),
+        ("POST", "/cancel"),
+        ("DELETE", ""),
+    ]:
         assert as_user(61002, daemon, f"/v1/jobs/{first}{route}", "-X", method)["status"] == 404
     assert as_user(61001, daemon, f"/v1/jobs/{first}")["state"] == "running"
 

@@ -188,7 +188,9 @@ def test_slow_and_vanished_clients_hold_nothing_up(daemon):
         stalled.append(daemon.connect().sock)
         stalled[-1].sendall(text.encode())
     with daemon.connect().sock as gone:
-        gone.sendall(f"POST /v1/jobs?wait=true HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+        gone.sendall(
+            f"POST /v1/jobs?wait=true HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+        )
         until(lambda: len(daemon.request("GET", "/v1/jobs").json["jobs"]) == 2)
     daemon.run(flip_job())
     until(lambda: len(daemon.request("GET", "/v1/jobs", state="done").json["jobs"]) == 3)

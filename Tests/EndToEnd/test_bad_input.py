@@ -14,7 +14,29 @@ from support import ROOT
 
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/job.schema.json").read_text()))
 SAMPLES = sorted([*(ROOT / "Tests/Reference/cases").glob("*.json"), *(ROOT / "examples").glob("*.json")])
-ODD = [None, True, 0, -1, 1, 0.5, 1e-9, 1e9, -1e9, 1e300, 2**63, "", "x", "none", "\0", "%", [], {}, [0, 0], [[]], [1e9, 1e-9]]
+ODD = [
+    None,
+    True,
+    0,
+    -1,
+    1,
+    0.5,
+    1e-9,
+    1e9,
+    -1e9,
+    1e300,
+    2**63,
+    "",
+    "x",
+    "none",
+    "\0",
+    "%",
+    [],
+    {},
+    [0, 0],
+    [[]],
+    [1e9, 1e-9],
+]
 
 
 def nested(depth):
@@ -91,7 +113,10 @@ def test_mutated_jobs_get_a_frame_or_a_refusal(seed, serve):
 
 
 def test_mutated_requests_never_crash_the_daemon(serve, tmp_path):
-    daemon, rng = serve("--workers", 1, "--shared", "--limit", "framePixels=100k", "--limit", "frames=50"), random.Random(0)
+    daemon, rng = (
+        serve("--workers", 1, "--shared", "--limit", "framePixels=100k", "--limit", "frames=50"),
+        random.Random(0),
+    )
     job = json.dumps({"size": [8, 8], "layers": [{"text": "é", "animations": [{"to": {"scale": 2}}]}]})
     job_id = daemon.submit(job.encode())
     heads = ["POST /v1/jobs?base=/a&numbered=1", "POST /v1/frame?time=1e0&format=ppm", f"GET /v1/jobs/{job_id}/files/0"]

@@ -38,7 +38,7 @@ def test_help_has_an_example(command):
         ("render nope.json", "no such file"),
         ("flip a.png", "something is missing"),
         ("flip a.png b.png", "-o card.gif"),
-        ("flip a.png b.png -o c.gif", "a.png\" does not exist"),
+        ("flip a.png b.png -o c.gif", 'a.png" does not exist'),
         ("pan a.png -o c.gif --size 0x5", "640x480"),
     ],
 )
@@ -59,7 +59,9 @@ def test_all_mistakes_come_at_once_with_their_lines(daemon, tmp_path):
         assert "line 3" in lines[1] and '"anchor"' in lines[1]
         assert "line 4, /layers/0/opacity" in lines[2]
     (tmp_path / "job.json").write_text('{"size": [9, 9],\n\n"layers": [{"image": "gone.png"}], "output": "a.ppm"}')
-    assert "line 3, /layers/0/image" in flipd("submit", "--socket", daemon.socket, tmp_path / "job.json", status=2).stderr
+    assert (
+        "line 3, /layers/0/image" in flipd("submit", "--socket", daemon.socket, tmp_path / "job.json", status=2).stderr
+    )
 
 
 def test_paths_resolve_against_the_right_folders(daemon, tmp_path):
@@ -110,7 +112,10 @@ def test_job_control(daemon, tmp_path):
     quick = flipd("submit", save(tmp_path / "quick.json", flip_job()), "--detach", env=env).stdout.strip()
     flipd("wait", quick, "-o", tmp_path / "out/%d.ppm", env=env)
     assert len(contents(tmp_path / "out")) == 13
-    assert [line.split()[:2] for line in flipd("status", env=env).stdout.splitlines()[1:]] == [[quick, "done"], [slow, "running"]]
+    assert [line.split()[:2] for line in flipd("status", env=env).stdout.splitlines()[1:]] == [
+        [quick, "done"],
+        [slow, "running"],
+    ]
     assert "cancelled" in flipd("cancel", slow, env=env).stdout
     assert json.loads(flipd("wait", slow, "--json", env=env, status=1).stdout)["state"] == "cancelled"
     assert "no job" in flipd("status", "nope", env=env, status=1).stderr
@@ -123,7 +128,9 @@ def test_check_and_doctor(daemon, tmp_path):
     assert flipd("check", job).stdout.startswith(f"96×72, 13 frames at 30 fps, 13 rgba files, {96 * 72 * 4 * 13} bytes")
     assert not (tmp_path / "out").exists()
     report = flipd("doctor", "--socket", daemon.socket).stdout
-    assert all(word in report for word in ("llvmpipe", "HEIC", "libx264", str(daemon.socket))) and "missing" not in report
+    assert (
+        all(word in report for word in ("llvmpipe", "HEIC", "libx264", str(daemon.socket))) and "missing" not in report
+    )
     bare = flipd("doctor", "--socket", tmp_path / "none", env={**os.environ, "PATH": "/nowhere"}).stdout
     assert "apt install ffmpeg" in bare and "flipd serve" in bare
 

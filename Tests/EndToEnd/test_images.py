@@ -45,7 +45,9 @@ def test_cmyk_is_converted_by_its_profile(studio, tmp_path):
     assert psnr(frame, pixels(tmp_path / "back.png")) > 45 and psnr(frame[..., :3], EXPECTED) > 20
 
 
-@pytest.mark.parametrize("header,sample", [("P3 1 1 15\n", b"15 5 0\n"), ("P6 1 1 1023\n", struct.pack(">3H", 1023, 341, 0))])
+@pytest.mark.parametrize(
+    "header,sample", [("P3 1 1 15\n", b"15 5 0\n"), ("P6 1 1 1023\n", struct.pack(">3H", 1023, 341, 0))]
+)
 def test_netpbm_is_scaled_by_its_white(header, sample, studio, tmp_path):
     (tmp_path / "a.ppm").write_bytes(header.encode() + sample)
     assert studio.frame(showing(tmp_path / "a.ppm", (1, 1)))[0, 0].tolist() == [255, 85, 0, 255]
@@ -82,7 +84,12 @@ def test_a_panorama_wider_than_a_texture(studio, tmp_path):
     row = np.random.default_rng(1).integers(0, 256, (1, 40000, 3), np.uint8)
     Image.fromarray(np.repeat(row, 50, axis=0)).save(tmp_path / "wide.png")
     width = 3000 / 40000
-    pan = {"duration": 1, "easing": "linear", "from": {"crop": [0, 0, width, 1]}, "to": {"crop": [1 - width, 0, width, 1]}}
+    pan = {
+        "duration": 1,
+        "easing": "linear",
+        "from": {"crop": [0, 0, width, 1]},
+        "to": {"crop": [1 - width, 0, width, 1]},
+    }
     job = showing(tmp_path / "wide.png", (3000, 50), frame=[0, 0, 3000, 50], animations=[pan])
     for time, frame in zip((0, 0.4, 1), studio.frames(job, [0, 0.4, 1]), strict=True):
         assert np.array_equal(frame[25, :, :3], row[0, int(37000 * time) :][:3000])
@@ -102,7 +109,9 @@ def test_carried_files(studio):
         assert np.array_equal(studio.frame(job)[..., :3], EXPECTED)
 
 
-@pytest.mark.parametrize("kind", ["jpg", "progressive", "png", "webp", "gif", "tif", "avif", "ppm", "plain-text.ppm", "phone.heic"])
+@pytest.mark.parametrize(
+    "kind", ["jpg", "progressive", "png", "webp", "gif", "tif", "avif", "ppm", "plain-text.ppm", "phone.heic"]
+)
 def test_a_cut_off_file_is_refused_by_name(kind, tmp_path):
     if "." in kind:
         whole = (INPUTS / kind).read_bytes()
@@ -139,5 +148,9 @@ def test_what_is_no_image_is_refused(studio, tmp_path):
         (tmp_path / name).write_bytes(data)
         problem = studio.request("POST", "/v1/frame", showing(tmp_path / name)).json
         assert problem["status"] == 422 and message in problem["detail"] and name in problem["detail"]
-    for image, message in ((art("nope.png"), "does not exist"), ("https://example.com/a.png", "no URLs"), ("data:;base64,!", "base64")):
+    for image, message in (
+        (art("nope.png"), "does not exist"),
+        ("https://example.com/a.png", "no URLs"),
+        ("data:;base64,!", "base64"),
+    ):
         assert message in studio.request("POST", "/v1/frame", showing(image)).json["detail"]

@@ -19,12 +19,17 @@ def render(tmp_path):
 
 
 def animation(path):
-    frames = [(np.asarray(f.convert("RGBA")).astype(int), f.info["duration"]) for f in ImageSequence.Iterator(Image.open(path))]
+    frames = [
+        (np.asarray(f.convert("RGBA")).astype(int), f.info["duration"])
+        for f in ImageSequence.Iterator(Image.open(path))
+    ]
     return np.array([frame for frame, _ in frames]), [delay for _, delay in frames]
 
 
 def video(path):
-    probe = subprocess.run(["ffprobe", "-v", "error", "-show_streams", "-of", "json", path], capture_output=True, check=True)
+    probe = subprocess.run(
+        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", path], capture_output=True, check=True
+    )
     stream = json.loads(probe.stdout)["streams"][0]
     command = ["ffmpeg", "-v", "error", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
     raw = subprocess.run(command, capture_output=True, check=True).stdout
@@ -108,7 +113,9 @@ def test_gif_gradients_neither_band_nor_crawl(render, studio, tmp_path):
     error = (frames[0] - studio.frame(job))[:, 80:, :3]
     # The eye averages dither away, but not bands.
     assert np.sqrt(np.mean(error.reshape(50, 4, 55, 4, 3).mean(axis=(1, 3)) ** 2)) < 0.4 * np.sqrt(np.mean(error**2))
-    job["layers"] = [job["layers"][0] | {"scale": 1.2, "animations": [{"easing": "linear", "to": {"translate": [2, 0]}}]}]
+    job["layers"] = [
+        job["layers"][0] | {"scale": 1.2, "animations": [{"easing": "linear", "to": {"translate": [2, 0]}}]}
+    ]
     render(job, "b.gif")
     assert np.diff(animation(tmp_path / "b.gif")[0], axis=0).any(axis=3).mean() < 0.05
 
@@ -137,7 +144,9 @@ def test_an_odd_video_has_the_right_colours_and_length(ending, render, tmp_path)
         assert np.abs(frames[6, [100, 330, 667]][:, [100, 375]] - np.array(colours)[:, None]).max() <= 4
 
 
-@pytest.mark.parametrize("script,message", [(None, "apt install ffmpeg"), ("echo no codec >&2; echo x; exit 1", "no codec")])
+@pytest.mark.parametrize(
+    "script,message", [(None, "apt install ffmpeg"), ("echo no codec >&2; echo x; exit 1", "no codec")]
+)
 def test_a_missing_or_failing_ffmpeg_leaves_no_file(script, message, render, tmp_path):
     if script:
         (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
@@ -162,10 +171,16 @@ def test_older_files_are_replaced_and_nothing_else_is_touched(render, tmp_path):
     run = render(flip_job(duration=0.1), "out/%d.ppm")
     after = contents(tmp_path / "out")
     assert "higher-numbered frames" in run.stderr
-    assert after.keys() == before.keys() and {name for name in after if after[name] != before[name]} == {"1.ppm", "2.ppm", "3.ppm"}
+    assert after.keys() == before.keys() and {name for name in after if after[name] != before[name]} == {
+        "1.ppm",
+        "2.ppm",
+        "3.ppm",
+    }
 
 
-@pytest.mark.parametrize("output", ["in/0.png", "in/%d.png", "link/../link/%d.png", {"path": "job.json", "format": "ppm"}])
+@pytest.mark.parametrize(
+    "output", ["in/0.png", "in/%d.png", "link/../link/%d.png", {"path": "job.json", "format": "ppm"}]
+)
 def test_an_input_is_never_replaced(output, render, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "link").symlink_to("in")

@@ -122,7 +122,15 @@ def test_a_slow_pan_moves_evenly(shown, studio, tmp_path):
 
 @pytest.mark.parametrize(
     "key,start,end",
-    [("scale", 1.02, 0.9), ("scale", 0.37, 0.33), ("scale", 0.26, 0.235), ("scale", 0.19, 0.165), ("scale", 0.13, 0.118), ("rotateY", -0.5, 3), ("rotateY", 60, 66)],
+    [
+        ("scale", 1.02, 0.9),
+        ("scale", 0.37, 0.33),
+        ("scale", 0.26, 0.235),
+        ("scale", 0.19, 0.165),
+        ("scale", 0.13, 0.118),
+        ("rotateY", -0.5, 3),
+        ("rotateY", 60, 66),
+    ],
 )
 def test_nothing_pops_when_the_level_or_the_path_changes(key, start, end, studio):
     card = {"size": [600, 840], "image": art("back.png"), "animations": sweep(key, start, end)}
@@ -156,7 +164,12 @@ def test_no_face_shows_around_its_border(studio):
 
 
 def test_opacity_acts_on_a_group_as_a_whole(studio):
-    group = {"size": [100, 100], "background": "red", "opacity": 0.5, "layers": [{"size": [50, 50], "background": "lime"}]}
+    group = {
+        "size": [100, 100],
+        "background": "red",
+        "opacity": 0.5,
+        "layers": [{"size": [50, 50], "background": "lime"}],
+    }
     assert studio.frame(on_black(group))[100, 100, :3] == pytest.approx([0, 128, 0], abs=1)
 
 
@@ -185,7 +198,11 @@ def test_scenes_that_must_look_alike(seed, studio):
     alike(card, bare | {"frame": [x - ax * width, y - ay * height, width, height]})
     new = face(rng) | {"background": "gold"}
     shell = {key: value for key, value in card.items() if key not in ("image", "fit", "text", "layers", "back")}
-    alike(card | {"back": new, "animations": [{"transition": "flipFromTop", "face": new}]}, shell | new | {"back": new}, 0.25)
+    alike(
+        card | {"back": new, "animations": [{"transition": "flipFromTop", "face": new}]},
+        shell | new | {"back": new},
+        0.25,
+    )
 
 
 def test_ppm_is_the_transparent_frame_on_white(studio):

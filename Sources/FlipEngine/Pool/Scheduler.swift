@@ -53,7 +53,9 @@ package struct Scheduler {
     if first.lowerBound < entry.carefulUntil { length = 1 }
     let frames = first.prefix(max(length, 1))
     let cost = entry.secondsPerFrame * Double(frames.count)
-    if !entry.isUrgent { now = min(max(now + cost / Double(ready.count), entry.served), entry.served + 2 * Self.runSeconds) }
+    if !entry.isUrgent {
+      now = min(max(now + cost / Double(ready.count), entry.served), entry.served + 2 * Self.runSeconds)
+    }
     entries[job]?.pending.remove(contentsOf: frames)
     entries[job]?.served += cost
     return Run(job: job, frames: frames)

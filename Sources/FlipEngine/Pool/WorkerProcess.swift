@@ -34,6 +34,14 @@ final class WorkerProcess {
     channel = Channel(own)
   }
 
+  /// Sets what a worker's libraries read as they load, before it could set anything itself.
+  static func prepareEnvironment() {
+    // libimagequant's palettes would differ with the number of its threads.
+    Host.setEnvironment("OMP_NUM_THREADS", to: "1")
+    // llvmpipe reads and writes down the rows of a tile, each of which would be in another small page.
+    Host.setEnvironment("GLIBC_TUNABLES", to: "glibc.malloc.hugetlb=1", replacing: false)
+  }
+
   static func program() throws(Problem) -> String {
     let folder = Path.split(Host.executable).folder
     let places = [folder + "/flipd-worker", Path.split(folder).folder + "/libexec/flipd/flipd-worker"]

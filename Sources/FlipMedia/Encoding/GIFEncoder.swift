@@ -64,7 +64,8 @@ final class GIFEncoder: Encoder {
     }
     // A sample gives nearly the same palette in a fraction of the time. An odd step keeps it out of the columns.
     let sample = stride(from: 0, to: pixels.count, by: pixels.count / 16_000 | 1).map { pixels[$0] }
-    let fresh = try Palette(for: sample, keeping: corner, mostColors: plan.quality.map { max($0 * 255 / 100, 4) } ?? 255)
+    let fresh = try Palette(
+      for: sample, keeping: corner, mostColors: plan.quality.map { max($0 * 255 / 100, 4) } ?? 255)
     let (nearest, error) = try fit(fresh)
     palette = (fresh, error)
     return (fresh, nearest)

@@ -48,6 +48,9 @@ struct Fill: Equatable {
     }
   }
 
+  /// Whether the background shows through the source. The linear rasterizer then draws one after the other.
+  var needsTwoPasses: Bool { background.w > 0 && source != .none && !Fill(source: source).isOpaque }
+
   /// Whether only the border draws anything.
   var isHollow: Bool { background.w == 0 && source == .none }
 }

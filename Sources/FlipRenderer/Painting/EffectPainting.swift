@@ -11,16 +11,16 @@ extension Painter {
       return shape.radius == 0 || any(tangent.place.magnitude + spread * 0.6 .< straight)
     }
     var (plain, full) = (Rectangles(), Rectangles())
-    Tessellator(outer: Region(shadow.reach.boundaries), inner: Region(shape.interior(border: 0)))
-      .cover(drawing.bounds.intersection(canvas.grid.area)) { _ in
-        32
-      } visit: { area, isUnderFace in
+    let tessellator = Tessellator(outer: Region(shadow.reach.boundaries), inner: Region(shape.interior(border: 0)))
+    for band in tessellator.bands(in: drawing.bounds.intersection(canvas.grid.area)) {
+      tessellator.cover(band, stripHeight: 32) { area, isUnderFace in
         guard !isUnderFace else { return }
         area.forEachCell(width: 32) { area in
           guard canvas.grid.shows(index, x: area.left, y: area.top) else { return }
           if isPlain, isAwayFromCorners(area) { plain.add(area) } else { full.add(area) }
         }
       }
+    }
     for (rectangles, corners) in [(plain, false), (full, true)] where !rectangles.isEmpty {
       let program = try programs.use(.shadow(corners: corners))
       describe(drawing, to: program, on: canvas)

@@ -28,7 +28,9 @@ struct Filter {
     var squares = pointwiseMax(across * across + down * down, SIMD2(repeating: least * least))
     let slant = (across.x * across.y + down.x * down.y) / (squares.x * squares.y).squareRoot()
     // The share that goes to taps rises from nothing, so that their onset does not show.
-    let share = min(abs(slant), 1) * min((abs(slant) - (prefersOneTap ? 0.4 : 0.1)) * 5, 1)
+    // It matters most on a steep face.
+    let steepness = prefersOneTap ? 0 : min(max(squares.max() / squares.min() - 3, 0) / 4, 1)
+    let share = min(abs(slant), 1) * min((abs(slant) - 0.45 + 0.35 * steepness) * 5, 1)
     if share > 0 {
       let count = min(max((share / max(1 - share, 1e-9)).squareRoot().rounded(.up), 2), Self.mostTaps)
       taps = Int(count)

@@ -39,7 +39,7 @@ final class TextureStore {
   private static let apron = 2
 
   /// What recent frames have not used goes at the first budget, and anything at the second.
-  var budget = (idle: 128 << 20, all: 700 << 20)
+  var budget = (idle: 96 << 20, all: 700 << 20)
   private let context: GLContext
   private var entries: [Key: Entry] = [:]
   private var byteCount = 0
