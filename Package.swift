@@ -15,7 +15,9 @@ let package = Package(
   ],
   targets: [
     // The side that touches no pixels.
-    .executableTarget(name: "flipd", dependencies: ["FlipService", "FlipClient", "FlipEngine"]),
+    .executableTarget(name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipClient", "FlipEngine"]),
+    .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient", "CBatch"]),
+    .systemLibrary(name: "CBatch", providers: [.apt(["nettle-dev"])]),
     .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
     .target(name: "FlipClient", dependencies: ["FlipWire"]),
     .target(name: "FlipEngine", dependencies: ["FlipWire"]),

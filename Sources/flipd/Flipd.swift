@@ -9,7 +9,7 @@ enum ExitStatus: Int32 { case done, failed, invalid, noDaemon }
 enum Flipd {
   static let summary = "draws card flips and pans with real perspective, on the CPU"
   static let commands: [Command] = [
-    .flip, .pan, .render, .check, .serve, .submit, .status, .wait, .cancel, .doctor, .completions, .manual,
+    .flip, .pan, .render, .check, .batch, .serve, .submit, .status, .wait, .cancel, .doctor, .completions, .manual,
   ]
 
   static func run(_ words: [String]) -> ExitStatus {

@@ -1,0 +1,87 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// Jobs that are written out: job files, folders of them, and JSON Lines.
+package struct FileJobs: JobSource {
+  private enum Entry {
+    case file(String)
+    case line(of: String, JSONValues, index: Int)
+  }
+
+  package private(set) var inputs: [String] = []
+  private var entries: [Entry] = []
+  private let limits: Limits
+  private let adjust: @Sendable (JSON) -> JSON
+
+  /// `adjust` applies the command's flags to each job.
+  package init(_ operands: [String], limits: Limits, adjust: @escaping @Sendable (JSON) -> JSON) throws {
+    (self.limits, self.adjust) = (limits, adjust)
+    for operand in operands {
+      do {
+        try add(operand)
+      } catch {
+        let problem = error is SystemError ? Problem(.badInput, "cannot be read: \(error)") : Problem(error)
+        throw SourceError(file: InputFile.name(of: operand), problem: problem)
+      }
+    }
+  }
+
+  private mutating func add(_ operand: String) throws {
+    let kind = operand == "-" ? .other : try FileStatus(path: operand).kind
+    let ending = Path.fileExtension(operand)
+    if kind == .folder {
+      // Sorted, so that every shard numbers the jobs alike. A report in the folder is JSON Lines, and so is left out.
+      let names = try Folder(path: operand).names().filter { !$0.hasPrefix(".") && Path.fileExtension($0) == "json" }
+      guard !names.isEmpty else { throw Problem(.badInput, "the folder holds no .json files") }
+      entries += names.sorted().map { .file(Path.resolve($0, in: operand)) }
+    } else if ["csv", "tsv", "xlsx", "xls", "ods"].contains(ending) {
+      throw Problem(.badInput, "this is a table, not a job; use flipd batch TEMPLATE --data TABLE")
+    } else if kind == .file, ending == "json", !holdsSeveral(operand) {
+      entries.append(.file(operand))
+    } else {
+      let values = try JSONValues(TextDecoding.utf8(from: InputFile.read(operand)), limits: limits)
+      guard values.count > 0 else { throw Problem(.badInput, "there are no jobs in it") }
+      entries += (0..<values.count).map { .line(of: operand, values, index: $0) }
+      inputs.append(Path.resolve(operand))
+    }
+  }
+
+  private func holdsSeveral(_ path: String) -> Bool {
+    guard var reader = try? JSONReader(InputFile.read(path)), let first = try? reader.next() else { return false }
+    return first.items != nil || (try? reader.next()) != nil
+  }
+
+  package var count: Int { entries.count }
+
+  package func item(at index: Int) -> BatchItem {
+    switch entries[index] {
+    case .file(let path):
+      let document = Result { try Job.document(InputFile.read(path), limits: limits) }.mapError { Fault(Problem($0)) }
+      return BatchItem(
+        row: index + 1, file: path, line: nil, document: document.map(adjust), base: InputFile.base(of: path),
+        inputs: [Path.resolve(path)])
+    case .line(let path, let values, let position):
+      let (line, document) = values[position]
+      return BatchItem(
+        row: index + 1, file: InputFile.name(of: path), line: line, document: document.map(adjust),
+        base: InputFile.base(of: path))
+    }
+  }
+
+  package func output(at index: Int) -> PathPattern? {
+    let item = item(at: index)
+    guard let output = try? item.document.get()["output"], let path = output.text ?? output["path"]?.text else {
+      return nil
+    }
+    return try? PathPattern(path).anchored(in: item.base)
+  }
+
+  package func blame(_ problem: Problem, at index: Int) -> Fault {
+    let item = item(at: index)
+    guard item.line == nil, let document = try? item.document.get() else { return Fault(problem.withoutLines) }
+    return Fault(problem.withoutLines.located(in: document))
+  }
+}

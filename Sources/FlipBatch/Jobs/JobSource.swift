@@ -1,0 +1,71 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import Posix
+
+/// The jobs of a batch. Each is made when it is asked for, from any thread, so few are in memory at a time.
+package protocol JobSource: Sendable {
+  var count: Int { get }
+  /// Files that no output may replace.
+  var inputs: [String] { get }
+
+  func item(at index: Int) -> BatchItem
+  /// The job's output, `anchored`, without the cost of reading the whole job. Nil when it has no valid one.
+  func output(at index: Int) -> PathPattern?
+  /// Puts a job's problem in terms of what the user wrote.
+  func blame(_ problem: Problem, at index: Int) -> Fault
+}
+
+package struct BatchItem: Sendable {
+  /// From 1.
+  package let row: Int
+  /// The table or the job file, as the user named it.
+  package let file: String
+  /// Nil for a job that has a file to itself.
+  package let line: Int?
+  package var document: Result<JSON, Fault>
+  /// The folder against which the job's paths resolve.
+  let base: String
+  /// Where the job's resume record belongs. Nil is the output's own folder.
+  var recordFolder: String?
+  /// Files of this job alone that its output must not replace.
+  var inputs: [String] = []
+  /// The row's cells that the template uses.
+  var values: [(column: String, text: String)] = []
+
+  package var place: String { line.map { "\(file), line \($0)" } ?? file }
+}
+
+/// A problem that stops a batch before it starts.
+package struct SourceError: Error {
+  package let file: String
+  package let problem: Problem
+}
+
+extension Problem {
+  static let noOutput = Problem(
+    .invalidJob, "the job has no output path; add one, as in \"output\": \"out/{{_row}}.gif\", or give -o PATH",
+    pointer: "/output")
+}
+
+enum InputFile {
+  private static let mostBytes = 1 << 30
+
+  /// `-` is standard input.
+  static func read(_ operand: String) throws(Problem) -> [UInt8] {
+    let bytes: [UInt8]
+    do {
+      bytes = try (operand == "-" ? Descriptor.standardInput : .reading(operand)).readAll(limit: mostBytes)
+    } catch {
+      throw Problem(.badInput, "cannot be read: \(error)")
+    }
+    guard bytes.count <= mostBytes else { throw Problem(.tooLarge, "is larger than 1 GiB; split it") }
+    return bytes
+  }
+
+  static func name(of operand: String) -> String { operand == "-" ? "standard input" : operand }
+
+  static func base(of operand: String) -> String {
+    operand == "-" || operand.hasPrefix("/dev/") ? Path.current : Path.canonical(Path.split(operand).folder)
+  }
+}

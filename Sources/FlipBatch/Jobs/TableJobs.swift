@@ -1,0 +1,102 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// A job for each row of a table, made from a template.
+package struct TableJobs: JobSource {
+  package let inputs: [String]
+  private let template: Template
+  private let table: any Table
+  private let tableName: String
+  private let base: String
+  private var recordFolder: String?
+
+  /// `adjust` applies the command's flags to the template.
+  package init(template path: String, table tablePath: String, limits: Limits, adjust: (JSON) -> JSON) throws {
+    (inputs, base) = ([path, tablePath].map { Path.resolve($0) }, InputFile.base(of: path))
+    tableName = InputFile.name(of: tablePath)
+    var blamed = InputFile.name(of: path)
+    do {
+      template = try Template(adjust(Job.document(InputFile.read(path), limits: limits)))
+      blamed = tableName
+      table = try Tables.read(InputFile.read(tablePath), named: tablePath, columns: template.columns)
+      guard table.count > 0 else { throw Problem(.badInput, "the table has no rows") }
+    } catch {
+      throw SourceError(file: blamed, problem: Problem(error))
+    }
+    if let problem = templateProblem(limits: limits) {
+      throw SourceError(file: InputFile.name(of: path), problem: problem.withoutLines.located(in: template.document))
+    }
+    let fixedFolder = Path.split(template.outputPath?.fixedStart ?? "").folder
+    recordFolder = (try? PathPattern(fixedFolder + "/_"))?.anchored(in: base).folder
+  }
+
+  package var count: Int { table.count }
+
+  package func item(at index: Int) -> BatchItem {
+    let row = table[index]
+    let document = row.cells.flatMap { cells in
+      Result { () throws(Fault) in try template.fill(cells, row: index + 1) }
+    }
+    return BatchItem(
+      row: index + 1, file: tableName, line: row.line, document: document, base: base, recordFolder: recordFolder,
+      values: zip(template.columns, (try? row.cells.get()) ?? []).map { ($0, $1.text) })
+  }
+
+  package func output(at index: Int) -> PathPattern? {
+    (try? template.output(table[index].cells.get(), row: index + 1)).flatMap { try? PathPattern($0).anchored(in: base) }
+  }
+
+  package func blame(_ problem: Problem, at index: Int) -> Fault {
+    let cells = (try? table[index].cells.get()) ?? []
+    var (entries, columns) = (problem.withoutLines.entries, [[String]]())
+    for number in entries.indices {
+      let used = template.columns(at: entries[number].pointer ?? "").filter(cells.indices.contains)
+      columns.append(used.map { template.columns[$0] })
+      if entries[number].detail.hasPrefix("should be"), let doubt = used.compactMap({ cells[$0].doubt }).first {
+        entries[number].detail += "; " + doubt
+      }
+    }
+    var fault = Fault(Problem(problem.code, entries: entries))
+    fault.columns = columns
+    return fault
+  }
+
+  /// What would fail every row whatever its values. That is said once, and not for each of thousands of rows.
+  private func templateProblem(limits: Limits) -> Problem? {
+    var common: [Problem.Entry]?
+    for index in 0..<count where common?.isEmpty != true {
+      guard let document = try? item(at: index).document.get() else { continue }
+      let own = mistakes(in: document, limits: limits).filter { entry in
+        let pointer = entry.pointer ?? ""
+        return pointer.isEmpty || !template.varies(at: pointer) || entry.detail.hasPrefix("unknown key")
+      }
+      common = common?.filter(own.contains) ?? own
+    }
+    if let common, !common.isEmpty { return Problem(.invalidJob, entries: common) }
+    guard let output = template.outputPath else { return .noOutput }
+    guard output.isFixed, count > 1 else { return nil }
+    let detail = "all \(count) rows would write to one path; put a placeholder in it, such as {{_row}}"
+    return Problem(.invalidJob, detail, pointer: "/output")
+  }
+
+  private func mistakes(in document: JSON, limits: Limits) -> [Problem.Entry] {
+    do {
+      let job = try Job(document, limits: limits)
+      // A daemon may have a shader of that name in a folder of its own.
+      return job.assets.filter { $0.asset.kind != .shader && job.dataURI(of: $0.asset) == nil }.flatMap { use in
+        let path = Path.resolve(use.asset.name, in: base)
+        do {
+          _ = try FileStatus(path: path)
+          return [Problem.Entry]()
+        } catch {
+          return Problem(error, reading: use.asset, at: .file(path, .anywhere), pointer: use.pointer).entries
+        }
+      }
+    } catch {
+      return Problem(error).entries
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import FlipJSON
+import Posix
+
+/// The resume records in one `.flipd-batch` folder.
+///
+/// Each run appends to a file of its own and reads everyone's, so shards need no locks, which network file systems may
+/// lack. A record stays true for good: one that is out of date just has a seal that nothing matches.
+final class Ledger: Sendable {
+  private struct Record {
+    let output: String
+    let seal: Digest
+    /// Seconds since 1970.
+    let time: Double
+    let warnings: [String]
+  }
+
+  /// Lines of any other version are passed over, which at worst renders a job again.
+  private static let version = 1.0
+  /// The last line of a file whose writer has finished.
+  private static let closingLine = line(.object(["closed": .bool(true)]))
+  private static let mostFiles = 8
+
+  let folder: String
+  private let ownFile: String
+  private let hasWritten = Monitor(false)
+  /// The warnings of each finished job, by its seal.
+  private let known: [Digest: [String]]
+
+  init(in parent: String, reads: Bool, tidies: Bool) {
+    folder = Path.resolve(".flipd-batch", in: parent)
+    ownFile = Self.newFile(in: folder)
+    if tidies { try? Self.mergeClosedFiles(in: folder) }
+    var known: [Digest: [String]] = [:]
+    // A file that has vanished was merged into a new one by another run.
+    for _ in 0..<(reads ? 3 : 0) {
+      let missed = Self.files(in: folder).count { path in
+        guard let text = try? Descriptor.reading(path).readAll() else { return true }
+        Self.forEachRecord(in: text) { known[$0.seal] = $0.warnings }
+        return false
+      }
+      if missed == 0 { break }
+    }
+    self.known = known
+  }
+
+  /// The warnings that the job gave, if its output is whole and up to date.
+  func finished(_ recipe: Recipe) -> [String]? { known.isEmpty ? nil : recipe.seal().flatMap { known[$0] } }
+
+  func add(_ recipe: Recipe, warnings: [String]) throws {
+    guard let seal = recipe.seal() else { return }
+    let line = Self.line(Record(output: recipe.output, seal: seal, time: Host.wallTime, warnings: warnings))
+    try hasWritten.locked { hasWritten in
+      if !hasWritten { _ = try Folder.make(folder) }
+      // Not kept open: a batch of job files can have thousands of ledgers, and closing is what NFS shows to other nodes.
+      try Descriptor.appending(to: ownFile).write(line)
+      hasWritten = true
+    }
+  }
+
+  func close() { if hasWritten.value { try? Descriptor.appending(to: ownFile).write(Self.closingLine) } }
+
+  private static func newFile(in folder: String) -> String { Path.resolve(Host.randomID() + ".jsonl", in: folder) }
+
+  private static func files(in folder: String) -> [String] {
+    ((try? Folder(path: folder).names()) ?? []).filter { $0.hasSuffix(".jsonl") }.map { Path.resolve($0, in: folder) }
+  }
+
+  private static func line(_ members: JSON) -> [UInt8] {
+    (JSON.object(["version": .number(version)]) + members).bytes + [10]
+  }
+
+  private static func line(_ record: Record) -> [UInt8] {
+    line(
+      .object([
+        "output": .string(record.output), "seal": .string(record.seal.hex), "time": .number(record.time),
+        "warnings": record.warnings.isEmpty ? nil : .array(record.warnings.map(JSON.string)),
+      ]))
+  }
+
+  /// Skips what it cannot read, such as the half line of a writer that was killed.
+  private static func forEachRecord(in text: [UInt8], _ visit: (Record) -> Void) {
+    for line in text.split(separator: 10) {
+      var reader = JSONReader(Array(line))
+      guard let json = try? reader.document(), json["version"]?.double == version, let output = json["output"]?.text,
+        let seal = json["seal"]?.text.flatMap(Digest.init(hex:)), let time = json["time"]?.double
+      else { continue }
+      visit(Record(output: output, seal: seal, time: time, warnings: json["warnings"]?.items?.compactMap(\.text) ?? []))
+    }
+  }
+
+  /// Keeps the folder from growing with every run: only the newest record of each output stays.
+  private static func mergeClosedFiles(in folder: String) throws {
+    let paths = files(in: folder)
+    guard paths.count > mostFiles else { return }
+    var (newest, merged) = ([Digest: Record](), [String]())
+    for path in paths {
+      let file = try Descriptor.reading(path)
+      let tail = max(try file.status().size - closingLine.count, 0)
+      guard try file.read(upTo: closingLine.count, at: tail) == closingLine else { continue }
+      merged.append(path)
+      forEachRecord(in: try file.readAll()) { record in
+        let key = Digest(of: record.output)
+        if record.time >= newest[key]?.time ?? 0 { newest[key] = record }
+      }
+    }
+    guard merged.count > 1 else { return }
+    let file = try AtomicFile(path: newFile(in: folder))
+    try file.descriptor.write(newest.values.flatMap { line($0) } + closingLine)
+    try file.descriptor.sync()
+    try file.publish()
+    for path in merged { try Folder(path: folder).remove(Path.split(path).name) }
+  }
+}

@@ -1,0 +1,42 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import Posix
+
+/// All that decides an output's bytes, as it stands before the job is rendered.
+///
+/// Files count by size and time of change, and the output by its path from the record. Unlike inodes and absolute
+/// paths, those are the same on every node of a cluster, and after the folder has been moved.
+struct Recipe {
+  /// The output's path from the record's folder.
+  let output: String
+  private let work: Work
+  private var ingredients: [UInt8]
+
+  init(_ work: Work, recordFolder: String) {
+    (self.work, output) = (work, work.pattern.relative(from: recordFolder).text)
+    var job = work.job
+    job.output?.path = output
+    ingredients = Array(flipdVersion.utf8) + job.json.bytes
+    for (asset, _) in job.assets where job.dataURI(of: asset) == nil {
+      ingredients += (Self.stamp(of: Path.resolve(asset.name, in: work.base)) ?? " none").utf8
+    }
+  }
+
+  /// Ties the recipe to the output's files as they are now, so that it no longer holds once any of them is cut short or
+  /// overwritten. Nil when one is missing.
+  func seal() -> Digest? {
+    var bytes = ingredients
+    for index in 0..<work.plan.fileCount {
+      guard let stamp = Self.stamp(of: work.pattern.path(number: work.plan.frames.firstNumber + index)) else {
+        return nil
+      }
+      bytes += stamp.utf8
+    }
+    return Digest(of: bytes)
+  }
+
+  private static func stamp(of path: String) -> String? {
+    (try? FileStatus(path: path)).map { " \($0.size):\($0.modified)" }
+  }
+}

@@ -1,0 +1,175 @@
+import FlipClient
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// Runs a source's jobs on a backend, a bounded number at a time.
+package final class Batch: Sendable {
+  package struct Options: Sendable {
+    package var limits: Limits
+    package var shard = Shard.whole
+    package var resumes = false
+    /// The gallery's folder, when there is one.
+    package var galleryFolder: String?
+
+    package init(limits: Limits) { self.limits = limits }
+  }
+
+  private struct Progress {
+    /// Both count positions in the share.
+    var started = 0
+    var ended = 0
+    var results: [Int: JobResult] = [:]
+    /// What has stopped the whole batch.
+    var error: (any Error)?
+  }
+
+  /// How far jobs may run ahead of a slow one, whose result must be handed on before theirs.
+  private static let mostWaitingResults = 2048
+
+  private let source: any JobSource
+  private let backend: any Backend
+  private let options: Options
+  private let share: [Int]
+  /// For each job whose output is taken, the earlier job that has it.
+  private let clashes: [Int: Int]
+  private let ledgers = Monitor<[Digest: Ledger]>([:])
+  private let progress = Monitor(Progress())
+
+  package init(_ source: any JobSource, on backend: any Backend, options: Options) {
+    (self.source, self.backend, self.options) = (source, backend, options)
+    share = options.shard.share(of: source.count)
+    // Over all rows, so that every shard comes to the same verdict.
+    var (owners, clashes) = ([Digest: Int](), [Int: Int]())
+    for index in 0..<source.count {
+      guard let key = source.output(at: index).map({ Digest(of: $0.text) }) else { continue }
+      if let owner = owners[key] { clashes[index] = owner } else { owners[key] = index }
+    }
+    self.clashes = clashes
+  }
+
+  package var count: Int { share.count }
+
+  /// Hands on the results in the order of the rows. It throws only what no later job could escape.
+  package func run(onProgress: @escaping @Sendable (_ ended: Int) -> Void, onResult: (JobResult) throws -> Void) throws
+  {
+    let threads = (0..<min(backend.jobsInFlight, count)).map { _ in Thread { [self] in takeJobs(onProgress) } }
+    defer {
+      for thread in threads { thread.join() }
+      for ledger in ledgers.value.values { ledger.close() }
+    }
+    do {
+      var position = 0
+      while position < count {
+        let results = try progress.wait { progress -> Result<[JobResult], any Error>? in
+          var ready: [JobResult] = []
+          while let result = progress.results.removeValue(forKey: position + ready.count) { ready.append(result) }
+          return ready.isEmpty ? progress.error.map { .failure($0) } : .success(ready)
+        }.get()
+        // Wakes the threads that wait for room.
+        progress.update { _ in }
+        try results.forEach(onResult)
+        position += results.count
+      }
+    } catch {
+      progress.update { $0.error = $0.error ?? error }
+      throw error
+    }
+  }
+
+  private func takeJobs(_ onProgress: (Int) -> Void) {
+    while true {
+      let position = progress.wait { progress -> Int? in
+        if progress.error != nil || progress.started == count { return count }
+        guard progress.results.count < Self.mostWaitingResults else { return nil }
+        progress.started += 1
+        return progress.started - 1
+      }
+      guard position < count else { return }
+      do {
+        let result = try result(at: share[position])
+        onProgress(
+          progress.update { progress in
+            progress.results[position] = result
+            progress.ended += 1
+            return progress.ended
+          })
+      } catch {
+        progress.update { $0.error = $0.error ?? error }
+      }
+    }
+  }
+
+  private func result(at index: Int) throws -> JobResult {
+    let item = source.item(at: index)
+    var result = JobResult(item: item)
+    do {
+      let job = try Job(item.document.get(), limits: options.limits)
+      let work = try Work(job, base: item.base, otherInputs: source.inputs + item.inputs, limits: options.limits)
+      if let owner = clashes[index] {
+        let taken = "\(Suggestion.quote(work.pattern.text)) is also the output of \(source.item(at: owner).place)"
+        throw Problem(.invalidJob, "\(taken); give each job a path of its own", pointer: "/output")
+      }
+      let recordFolder = item.recordFolder ?? work.pattern.folder
+      var status: JobStatus
+      (status, result.isSkipped) = try bringUpToDate(work, recordFolder: recordFolder)
+      if status.state == .done, let folder = options.galleryFolder {
+        result.preview = try preview(of: work, from: folder, recordFolder: recordFolder, warnings: &status.warnings)
+      }
+      result.status = status
+      if let problem = status.error { throw problem }
+      if status.state == .cancelled { throw Fault(Problem(.unavailable, "the job was cancelled in the daemon")) }
+    } catch let fault as Fault {
+      result.fault = fault
+    } catch  where !Self.stopsEverything(error) {
+      result.fault = source.blame(Problem(error), at: index)
+    }
+    return result
+  }
+
+  private static func stopsEverything(_ error: any Error) -> Bool {
+    error is ConnectionError || [.unavailable, .forbiddenUser].contains((error as? Problem)?.code)
+  }
+
+  private func bringUpToDate(_ work: Work, recordFolder: String) throws -> (JobStatus, isSkipped: Bool) {
+    let (ledger, recipe) = (ledger(in: recordFolder), Recipe(work, recordFolder: recordFolder))
+    if let warnings = ledger.finished(recipe) { return (work.finishedStatus(warnings: warnings), true) }
+    var status = try backend.run(work)
+    do {
+      if status.state == .done { try ledger.add(recipe, warnings: status.warnings) }
+    } catch {
+      status.warnings.append(
+        "--resume will redo this job: cannot write in \(Suggestion.quote(ledger.folder)): \(error)")
+    }
+    return (status, false)
+  }
+
+  private func ledger(in folder: String) -> Ledger {
+    let key = Digest(of: folder)
+    return ledgers.locked { ledgers in
+      let ledger =
+        ledgers[key] ?? Ledger(in: folder, reads: options.resumes, tidies: options.shard == .whole && !backend.isDryRun)
+      ledgers[key] = ledger
+      return ledger
+    }
+  }
+
+  /// A job whose picture fails has still done what was asked of it, so that is only a warning.
+  private func preview(of work: Work, from folder: String, recordFolder: String, warnings: inout [String]) throws
+    -> Preview?
+  {
+    guard work.plan.format.isRaw else { return Preview(of: work, from: folder) }
+    if backend.isDryRun { return nil }
+    do {
+      let picture = try work.smallPicture(in: folder, limits: options.limits)
+      let (status, _) = try bringUpToDate(picture, recordFolder: recordFolder)
+      if let problem = status.error { throw problem }
+      return Preview(of: picture, from: folder)
+    } catch  where !Self.stopsEverything(error) {
+      warnings.append("the gallery has no picture of it: \(Problem(error).detail)")
+      return nil
+    }
+  }
+}

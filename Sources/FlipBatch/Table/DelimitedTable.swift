@@ -1,0 +1,49 @@
+import FlipProtocol
+
+/// CSV or TSV. It keeps only the text and where each row starts, so a long table takes little memory.
+struct DelimitedTable: Table {
+  private let text: [UInt8]
+  private let header: Header
+  private let positions: [Int]
+  private var starts: [RecordScanner.Position] = []
+
+  init(_ text: [UInt8], columns: [String]) throws(Problem) {
+    guard let header = Header(in: text, columns: columns) else {
+      throw Problem(.badInput, "the table has no header; its first line should name the columns")
+    }
+    (self.text, self.header) = (text, header)
+    do {
+      positions = try columns.map(ColumnNames(header.record.cells).position)
+    } catch {
+      throw Problem(.badInput, error.problem.detail, line: header.record.start.line)
+    }
+    var scanner = RecordScanner(text, separator: header.separator, from: header.end)
+    while let record = scanner.next() {
+      // Tables that were joined end to end repeat their header.
+      if header.record.filledCount < 2 || record.cells != header.record.cells { starts.append(record.start) }
+    }
+  }
+
+  var count: Int { starts.count }
+
+  subscript(index: Int) -> Row {
+    var scanner = RecordScanner(text, separator: header.separator, from: starts[index])
+    return Row(line: starts[index].line, cells: cells(of: scanner.next() ?? .init(start: starts[index])))
+  }
+
+  private func cells(of record: RecordScanner.Record) -> Result<[Cell], Fault> {
+    let names = header.record.cells
+    if record.isBroken {
+      let detail =
+        "the quote that opens this cell is not closed; end the cell with \", and write \"\" for one inside it"
+      return .failure(Fault(detail, column: names.dropFirst(record.cells.count).first))
+    }
+    if record.cells.dropFirst(names.count).contains(where: { !$0.isEmpty }) {
+      let sizes = "the row has \(record.cells.count) cells and the header \(names.count)"
+      return .failure(Fault("\(sizes); put a value that holds the separator in double quotes"))
+    }
+    // Some programs leave out the empty cells at the end of a row.
+    let hasDecimalComma = header.separator == UInt8(ascii: ";")
+    return .success(positions.map { Cell(record.cells.dropFirst($0).first ?? "", hasDecimalComma: hasDecimalComma) })
+  }
+}

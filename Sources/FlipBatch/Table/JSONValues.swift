@@ -1,0 +1,68 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+
+/// The values of a JSON Lines file, or the items of a JSON list. A broken line of JSON Lines spoils only itself.
+struct JSONValues: Sendable {
+  private enum Entry {
+    case unread(Range<Int>, line: Int)
+    case read(JSON)
+  }
+
+  static let fileExtensions = ["json", "jsonl", "ndjson"]
+
+  private let text: [UInt8]
+  private let limits: Limits
+  private var entries: [Entry] = []
+
+  /// `text` is UTF-8.
+  init(_ text: [UInt8], limits: Limits = Limits()) throws(Problem) {
+    (self.text, self.limits) = (text, limits)
+    let lines = text.split(separator: 10, omittingEmptySubsequences: false).enumerated().filter { _, line in
+      let content = line.drop(while: \.isBlank)
+      return !content.isEmpty && !content.starts(with: "//".utf8)
+    }
+    let opensList = lines.first?.element.first { !$0.isBlank } == UInt8(ascii: "[")
+    let hasWholeLines = lines.prefix(3).contains { _, line in
+      line.first == UInt8(ascii: "{") && (try? Job.document(Array(line), limits: limits)) != nil
+    }
+    if hasWholeLines, !opensList {
+      entries = lines.map { .unread($1.indices, line: $0 + 1) }
+      return
+    }
+    var reader = JSONReader(text, maxDepth: limits.count(.jsonDepth))
+    do {
+      while let value = try reader.next() { entries += (value.items ?? [value]).map(Entry.read) }
+    } catch {
+      throw Problem(.invalidJSON, error.message, line: error.line, column: error.column)
+    }
+  }
+
+  /// Takes the items of the one list in `{"rows": […]}`, as web APIs wrap them.
+  mutating func unwrap() {
+    guard count == 1, let members = try? self[0].value.get().members else { return }
+    let lists = members.compactMap(\.value.items).filter { $0.first?.members != nil }
+    if lists.count == 1 { entries = lists[0].map(Entry.read) }
+  }
+
+  var count: Int { entries.count }
+
+  subscript(index: Int) -> (line: Int, value: Result<JSON, Fault>) {
+    switch entries[index] {
+    case .read(let value): return (max(Int(value.line), 1), .success(value))
+    case .unread(let range, let line):
+      do {
+        return (line, .success(try Job.document(Array(text[range]), limits: limits)))
+      } catch {
+        return (line, .failure(Fault(Problem(error).withoutLines)))
+      }
+    }
+  }
+}
+
+extension Problem {
+  /// For a problem whose lines are those of some other text than the one that the user has.
+  var withoutLines: Problem {
+    Problem(code, entries: entries.map { Entry(detail: $0.detail, pointer: $0.pointer, line: nil, column: nil) })
+  }
+}

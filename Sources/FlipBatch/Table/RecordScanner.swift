@@ -1,0 +1,92 @@
+/// Cuts delimited text into records of cells (RFC 4180), and picks up again after a quote that is never closed.
+struct RecordScanner {
+  struct Position {
+    var offset = 0
+    var line = 1
+  }
+
+  struct Record {
+    let start: Position
+    var cells: [String] = []
+    /// Whether the cell after the last of `cells` opens a quote that nothing closes.
+    var isBroken = false
+
+    var filledCount: Int { cells.count { !$0.trimmed.isEmpty } }
+  }
+
+  private static let quote = UInt8(ascii: "\"")
+
+  private let text: [UInt8]
+  /// Nil for a table of one column.
+  private let separator: UInt8?
+  private(set) var position: Position
+
+  init(_ text: [UInt8], separator: UInt8?, from position: Position) {
+    (self.text, self.separator, self.position) = (text, separator, position)
+  }
+
+  /// The next record that is not blank.
+  mutating func next() -> Record? {
+    while position.offset < text.count {
+      let record = record()
+      if record.isBroken || record.filledCount > 0 { return record }
+    }
+    return nil
+  }
+
+  private mutating func record() -> Record {
+    var record = Record(start: position)
+    while true {
+      if let cell = cell() {
+        record.cells.append(cell)
+      } else {
+        record.isBroken = true
+        position.offset = text[position.offset...].firstIndex(of: 10) ?? text.count
+      }
+      defer { position.offset += 1 }
+      if position.offset >= text.count || text[position.offset] == 10 {
+        position.line += 1
+        return record
+      }
+    }
+  }
+
+  private func endsCell(_ offset: Int) -> Bool {
+    offset >= text.count || text[offset] == 10 || text[offset] == separator
+  }
+
+  private func skippingSpaces(from offset: Int) -> Int {
+    var offset = offset
+    while !endsCell(offset), text[offset].isBlank { offset += 1 }
+    return offset
+  }
+
+  /// Reads up to the next separator or line break. Nil when a quote is left open.
+  private mutating func cell() -> String? {
+    let start = skippingSpaces(from: position.offset)
+    if start < text.count, text[start] == Self.quote {
+      guard let (content, after) = quoted(from: start + 1) else { return nil }
+      let (end, breaks) = (skippingSpaces(from: after), content.count { $0 == 10 })
+      if endsCell(end) {
+        position = Position(offset: end, line: position.line + breaks)
+        return String(decoding: content, as: UTF8.self)
+      }
+      // On one line this is text that starts with a quotation. Over several, the quote has met some later cell's.
+      if breaks > 0 { return nil }
+    }
+    position.offset = start
+    while !endsCell(position.offset) { position.offset += 1 }
+    return String(decoding: text[start..<position.offset], as: UTF8.self).trimmed
+  }
+
+  private func quoted(from start: Int) -> (content: [UInt8], after: Int)? {
+    var (content, offset) = ([UInt8](), start)
+    while let close = text[offset...].firstIndex(of: Self.quote) {
+      content += text[offset..<close]
+      guard close + 1 < text.count, text[close + 1] == Self.quote else { return (content, close + 1) }
+      content.append(Self.quote)
+      offset = close + 2
+    }
+    return nil
+  }
+}

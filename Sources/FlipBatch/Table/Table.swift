@@ -1,0 +1,55 @@
+import FlipJSON
+import FlipProtocol
+import Posix
+
+/// The rows of a data file, cut down to the columns that a template uses. Any thread may ask for any row.
+package protocol Table: Sendable {
+  var count: Int { get }
+  subscript(index: Int) -> Row { get }
+}
+
+package struct Row: Sendable {
+  /// Where the row starts in its file, from 1.
+  package let line: Int
+  /// In the order in which the columns were asked for.
+  package let cells: Result<[Cell], Fault>
+}
+
+/// Why one job of a batch cannot be done.
+package struct Fault: Error, Sendable {
+  package var problem: Problem
+  /// For each of the problem's entries, the columns whose values led to it.
+  package var columns: [[String]] = []
+
+  init(_ problem: Problem) { self.problem = problem }
+
+  init(_ detail: String, column: String? = nil) {
+    (problem, columns) = (Problem(.invalidJob, detail), column.map { [[$0]] } ?? [])
+  }
+}
+
+package enum Tables {
+  /// Reads CSV, TSV, JSON or JSON Lines. The file's name tells which; failing that, its first character does.
+  package static func read(_ bytes: [UInt8], named name: String, columns: [String]) throws(Problem) -> any Table {
+    let text = try TableText.utf8(from: bytes)
+    let first = text.first { !$0.isBlank }
+    guard let first else { throw Problem(.badInput, "the table is empty; it needs a header and a line for each job") }
+    let ending = Path.fileExtension(name)
+    let looksLikeJSON = first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
+    if JSONValues.fileExtensions.contains(ending) || (looksLikeJSON && !["csv", "tsv"].contains(ending)) {
+      return try JSONTable(text, columns: columns)
+    }
+    return try DelimitedTable(text, columns: columns)
+  }
+}
+
+extension Problem {
+  init(_ code: Code, _ detail: String, line: Int?, column: Int? = nil) {
+    self.init(code, entries: [Entry(detail: detail, pointer: nil, line: line, column: column)])
+  }
+}
+
+extension UInt8 {
+  var isLineBreak: Bool { self == 10 || self == 13 }
+  var isBlank: Bool { self == 32 || self == 9 || isLineBreak }
+}

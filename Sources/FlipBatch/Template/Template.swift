@@ -1,0 +1,100 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+
+/// A job with placeholders. Values go into its parsed strings, so no value can change its structure.
+package struct Template: Sendable {
+  private enum Node {
+    case fixed(JSON)
+    case string(TemplateString)
+    case outputPath(TemplateString)
+    case array([Node])
+    case object([(key: String, value: Node)])
+  }
+
+  package let document: JSON
+  /// The columns that it uses, in the order in which it first does.
+  package private(set) var columns: [String] = []
+  private(set) var outputPath: TemplateString?
+  private var root = Node.fixed(.null)
+  /// Each string that has a placeholder.
+  private var slots: [(pointer: String, columns: [Int])] = []
+
+  package init(_ document: JSON) throws(Problem) {
+    self.document = document
+    root = try compile(document, at: "")
+  }
+
+  /// Text that stays as it is when it is read as a template's string.
+  package static func escape(_ literal: String) -> String {
+    var (bytes, braces) = ([UInt8](), 0)
+    for byte in literal.utf8 {
+      braces = byte == UInt8(ascii: "{") ? braces + 1 : 0
+      bytes += braces > 0 && braces.isMultiple(of: 2) ? [byte, byte, byte] : [byte]
+    }
+    return String(decoding: bytes, as: UTF8.self)
+  }
+
+  private mutating func compile(_ json: JSON, at pointer: String) throws(Problem) -> Node {
+    if let items = json.items {
+      return .array(
+        try items.indices.map { index throws(Problem) in try compile(items[index], at: "\(pointer)/\(index)") })
+    }
+    if let members = json.members {
+      return .object(
+        try members.map { member throws(Problem) in
+          (member.key, try compile(member.value, at: "\(pointer)/\(JSON.pointerStep(member.key))"))
+        })
+    }
+    guard let text = json.text else { return .fixed(json) }
+    let string: TemplateString
+    do {
+      string = try TemplateString(text, columns: &columns)
+    } catch {
+      throw Problem(.invalidJob, error.problem.detail, pointer: pointer).located(in: document)
+    }
+    if !string.isFixed { slots.append((pointer, string.columns)) }
+    guard pointer == "/output" || pointer == "/output/path" else {
+      return string.isFixed ? .fixed(.string(string.fixedStart)) : .string(string)
+    }
+    outputPath = string
+    return .outputPath(string)
+  }
+
+  /// The job of a row, counted from 1. `cells` are in the order of `columns`.
+  package func fill(_ cells: [Cell], row: Int) throws(Fault) -> JSON {
+    func build(_ node: Node) -> JSON {
+      switch node {
+      case .fixed(let json): json
+      case .string(let string): JSON(string.value(cells, row: row))
+      case .outputPath(let string): .string(string.path(cells, row: row))
+      case .array(let items): .array(items.map(build))
+      case .object(let members): JSON(.object(members.map { JSON.Member($0.key, build($0.value)) }))
+      }
+    }
+    _ = try output(cells, row: row)
+    return build(root)
+  }
+
+  /// A row's output path alone.
+  func output(_ cells: [Cell], row: Int) throws(Fault) -> String? {
+    // An empty value could turn "{{set}}/a.png" into an absolute path.
+    if let empty = outputPath?.columns.first(where: { cells[$0].text.trimmed.isEmpty }) {
+      throw Fault("the cell is empty, but the output's path needs it", column: columns[empty])
+    }
+    return outputPath?.path(cells, row: row)
+  }
+
+  /// Whether a row's values can reach the place that a pointer names.
+  func varies(at pointer: String) -> Bool { slots.contains { Self.overlap($0.pointer, pointer) } }
+
+  /// The columns that go into the place that a pointer names.
+  func columns(at pointer: String) -> [Int] {
+    guard !pointer.isEmpty else { return [] }
+    return Set(slots.filter { Self.overlap($0.pointer, pointer) }.flatMap(\.columns)).sorted()
+  }
+
+  private static func overlap(_ left: String, _ right: String) -> Bool {
+    (left + "/").utf8.starts(with: (right + "/").utf8) || (right + "/").utf8.starts(with: (left + "/").utf8)
+  }
+}

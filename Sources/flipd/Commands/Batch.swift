@@ -1,0 +1,129 @@
+import FlipBatch
+import FlipClient
+import FlipJSON
+import FlipScene
+import Posix
+
+extension Option {
+  fileprivate static let data = Option(
+    "data", "FILE", help: "A CSV, TSV, JSON or JSON Lines table. Each row fills the template's {{column}} placeholders."
+  )
+  fileprivate static let resume = Option("resume", help: "Skips jobs whose output is whole and up to date.")
+  fileprivate static let shard = Option("shard", "K/N", help: "Does only the Kth of N shares, K from 0.")
+  fileprivate static let report = Option(
+    "report", "FILE", help: "Writes a JSON line for each job. - is standard output.")
+  fileprivate static let gallery = Option("gallery", "FILE", help: "Writes an HTML page of all previews and failures.")
+  fileprivate static let dryRun = Option("dry-run", help: "Validates every job and its files, and renders nothing.")
+  fileprivate static let batchOutput = Option(
+    "output", short: "o", "PATH", help: "Where the frames go, in place of the job's path. It may hold placeholders.")
+  fileprivate static let batchSocket = Option("socket", "PATH", help: "Has the daemon at this socket do the jobs.")
+}
+
+extension Command {
+  static let batch = Command(
+    name: "batch", operands: "JOB…", operandCount: 1...Int.max,
+    summary: "Renders a template for each row of a table, or many job files.",
+    options: [.data, .resume, .shard, .report, .gallery, .dryRun, .batchOutput] + Option.overrides.dropFirst()
+      + [.batchSocket] + Option.engine,
+    example: "flipd batch template.json --data cards.csv -o 'out/{{name}}.gif' --resume --gallery out/index.html"
+  ) { arguments in
+    let began = Host.now
+    var options = Batch.Options(limits: arguments.has(.socket) ? .widest : try arguments.limits())
+    options.resumes = arguments.has(.resume)
+    options.shard = try arguments.value(.shard, "K/N with K from 0 to N-1, such as 0/4", read: Shard.init) ?? .whole
+    try arguments.checkBatchFlags()
+    let source = try arguments.batchSource(limits: options.limits)
+    let title = Path.split(Path.canonical(arguments[.data] ?? arguments.operands[0])).name
+    let report = try arguments[.report].map(ResultFile.init)
+    let gallery = try arguments[.gallery].map { try Gallery(path: $0, title: title) }
+    options.galleryFolder = gallery?.folder
+
+    let (backend, stop) = try arguments.startBackend()
+    let batch = Batch(source, on: backend, options: options)
+    let bar = ProgressBar(unit: "jobs")
+    var tally = BatchTally(isDryRun: backend.isDryRun)
+    let ending = Result {
+      try batch.run(onProgress: { bar.show($0, of: batch.count) }) { result in
+        tally.add(result)
+        try report?.write(result.reportLine)
+        try gallery?.add(result)
+      }
+    }
+    Interruption.yield()
+    bar.finish()
+    stop()
+    try ending.get()
+    try report?.finish()
+    try gallery?.finish()
+    return tally.conclude(
+      seconds: Host.now - began, asJSON: arguments.has(.json), isQuiet: arguments.reportsToStandardOutput)
+  }
+}
+
+extension Arguments {
+  fileprivate var reportsToStandardOutput: Bool { ["-", "/dev/stdout"].contains(self[.report]) }
+
+  fileprivate func checkBatchFlags() throws {
+    if ["-", "/dev/stdout"].contains(self[.output]) {
+      throw UsageError("the jobs of a batch cannot share standard output; give -o a path, such as 'out/{{_row}}.gif'")
+    }
+    if reportsToStandardOutput, has(.json) {
+      throw UsageError("--report - and --json would both write to standard output; keep one")
+    }
+    if ["-", "/dev/stdout"].contains(self[.gallery]) {
+      throw UsageError("--gallery needs a file, since the page's links start from its folder")
+    }
+    if has(.socket), has(.workers) || has(.limit) {
+      throw UsageError("with --socket, the workers and limits are the daemon's; give them to flipd serve")
+    }
+    if has(.data), operands.count > 1 { throw UsageError("--data takes one template, not \(operands.count)") }
+    if self[.data] == "-", operands == ["-"] {
+      throw UsageError("the template and the table cannot both come from standard input")
+    }
+    var taken = (operands + all(.data)).filter { $0 != "-" }.map(Path.canonical)
+    for option in [Option.report, .gallery] {
+      guard let path = self[option] else { continue }
+      guard !taken.contains(Path.canonical(path)) else {
+        throw UsageError(
+          "--\(option.name) would replace \(Suggestion.quote(path)), which the batch uses; write elsewhere")
+      }
+      taken.append(Path.canonical(path))
+    }
+  }
+
+  fileprivate func batchSource(limits: Limits) throws -> any JobSource {
+    let overrides = try Overrides(self)
+    do {
+      guard let table = self[.data] else {
+        let jobs = try FileJobs(operands, limits: limits, adjust: overrides.apply)
+        if has(.output), jobs.count > 1 {
+          throw UsageError("-o would give all \(jobs.count) jobs one path; its placeholders need --data")
+        }
+        return jobs
+      }
+      return try TableJobs(template: operands[0], table: table, limits: limits) { template in
+        var template = overrides.apply(to: template)
+        // Braces in the name of the current folder are no placeholder.
+        if let path = self[.output] {
+          template["output"]?["path"] = .string(
+            Path.resolve(path, in: Template.escape(PathPattern.escape(Path.current))))
+        }
+        return template
+      }
+    } catch let error as SourceError {
+      throw JobFailure(source: error.file, problem: error.problem)
+    }
+  }
+
+  fileprivate func startBackend() throws -> (any Backend, stop: () -> Void) {
+    Host.raiseDescriptorLimit()
+    if has(.socket), !has(.dryRun) {
+      let daemon = try DaemonBackend(client)
+      Interruption.handle { _ in daemon.cancel() }
+      return (daemon, {})
+    }
+    // A resume with nothing to do needs no workers.
+    let engine = try startEngine(startsAtOnce: false)
+    return (LocalBackend(engine, isDryRun: has(.dryRun)), engine.stop)
+  }
+}

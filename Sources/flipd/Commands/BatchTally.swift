@@ -1,0 +1,40 @@
+import FlipBatch
+import FlipJSON
+
+/// Tells of a batch's failures as they come, and sums it up.
+struct BatchTally {
+  /// A template's warning, such as a missing font, would otherwise come once for every row.
+  private static let mostWarnings = 20
+
+  private let isDryRun: Bool
+  private var (done, skipped, failed, unsaid) = (0, 0, 0, 0)
+  private var warnings: Set<String> = []
+
+  init(isDryRun: Bool) { self.isDryRun = isDryRun }
+
+  mutating func add(_ result: JobResult) {
+    if result.fault != nil { failed += 1 } else if result.isSkipped { skipped += 1 } else { done += 1 }
+    for message in result.messages { Terminal.say(message) }
+    for warning in result.status?.warnings ?? [] {
+      if warnings.count < Self.mostWarnings, warnings.insert(warning).inserted {
+        Terminal.say("warning: \(result.item.place): \(warning)")
+      } else {
+        unsaid += 1
+      }
+    }
+  }
+
+  func conclude(seconds: Double, asJSON: Bool, isQuiet: Bool) -> ExitStatus {
+    let (total, verb) = (done + skipped + failed, isDryRun ? "valid" : "rendered")
+    if unsaid > 0 { Terminal.say("\(Terminal.count(unsaid, "more warning")); --report and --gallery list them all") }
+    let summary =
+      "\(Terminal.count(total, "job")) in \(Terminal.fixed(seconds, digits: 2)) s: "
+      + "\(done) \(verb), \(skipped) up to date, \(failed) failed"
+    let status = JSON.object([
+      "state": .string(failed > 0 ? "failed" : "done"), "jobs": .integer(total), verb: .integer(done),
+      "skipped": .integer(skipped), "failed": .integer(failed), "seconds": .number((seconds * 1000).rounded() / 1000),
+    ])
+    guard isQuiet || Terminal.print(asJSON ? status.compact : summary) == .done else { return .failed }
+    return failed > 0 ? .failed : .done
+  }
+}
