@@ -18,6 +18,7 @@ let package = Package(
     .executableTarget(name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipClient", "FlipEngine"]),
     .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient", "CBatch"]),
     .systemLibrary(name: "CBatch", providers: [.apt(["nettle-dev"])]),
+    .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
     .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
     .target(name: "FlipClient", dependencies: ["FlipWire"]),
     .target(name: "FlipEngine", dependencies: ["FlipWire"]),

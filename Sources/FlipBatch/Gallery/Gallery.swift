@@ -1,5 +1,6 @@
 import FlipJSON
 import FlipProtocol
+import FlipScene
 import Posix
 
 /// Writes the gallery as results come in. They go into the page as JSON, which its script turns into text nodes, so
@@ -20,7 +21,9 @@ package struct Gallery {
   package func add(_ result: JobResult) throws(Problem) {
     func list(_ texts: [String]) -> JSON? { texts.isEmpty ? nil : .array(texts.map(JSON.string)) }
     let item = result.item
-    let output = result.status?.output.map { Path.relative($0, from: folder) }
+    // A person reads this, so a percent sign is not doubled unless the name has a frame number too.
+    let pattern = result.status?.output.flatMap { try? PathPattern($0).relative(from: folder) }
+    let output = pattern.map { $0.isNumbered ? $0.text : $0.prefix }
     let entry = JSON.object([
       "row": .integer(item.row), "place": .string(item.line.map { "line \($0)" } ?? item.file),
       "output": output.map(JSON.string), "preview": result.preview?.json,

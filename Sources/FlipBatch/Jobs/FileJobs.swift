@@ -27,6 +27,10 @@ package struct FileJobs: JobSource {
         throw SourceError(file: InputFile.name(of: operand), problem: problem)
       }
     }
+    if count == 1, let path = outputPath(of: item(at: 0)), (try? Template(.string(path)))?.varies(at: "") == true {
+      let problem = Problem(.invalidJob, "the output's path has a placeholder; give its rows with --data TABLE")
+      throw SourceError(file: item(at: 0).file, problem: problem)
+    }
   }
 
   private mutating func add(_ operand: String) throws {
@@ -73,10 +77,11 @@ package struct FileJobs: JobSource {
 
   package func output(at index: Int) -> PathPattern? {
     let item = item(at: index)
-    guard let output = try? item.document.get()["output"], let path = output.text ?? output["path"]?.text else {
-      return nil
-    }
-    return try? PathPattern(path).anchored(in: item.base)
+    return outputPath(of: item).flatMap { try? PathPattern($0).anchored(in: item.base) }
+  }
+
+  private func outputPath(of item: BatchItem) -> String? {
+    (try? item.document.get()["output"]).flatMap { $0.text ?? $0["path"]?.text }
   }
 
   package func blame(_ problem: Problem, at index: Int) -> Fault {

@@ -77,6 +77,10 @@ package struct TableJobs: JobSource {
     }
     if let common, !common.isEmpty { return Problem(.invalidJob, entries: common) }
     guard let output = template.outputPath else { return .noOutput }
+    if output.runsIntoFrameNumber {
+      let detail = "a value would run into the frame's number, so two rows could share a file; put - or / before %d"
+      return Problem(.invalidJob, detail, pointer: "/output")
+    }
     guard output.isFixed, count > 1 else { return nil }
     let detail = "all \(count) rows would write to one path; put a placeholder in it, such as {{_row}}"
     return Problem(.invalidJob, detail, pointer: "/output")

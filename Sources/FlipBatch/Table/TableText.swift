@@ -16,11 +16,15 @@ enum TableText {
         "this is a workbook (.xlsx, .xls or .ods), which flipd does not read; in your spreadsheet, "
           + "choose File > Save As (or Download), then \"CSV UTF-8\"")
     }
-    var text = withPlainLineBreaks(TextDecoding.utf8(from: bytes))
+    // One stray NUL is damage, and no sign of UTF-16.
+    let isDamaged = bytes.count { $0 == 0 } == 1 && ![0xfe, 0xff].contains(bytes.first)
+    var text = withPlainLineBreaks(isDamaged ? bytes : TextDecoding.utf8(from: bytes))
     // DOS programs end a file with Ctrl-Z.
     if text.last == 0x1a { text.removeLast() }
-    guard !text.contains(0) else {
-      throw Problem(.badInput, "this is not text in UTF-8, UTF-16 or Windows-1252; \(remedy)")
+    if let nul = text.firstIndex(of: 0) {
+      throw Problem(
+        .badInput, "there is a NUL character, so the file is damaged or is not text; \(remedy)",
+        line: text[..<nul].count { $0 == 10 } + 1)
     }
     if isUTF8(text[...]) { return text }
     let lines = text.split(separator: 10, omittingEmptySubsequences: false)

@@ -51,6 +51,11 @@ struct TemplateString: Sendable {
   /// What stands before the first placeholder.
   var fixedStart: String { if case .text(let text) = parts.first { text } else { "" } }
 
+  /// Whether a bare `%d` follows a placeholder. Frame 10 of "card" is then frame 0 of "card1".
+  var runsIntoFrameNumber: Bool {
+    parts.dropFirst().contains { if case .text(let text) = $0 { text.hasPrefix("%d") } else { false } }
+  }
+
   func value(_ cells: [Cell], row: Int) -> JSON.Value {
     switch parts.count == 1 ? parts.first : nil {
     case .column(let index): .cell(text: cells[index].text, number: cells[index].number)
