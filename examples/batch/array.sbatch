@@ -19,7 +19,7 @@ if [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
   shard=0/1
 elif [[ -n ${SHARDS:-} ]]; then
   shard=$SLURM_ARRAY_TASK_ID/$SHARDS
-elif ((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1 == SLURM_ARRAY_TASK_COUNT)); then
+elif ((SLURM_ARRAY_TASK_MAX - ${SLURM_ARRAY_TASK_MIN:-0} + 1 == SLURM_ARRAY_TASK_COUNT)); then
   shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN))/$SLURM_ARRAY_TASK_COUNT
 else
   echo "the array has gaps, so its size is not the number of shards; set SHARDS" >&2
