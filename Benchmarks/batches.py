@@ -88,9 +88,11 @@ def run(flipd: Path, scratch: Path) -> list[tuple[str, float, str, bool]]:
         few = measure(flipd, write_batch(folder / "few", 1000), renders=1000)
         many = measure(flipd, write_batch(folder / "many", 10_000), renders=10_000)
         resumed = measure(flipd, folder / "many", "--resume", renders=0)
+        # A short run on each side of the long one evens out a machine whose speed drifts.
+        again = measure(flipd, write_batch(folder / "again", 1000), renders=1000)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-    slower = many.seconds / few.seconds
+    slower = many.seconds / ((few.seconds + again.seconds) / 2)
     # The worse of the two, so that the workers' bulk cannot hide growth in flipd itself.
     larger = max(many.own_memory / few.own_memory, many.total_memory / few.total_memory)
     share = resumed.seconds / many.seconds
