@@ -7,8 +7,13 @@ package final class Renderer {
   private var target: Target?
   /// What the target and the packed frame show now.
   private var shown: (group: Group, frame: PackedFrame)?
+  private var backdrop: Backdrop?
+  /// How many of the first drawings have stayed the same, and how many pixels were painted over them meanwhile.
+  private var still = (drawings: 0, pixels: 0)
   /// Small enough to stay in the processor's cache between being read and being packed.
   private let band = Bitmap(width: 16_384, height: 2)
+
+  private static let largestBackdrop = 3840 * 2160
 
   /// `backend` is `osmesa`, `egl`, or nil for the first that works.
   package init(backend: String?) throws { painter = try Painter(context: GLContext(backend: backend)) }
@@ -20,11 +25,12 @@ package final class Renderer {
   package func fit(memory: Int) { painter.textures.budget = (min(96 << 20, memory / 8), memory / 3) }
 
   /// Makes the next frame be drawn whole.
-  package func forgetFrame() { shown = nil }
+  package func forgetFrame() { (shown, backdrop, still) = (nil, nil, (0, 0)) }
 
   /// Gives up the memory that goes with a frame's size.
   package func releaseTargets() {
-    (shown, target) = (nil, nil)
+    forgetFrame()
+    target = nil
     painter.targets.empty()
     painter.context.finish()
   }
@@ -49,11 +55,30 @@ package final class Renderer {
     let target = try self.target ?? Target(size: size, in: painter.context)
     self.target = target
     painter.textures.beginFrame()
-    try painter.paint(group, on: Painter.Canvas(target: target, grid: grid))
-    for run in grid.paintedRuns { readBack(run, into: output) }
+    let runs = grid.paintedRuns
+    let shortened = try previous.flatMap { try withBackdrop(group, after: $0, area: stage.clip, repainting: runs) }
+    try painter.paint(shortened ?? group, on: Painter.Canvas(target: target, grid: grid))
+    for run in runs { readBack(run, into: output) }
     try painter.context.checkMemory()
     shown = (group, output)
     return true
+  }
+
+  /// Paints a backdrop once its drawings have cost as much to repaint as it will.
+  private func withBackdrop(_ group: Group, after previous: Group, area: PixelRect, repainting runs: [PixelRect]) throws
+    -> Group?
+  {
+    if let shortened = backdrop?.standingIn(for: group) { return shortened }
+    backdrop = nil
+    let same = previous.base == group.base ? zip(previous.drawings, group.drawings).prefix { $0 == $1 }.count : 0
+    let under = Array(group.drawings.prefix(same))
+    let bounds = under.bounds
+    let pixels = runs.reduce(0) { $0 + $1.intersection(bounds).pixelCount }
+    still = (same, pixels + (same == still.drawings ? still.pixels : 0))
+    guard still.pixels > area.pixelCount, area.pixelCount <= Self.largestBackdrop else { return nil }
+    backdrop = try Backdrop(Group(base: group.base, drawings: under), area: area, painter: painter)
+    still = (0, 0)
+    return backdrop?.standingIn(for: group)
   }
 
   private func readBack(_ area: PixelRect, into output: PackedFrame) {

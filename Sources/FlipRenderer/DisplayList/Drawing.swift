@@ -31,6 +31,7 @@ struct Fill: Equatable {
     case picture(PictureReference, toPicture: Homography)
     case group(Group)
     indirect case effect(Effect)
+    case backdrop(Backdrop)
   }
 
   var background = SIMD4<Double>.zero
@@ -44,6 +45,7 @@ struct Fill: Equatable {
     switch source {
     case .picture(let reference, _) where reference.picture.isOpaque: true
     case .group(let group) where group.base.w == 1: true
+    case .backdrop(let backdrop): backdrop.isOpaque
     default: background.w == 1
     }
   }

@@ -77,8 +77,7 @@ final class GLContext {
     if unit != 0 { gl.ActiveTexture(GLenum(GL_TEXTURE0)) }
   }
 
-  /// `inBands` has each long row of rectangles rasterized before the next.
-  func draw(_ rectangles: Rectangles, blend: Blend, inBands: Bool = false) {
+  func draw(_ rectangles: Rectangles, blend: Blend) {
     if blend != self.blend {
       (blend == .replace ? gl.Disable : gl.Enable)(GLenum(GL_BLEND))
       gl.BlendFunc(GLenum(GL_ONE), GLenum(blend == .add ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA))
@@ -87,15 +86,9 @@ final class GLContext {
     rectangles.vertices.withUnsafeBytes {
       gl.BufferData(GLenum(GL_ARRAY_BUFFER), $0.count, $0.baseAddress, GLenum(GL_STREAM_DRAW))
     }
-    let vertices = rectangles.vertices
-    var first = 0
-    for end in stride(from: 6, through: vertices.count, by: 6) {
-      let endsBand =
-        inBands && (end == vertices.count || vertices[end].y != vertices[end - 6].y) && end - first >= 16 * 6
-      guard endsBand || end == vertices.count || end - first == Self.rectanglesPerDraw * 6 else { continue }
-      gl.DrawArrays(GLenum(GL_TRIANGLES), GLint(first), GLsizei(end - first))
-      if endsBand { finish() }
-      first = end
+    let (count, most) = (rectangles.vertices.count, Self.rectanglesPerDraw * 6)
+    for first in stride(from: 0, to: count, by: most) {
+      gl.DrawArrays(GLenum(GL_TRIANGLES), GLint(first), GLsizei(min(count - first, most)))
     }
   }
 

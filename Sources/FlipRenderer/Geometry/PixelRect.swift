@@ -33,6 +33,7 @@ struct PixelRect: Equatable {
   var width: Int { right - left }
   var height: Int { bottom - top }
   var isEmpty: Bool { right <= left || bottom <= top }
+  var pixelCount: Int { isEmpty ? 0 : width * height }
   var corner: SIMD2<Int> { [left, top] }
   var size: SIMD2<Int> { [width, height] }
   var centre: SIMD2<Double> { SIMD2(Double(left + right), Double(top + bottom)) / 2 }

@@ -13,6 +13,9 @@ struct Batches {
     var tile = SIMD2<Int>.zero
     var taps = 1
 
+    /// Which band of its tile a rectangle is in, from 1, when bands are rasterized one after another.
+    var band = 0
+
     /// Batches of one pass use one shader.
     var pass: Int { 2 * route.rawValue + (taps > 1 ? 1 : 0) }
   }

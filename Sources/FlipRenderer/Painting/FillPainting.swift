@@ -16,7 +16,8 @@ extension Painter {
     for number in batches.keys.indices.sorted(by: { batches.keys[$0].pass < batches.keys[$1].pass }) {
       let (key, rectangles, source) = (batches.keys[number], batches.rectangles[number], batches.sources[number])
       if key.route == .linear {
-        try drawLinear(rectangles, source, fill, tint: drawing.tint, blend: blend, sampling, inBands: mosaic.isBanded)
+        try drawLinear(rectangles, source, fill, tint: drawing.tint, blend: blend, sampling)
+        if key.band > 0 { context.finish() }
         continue
       }
       let program =
@@ -33,7 +34,7 @@ extension Painter {
 
   private func drawLinear(
     _ rectangles: Rectangles, _ source: Batches.Source, _ fill: Fill, tint: SIMD4<Double>, blend: Blend,
-    _ sampling: Sampling, inBands: Bool
+    _ sampling: Sampling
   ) throws {
     if fill.source == .none || fill.needsTwoPasses {
       try drawSolid(rectangles, color: fill.background * tint, blend: blend)
@@ -41,7 +42,7 @@ extension Painter {
     guard fill.source != .none else { return }
     try programs.use(tint == .one ? .copy : .tinted).set(.tint, tint.forLinearRasterizer)
     context.bind(source.texture, nearest: sampling.map.isWholeShift && source.texel == .one)
-    context.draw(rectangles, blend: fill.needsTwoPasses ? .over : blend, inBands: inBands)
+    context.draw(rectangles, blend: fill.needsTwoPasses ? .over : blend)
   }
 
   /// Sets up `face.frag` with all that does not depend on the texture.

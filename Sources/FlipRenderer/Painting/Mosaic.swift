@@ -6,7 +6,7 @@ struct Mosaic {
   /// tile are more than the processor can fetch ahead.
   private static let bandHeight = 16
 
-  let isBanded: Bool
+  private let isBanded: Bool
   private let map: Homography
   private let extent: SIMD2<Double>
   private let tessellator: Tessellator
@@ -78,6 +78,7 @@ struct Mosaic {
           at: tangent.place, level: Variant(grade: key.grade, of: tiled).level, of: tiled)
       }
     }
+    if isBanded, key.route == .linear { key.band = 1 + area.top % TileGrid.side / Self.bandHeight }
     let number = try batches.index(of: key, source: source)
     let (scale, offset) = (batches.sources[number].scale, batches.sources[number].offset)
     guard key.route == .linear else { return batches.rectangles[number].add(area, start: step * scale) }

@@ -7,6 +7,7 @@ struct Sampling {
     case picture(any Picture)
     /// A scratch target, whose top left is this pixel of the source.
     case target(Target, corner: SIMD2<Int>)
+    case kept(Texture)
   }
 
   var supply = Supply.nothing
@@ -35,6 +36,8 @@ extension Painter {
       let target = try paintAside(group, tiles: grid)
       aim(at: canvas)
       return Sampling(supply: .target(target, corner: grid.corner), window: [0, 0, 1e6, 1e6], isScreen: true)
+    case .backdrop(let backdrop):
+      return Sampling(supply: .kept(backdrop.target.texture), window: [0, 0, 1e6, 1e6], isScreen: true)
     case .effect(let effect):
       let target = try run(effect)
       aim(at: canvas)
@@ -46,6 +49,7 @@ extension Painter {
     switch supply {
     case .nothing: return Batches.Source(blank, corner: .zero)
     case .target(let target, let corner): return Batches.Source(target.texture, corner: corner)
+    case .kept(let texture): return Batches.Source(texture, corner: .zero)
     case .picture(let picture):
       let variant = Variant(grade: key.grade, of: picture)
       let tile = try textures.tile(key.tile, of: variant, of: picture)

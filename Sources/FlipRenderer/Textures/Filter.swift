@@ -63,8 +63,8 @@ struct Variant: Hashable {
       // Variances add. In texels, and times 12: the footprint's is its width squared, and halving with bilinear
       // sampling supplies 3. An image's own square pixels add to what is wanted.
       let width = exp2(Double(grade) / 8 - Double(level))
-      // A bell needs a little more variance than a box to hold back as much aliasing.
-      let missing = 1.15 * (width * width - 1) - 2 + (isVector ? 0 : exp2(1 - 2 * Double(level)))
+      // A wide bell needs a little more variance than a box to hold back as much aliasing.
+      let missing = width * width - 3 + 0.2 * max(width * width - 4, 0) + (isVector ? 0 : exp2(1 - 2 * Double(level)))
       let weight = min(max(missing / 24, width > 1.4 ? -0.05 : 0), 2 / 3)
       return (level, Int32((weight * 256).rounded()))
     }
