@@ -1,9 +1,11 @@
 """What size, style and length add to a job's time and memory."""
 
+import contextlib
 import functools
 import json
 import os
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -44,8 +46,13 @@ def styles(flipd: Path, scratch: Path) -> list[Figure]:
         "6000 frames": many(frames=6000),
     }
     out = scratch / "out"
-    with serving(flipd, scratch) as daemon:
-        runs = {name: functools.partial(daemon.run, job | {"output": f"{out}/%04d.ppm"}) for name, job in jobs.items()}
+    with contextlib.ExitStack() as stack:
+        runs: dict[str, Callable[[], object]] = {}
+        # A daemon each, so that none pays for another's pictures pushing its own out of the cache.
+        for index, (name, job) in enumerate(jobs.items()):
+            (scratch / str(index)).mkdir()
+            daemon = stack.enter_context(serving(flipd, scratch / str(index)))
+            runs[name] = functools.partial(daemon.run, job | {"output": f"{out}/%04d.ppm"})
         best = best_in_turn({name: runs.pop(name) for name in list(runs)[:4]}, out, 120 * 3840 * 2160 * 3)
         best |= best_in_turn(dict(runs), out, 6000 * 320 * 240 * 3, rounds=3)
     pairs = [("4K", "plain", 4.5), ("styled", "plain", 1.5), ("composed", "plain", 1.5)]

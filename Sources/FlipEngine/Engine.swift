@@ -108,12 +108,9 @@ package final class Engine: Sendable {
       inbox.update { if $0.numbers[order.id].map({ abs($0) == number }) == true { $0.numbers[order.id] = nil } }
     }
     do {
-      let link = SinkLink(
-        allow: { [self] limit in post { $0.allow(number, framesBefore: limit) } },
-        fail: { [self] problem in post { $0.end(number, as: .failed(problem)) } })
-      let job = ActiveJob(
-        number: number, order: order, sink: try order.openSink(workers: workers, link: link), observe: forward)
+      let job = ActiveJob(number: number, order: order, sink: try order.openSink(workers: workers), observe: forward)
       post { [self] pool in
+        job.sink.begin { [self] event in post { $0.handle(event, of: number) } }
         pool.add(job)
         if inbox.locked({ $0.numbers[order.id] == -number }) { pool.end(number, as: .cancelled) }
       }

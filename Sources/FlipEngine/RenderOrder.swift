@@ -49,7 +49,7 @@ package enum Outcome: Sendable {
 package enum RenderEvent: Sendable {
   /// The first frame is being drawn. It comes again when an encoder was killed and the job starts over.
   case started
-  /// `bytes` counts only frames that have files of their own.
+  /// `bytes` is how much frames' own files, or an encoder's file, have grown.
   case drew(Range<Int>, bytes: Int)
   case ended(Outcome)
 }

@@ -12,6 +12,8 @@ package struct PathRules: Codable, Hashable, Sendable {
 
   package static let anywhere = PathRules()
 
+  package var isConfined: Bool { roots != nil }
+
   private init() {}
 
   package init(roots: [String]?, hiding hidden: [String]) throws {

@@ -12,8 +12,9 @@ final class Worker {
   private let renderer: Renderer
   private let fonts = FontShelf()
   private var jobs: [Int: Result<LoadedJob, Problem>] = [:]
-  /// The last frame that was drawn, and the number of its job.
-  private var last: (frame: PackedFrame, job: Int)?
+  /// The last surfaces that were drawn on, newest first, with the numbers of their jobs. There are two, so that a
+  /// single frame in the middle of a long job costs neither of them its memory.
+  private var surfaces: [(surface: Surface, job: Int)] = []
 
   /// Frames that are quicker than this are reported together.
   private static let reportSeconds = 0.02
@@ -34,8 +35,8 @@ final class Worker {
     try channel.send(
       .ready(Capabilities(backend: renderer.backend, renderer: renderer.description, imageFormats: Vips.imageFormats)))
     while true {
-      if last != nil, Descriptor.waitForInput([channel.socket], seconds: Self.idleSeconds) == [false] {
-        last = nil
+      if !surfaces.isEmpty, Descriptor.waitForInput([channel.socket], seconds: Self.idleSeconds) == [false] {
+        surfaces = []
         renderer.releaseTargets()
         Host.trimHeap()
       }
@@ -67,19 +68,19 @@ final class Worker {
     guard let job = try jobs[number]?.get() else {
       throw Problem(.internalError, "a worker was asked for a job that it lacks")
     }
-    let frame = packedFrame(for: job.plan, of: number)
+    let surface = surface(for: job.plan, of: number)
     var writer = FrameWriter(job)
     var (done, bytes, reported) = (0, 0, Host.now)
     for index in frames {
       let pose = job.timeline.pose(at: job.plan.frames.time(of: index))
       let changed: Bool
       do {
-        changed = try renderer.draw(pose, assets: job, matte: job.plan.matte, into: frame)
+        changed = try renderer.draw(pose, assets: job, matte: job.plan.matte, on: surface)
       } catch let error as RenderError {
         throw error.cause == .shader
           ? job.explain(shaderLog: error.description) : Problem(.limitExceeded, error.description)
       }
-      bytes += try writer.write(frame, index: index, isSameAsLast: !changed)
+      bytes += try writer.write(surface.frame, index: index, isSameAsLast: !changed)
       done += 1
       if try index == frames.upperBound - 1 || isAskedToStop() { break }
       if Host.now - reported >= Self.reportSeconds {
@@ -99,12 +100,17 @@ final class Worker {
   }
 
   /// The memory of a frame is reused by the next job of its size, but never its pixels.
-  private func packedFrame(for plan: RenderPlan, of job: Int) -> PackedFrame {
-    if last?.job != job { renderer.forgetFrame() }
+  private func surface(for plan: RenderPlan, of job: Int) -> Surface {
     let shape = (plan.width, plan.height, plan.channels, plan.frameHeader)
-    if let old = last?.frame, (old.width, old.height, old.channels, old.header) != shape { last = nil }
-    let frame = last?.frame ?? PackedFrame(width: shape.0, height: shape.1, channels: shape.2, header: shape.3)
-    last = (frame, job)
-    return frame
+    let known = surfaces.firstIndex { entry in
+      let frame = entry.surface.frame
+      return (frame.width, frame.height, frame.channels, frame.header) == shape
+    }.map { surfaces.remove(at: $0) }
+    if known?.job != job { known?.surface.forget() }
+    surfaces = surfaces.prefix(1).filter { $0.surface.frame.width * $0.surface.frame.height <= 3840 * 2160 }
+    let surface =
+      known?.surface ?? Surface(PackedFrame(width: shape.0, height: shape.1, channels: shape.2, header: shape.3))
+    surfaces.insert((surface, job), at: 0)
+    return surface
   }
 }

@@ -11,6 +11,7 @@ guard ["draw", "draw warm", "encode"].contains(role) else {
 }
 Signals.ignoreWriteSignals()
 Host.keepHeapWarm()
+Host.giveWayToBriefWork()
 
 // OpenGL needs one thread for good, and deep layer trees need its large stack.
 Thread { [channel, role] in

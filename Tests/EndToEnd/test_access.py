@@ -5,6 +5,7 @@ import os
 import shutil
 import stat
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -173,3 +174,24 @@ def test_a_users_spool_is_limited(serve):
     daemon.request("DELETE", f"/v1/jobs/{daemon.run({'size': [150, 150]})['id']}")
     growing = showing(data_uri(art("sticker.png")), duration=30000, output={"format": "png"})
     assert "userSpoolBytes" in daemon.wait(daemon.submit(growing))["error"]["detail"]
+    assert contents(daemon.state / "spool") == {}
+    turning = {"image": growing["layers"][0]["image"], "animations": [{"duration": 30000, "to": {"rotateZ": 1e8}}]}
+    endless = {"size": [64, 64], "layers": [turning], "output": {"format": "gif"}}
+    assert "userSpoolBytes" in daemon.wait(daemon.submit(endless))["error"]["detail"]
+
+
+def test_the_count_of_stored_bytes_stays_true(serve):
+    daemon = serve("--shared", "--workers", 1)
+
+    def stored():
+        return int(daemon.request("GET", "/metrics").body.split()[-1])
+
+    ids = [daemon.submit({"size": [8, 8], "duration": 30000, "output": {"format": "ppm"}}) for _ in range(6)]
+    daemon.run({"size": [8, 8]})
+    for job_id in reversed(ids):
+        daemon.request("POST", f"/v1/jobs/{job_id}/cancel")
+    assert 0 < stored() - sum(map(len, contents(daemon.state / "spool").values())) < 1000
+    with ThreadPoolExecutor(6) as pool:
+        for job in daemon.request("GET", "/v1/jobs").json["jobs"]:
+            list(pool.map(daemon.request, ["DELETE"] * 6, [f"/v1/jobs/{job['id']}"] * 6))
+    assert stored() == 0

@@ -55,6 +55,8 @@ def test_limits_refuse_at_once_under_a_memory_cap(serve, tmp_path):
         ("jsonValues=8000000", 422, b"[" + b"0," * 30_000_000),
         ("layerDepth=32", 422, size | nested(33)),
         ("layers=10000", 422, size | {"layers": [{}] * 10_001}),
+        ("animations=100000", 422, size | {"layers": [{"animations": [{"to": {}}] * 100_001}]}),
+        ("4095 bytes", 422, size | {"output": "a/" * 100_000 + "a.ppm"}),
         ("keyframes=1000000", 422, size | {"layers": [{"animations": [samples]}]}),
         ("frameSide=16384", 422, size | {"size": [16385, 1]}),
         ("framePixels=70000000", 422, size | {"pixelRatio": 1100}),

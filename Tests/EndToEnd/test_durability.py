@@ -213,3 +213,49 @@ def test_a_folder_that_cannot_be_made_fails_the_job(daemon, tmp_path):
     error = daemon.wait(daemon.submit(flip_job(output=f"{tmp_path}/file/%d.ppm")))["error"]
     assert error["code"] == "write-failed" and f"{tmp_path}/file/" in error["detail"]
     assert "not a directory" in error["detail"]
+
+
+def with_ffmpeg(folder, text):
+    (folder / "ffmpeg").write_text(text)
+    (folder / "ffmpeg").chmod(0o755)
+    return {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
+
+
+def test_an_encoder_that_does_not_start_fails_every_time(serve, tmp_path):
+    daemon = serve(env=with_ffmpeg(tmp_path, "not a program"))
+    job = {"size": [2, 2], "duration": 5, "output": {"format": "mp4"}}
+    assert {daemon.wait(daemon.submit(job))["state"] for _ in range(200)} == {"failed"}
+
+
+def test_a_hung_encoder_can_be_cancelled_and_is_given_up_on(serve, tmp_path):
+    env, job = with_ffmpeg(tmp_path, "#!/bin/sh\nexec sleep 1000\n"), {"size": [2, 2], "output": {"format": "mp4"}}
+    daemon = serve(env=env)
+    job_id = daemon.submit(job)
+    until(lambda: daemon.status(job_id)["framesDone"])
+    assert daemon.request("POST", f"/v1/jobs/{job_id}/cancel").json["state"] == "cancelled"
+    impatient = serve("--limit", "frameSeconds=1", env=env)
+    assert impatient.wait(impatient.submit(job))["state"] == "failed"
+
+
+def test_jobs_wait_while_no_worker_starts(serve, tmp_path, monkeypatch):
+    worker = Path(FLIPD).with_name("flipd-worker")
+    monkeypatch.setattr("support.FLIPD", shutil.copy(FLIPD, tmp_path))
+    (tmp_path / worker.name).symlink_to(worker)
+    daemon = serve("--workers", 1)
+    (tmp_path / worker.name).unlink()
+    (tmp_path / worker.name).symlink_to(shutil.which("false"))
+    kill(*daemon.workers)
+    job_id = daemon.submit({"size": [2, 2]})
+    assert [daemon.request("POST", "/v1/jobs", flip_job()).status for _ in range(2)] == [503, 503]
+    assert "no worker starts" in daemon.log.read_text()
+    (tmp_path / worker.name).unlink()
+    (tmp_path / worker.name).symlink_to(worker)
+    assert daemon.wait(job_id)["state"] == "done"
+
+
+def test_a_restart_clears_only_its_own_from_the_spool(daemon):
+    daemon.stop()
+    for name in ("0123456789abcdef", "mine"):
+        save(daemon.state / "spool" / name / "file", {})
+    daemon.start()
+    assert list(contents(daemon.state / "spool")) == ["mine/file"]

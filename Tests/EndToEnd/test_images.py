@@ -154,3 +154,11 @@ def test_what_is_no_image_is_refused(studio, tmp_path):
         ("data:;base64,!", "base64"),
     ):
         assert message in studio.request("POST", "/v1/frame", showing(image)).json["detail"]
+
+
+def test_two_spellings_of_a_name_are_two_files(studio, tmp_path):
+    names = {"\u00e9.png": "red", "e\u0301.png": "blue"}
+    for name, colour in names.items():
+        Image.new("RGB", (1, 1), colour).save(tmp_path / name)
+    layers = [{"frame": [x, 0, 1, 1], "image": name} for x, name in enumerate(names)]
+    assert studio.frame({"size": [2, 1], "layers": layers}, base=tmp_path)[0, :, 0].tolist() == [255, 0]

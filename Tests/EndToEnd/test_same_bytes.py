@@ -52,3 +52,14 @@ def test_egl_takes_over_when_osmesa_does_not_load(serve, tmp_path):
     (tmp_path / "libOSMesa.so.8").write_text("not a library")
     daemon = serve("--workers", 1, env={**os.environ, "LD_LIBRARY_PATH": str(tmp_path)})
     assert daemon.request("GET", "/v1/health").json["backend"] == "egl"
+
+
+@pytest.mark.parametrize("background", ["transparent", "white"])
+def test_a_kept_backdrop_changes_nothing(background, serve, studio):
+    job = flip_job((1100, 300), duration=1, background=background)
+    job["layers"][0] |= {"opacity": 0.8, "animations": [{"start": 0.8, "to": {"opacity": 0.5}}]}
+    job["layers"].insert(1, {"size": [400, 100], "rotateZ": 5, "shadow": {}, "text": "Still"})
+    times = np.arange(61) / 60
+    run = serve("--workers", 1).frames(job, times)
+    for index in (30, 45, 50, 60):
+        assert np.array_equal(studio.frame(job, times[index]), run[index])

@@ -132,3 +132,18 @@ def test_flip_offers_the_transition(name, tmp_path):
     for transition, out in ((choice, "a.ppm"), ("flipFromRight", "b.ppm")):
         flipd("flip", *images, "--transition", transition, "--size", "90x90", "--times", 1.55, "-o", tmp_path / out)
     assert (tmp_path / "a.ppm").read_bytes() != (tmp_path / "b.ppm").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["flipFromTop", "flipFromLeft", "pushFromLeft", "cubeFromTop", "curlUp"])
+@pytest.mark.parametrize("keys", ["back", "face", "back face"])
+def test_nothing_jumps_on_a_layer_that_shows_its_reverse(name, keys, studio):
+    change = {"transition": name, "duration": 1, "easing": "linear"}
+    card = {"size": [100, 140], "rotateY": 180, "image": art("ace.png"), "animations": [change]}
+    card |= {"back": {"image": art("tree.png")}} if "back" in keys else {}
+    change |= {"face": {"image": art("star.png")}} if "face" in keys else {}
+    frames = premultiplied(studio.frames({"size": [200, 200], "layers": [card]}, [0, 1e-4, 1 - 1e-4, 1]))
+    assert psnr(frames[0], frames[1]) > 38 and psnr(frames[2], frames[3]) > 38
+
+
+def test_a_push_that_overshoots_opens_no_gap(studio):
+    assert studio.frame(plain("pushFromLeft", easing=[0, 2, 1, 2]), 0.5)[100, 40:160, 3].min() == 255

@@ -32,6 +32,7 @@ private let root = Path.split(Path.split(Path.split(#filePath).folder).folder).f
   @Test(arguments: [
     (#""cornerRadious": 1"#, "/cornerRadious", #"did you mean "cornerRadius""#),
     (#""masksToBounds": true"#, "/masksToBounds", #""clip""#),
+    (#""id": "hero", "back": {"fit": 1}"#, "/back/fit", #"in the layer "hero""#),
     (#""a/b~": 1"#, "/a~1b~0", "the nearest is"), (#""opacity": 1, "opacity": 0"#, "/opacity", "twice"),
     (#""background": "gren""#, "/background", #""green""#),
     (#""background": "14532d""#, "/background", ##""#14532d""##),

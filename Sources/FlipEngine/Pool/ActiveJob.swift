@@ -14,6 +14,7 @@ final class ActiveJob: @unchecked Sendable {
   var outcome: Outcome?
   /// How many workers each frame has killed.
   var deaths: [Int: Int] = [:]
+  var isDrained = false
   private var hasStarted = false
   private let observe: @Sendable (RenderEvent) -> Void
 
@@ -25,7 +26,7 @@ final class ActiveJob: @unchecked Sendable {
   }
 
   private var leadingFrames: Int { done.ranges.first.map { $0.lowerBound == 0 ? $0.upperBound : 0 } ?? 0 }
-  var isComplete: Bool { leadingFrames >= order.job.plan.frames.count }
+  var isComplete: Bool { leadingFrames >= order.job.plan.frames.count && (isDrained || sink.window == nil) }
 
   func noteStart() {
     if !hasStarted { observe(.started) }

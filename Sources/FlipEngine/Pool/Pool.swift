@@ -42,7 +42,17 @@ final class Pool {
     makeWay()
   }
 
-  func allow(_ number: Int, framesBefore limit: Int) { scheduler.allow(number, framesBefore: limit) }
+  func handle(_ event: SinkEvent, of number: Int) {
+    guard let job = jobs[number] else { return }
+    switch event {
+    case .hasRoom(let limit): scheduler.allow(number, framesBefore: limit)
+    case .grew(let bytes): job.note(0..<0, bytes: bytes)
+    case .failed(let problem): end(number, as: .failed(problem))
+    case .drained:
+      job.isDrained = true
+      settle(job)
+    }
+  }
 
   /// Ends a job early, once no worker is writing its frames.
   func end(_ number: Int, as outcome: Outcome) {
@@ -125,7 +135,7 @@ final class Pool {
   private func noteFailedStart(_ problem: Problem, isCertain: Bool) {
     failedStarts += 1
     nextStart = Host.now + min(0.02 * Double(failedStarts * failedStarts), 5)
-    guard isCertain || failedStarts > 8,
+    guard isCertain || failedStarts > 8 || health.value.failure != nil,
       !workers.contains(where: { if case .starting = $0.work { false } else { true } })
     else { return }
     if health.update({ exchange(&$0.failure, with: problem) }) == nil {
@@ -168,8 +178,7 @@ final class Pool {
   private func handle(_ reply: Reply, from worker: WorkerProcess) {
     switch (reply, worker.work) {
     case (.ready(let capabilities), _) where capabilities.version != flipdVersion:
-      noteFailedStart(
-        Problem(.unavailable, "flipd-worker is now version \(capabilities.version); restart flipd"), isCertain: true)
+      worker.complaint = Problem(.unavailable, "flipd-worker is now version \(capabilities.version); restart flipd")
       worker.process.kill()
     case (.ready(let capabilities), _):
       failedStarts = 0
@@ -192,7 +201,7 @@ final class Pool {
     case (.failed(let problem), .running(let run)):
       worker.begin(.idle)
       end(run.job, as: .failed(problem))
-    case (.failed(let problem), .starting): noteFailedStart(problem, isCertain: true)
+    case (.failed(let problem), .starting): worker.complaint = problem
     default: worker.process.kill()
     }
   }
@@ -231,9 +240,10 @@ final class Pool {
     switch worker.work {
     case .idle: _ = verdict(on: "", deaths: 0, code: .workerCrashed)
     case .starting:
-      if case .lost(let reason) = fault, health.value.failure == nil || failedStarts == 0 {
-        noteFailedStart(Problem(.unavailable, "flipd-worker does not start: \(reason)"), isCertain: false)
-      }
+      guard case .lost(let reason) = fault else { return }
+      noteFailedStart(
+        worker.complaint ?? Problem(.unavailable, "flipd-worker does not start: \(reason)"),
+        isCertain: worker.complaint != nil)
     case .probing(let probe):
       let deaths = probe.state.locked { state in
         state.deaths += 1

@@ -18,12 +18,15 @@ final class WorkerProcess {
   /// The jobs that it holds, the most recently used last.
   var loaded: [Int] = []
   var isWorn = false
+  /// Why it says that it cannot start.
+  var complaint: Problem?
   /// When it was given its work or last reported on it.
   private(set) var lastHeard = Host.now
   private(set) var askedToStop: Double?
   /// Of the looks taken at it since `lastHeard`: how many there were, and in how many it was computing.
   private var looks = (all: 0, busy: 0)
   private var ticks = 0
+  private var lastBusy = Host.now
 
   init(warm: Bool) throws {
     let (own, theirs) = try UnixSocket.packetPair()
@@ -57,7 +60,7 @@ final class WorkerProcess {
 
   func begin(_ work: Work) {
     self.work = work
-    (lastHeard, looks) = (Host.now, (0, 0))
+    (lastHeard, lastBusy, looks) = (Host.now, Host.now, (0, 0))
     if run == nil { askedToStop = nil }
   }
 
@@ -82,14 +85,17 @@ final class WorkerProcess {
   func fault(under limits: Limits) -> Fault? {
     let usage = process.usage()
     looks = (looks.all + 1, looks.busy + (usage.ticks > ticks ? 1 : 0))
-    ticks = usage.ticks
+    if exchange(&ticks, with: usage.ticks) < usage.ticks { lastBusy = Host.now }
     let silence = Host.now - lastHeard
     if case .starting = work { return silence > 60 ? .lost("it did not start") : nil }
     if usage.memory > limits.count(.workerMemory) {
       return .overran(.workerMemory, "needs \(usage.memory) bytes of memory or more")
     }
     var allowed = limits[.frameSeconds]
-    if case .probing(let probe) = work { allowed = max(allowed, 10) * Double(max(probe.request.items.count, 1)) }
+    if case .probing(let probe) = work {
+      if Host.now - lastBusy > max(allowed, 1) { return .lost("it hung") }
+      allowed = max(allowed, 10) * Double(max(probe.request.items.count, 1))
+    }
     guard silence > allowed + 0.02 else { return nil }
     // A worker that has not been computing is stuck for some reason of its own.
     return looks.all > 3 && (looks.busy - 1) * 4 < looks.all

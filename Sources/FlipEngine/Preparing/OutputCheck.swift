@@ -25,7 +25,9 @@ package struct OutputCheck {
     let (parent, name) = Path.split(first)
     do {
       let folder = try rules.nearestFolder(parent)
-      if let existing = try? rules.openFolder(parent).status(of: name, followingLinks: true), existing.kind != .file {
+      if let existing = try? rules.openFolder(parent).status(of: name, followingLinks: !rules.isConfined),
+        existing.kind != .file, existing.kind != .link
+      {
         let advice =
           existing.kind == .folder ? "is a folder; add a file's name" : "is not a regular file; for a pipe, use -o -"
         throw Problem(.invalidJob, "\(Suggestion.quote(first)) \(advice)", pointer: "/output")
@@ -37,7 +39,7 @@ package struct OutputCheck {
     } catch {
       throw Problem(error, writing: first)
     }
-    if let input = inputs.first(where: replaces) {
+    if let input = replaced(among: inputs) {
       throw Problem(
         .invalidJob, "the output would replace the job's own input \(Suggestion.quote(input)); write elsewhere",
         pointer: "/output")
@@ -52,15 +54,21 @@ package struct OutputCheck {
       .limitExceeded, "\(sizes); ask for fewer or smaller frames, or a compressed format", pointer: "/output")
   }
 
-  private func replaces(_ input: String) -> Bool {
-    let (folder, name) = Path.split(input)
-    // Most inputs are ruled out by name, unless they are links.
-    let real = Path.canonical(input)
-    let own = Path.split(pattern.prefix)
+  private func replaced(among inputs: [String]) -> String? {
+    guard !inputs.isEmpty else { return nil }
+    /// The path with its folder resolved. Its last name stays, since a link there is what would be replaced.
+    func entry(_ path: String) -> String {
+      Path.resolve(Path.split(path).name, in: Path.canonical(Path.split(path).folder))
+    }
     var resolved = pattern
-    resolved.prefix = Path.resolve(own.name, in: Path.canonical(own.folder))
-    return [real, Path.resolve(name, in: Path.canonical(folder))].contains { path in
-      pattern.isNumbered ? resolved.number(in: path).map(numbers.contains) == true : resolved.prefix == path
+    resolved.prefix = entry(pattern.prefix)
+    // A number in a folder's name gives each frame a folder that may be a link of its own.
+    let spread = Set(pattern.suffix.utf8.contains(47) ? numbers.map(pattern.path).filter(Path.exists).map(entry) : [])
+    return inputs.first { input in
+      [Path.canonical(input), entry(input)].contains { path in
+        spread.contains(path)
+          || (pattern.isNumbered ? resolved.number(in: path).map(numbers.contains) == true : resolved.prefix == path)
+      }
     }
   }
 

@@ -4,7 +4,8 @@ import FlipWire
 import Posix
 
 /// ffmpeg, or a `flipd-worker` outside the pool, making one file of the raw frames that it is fed.
-final class EncoderProcess {
+/// Other threads touch only its `process`.
+final class EncoderProcess: @unchecked Sendable {
   let process: ChildProcess
   private(set) var input: Descriptor?
   /// ffmpeg's standard error, or the worker's socket.

@@ -10,62 +10,92 @@ import Posix
 final class OrderedSink: Sink {
   private struct State {
     var ready = 0
-    /// Nil until the pool has closed the sink.
-    var keeps: Bool?
-    var report: (@Sendable (Outcome) -> Void)?
-    var encoder: ChildProcess?
+    var isDropped = false
+    /// Whether the feeder is waiting for the encoder, and not for frames.
+    var isPushing = false
+    var encoder: EncoderProcess?
+    var hasEnded = false
   }
 
   let target: FrameTarget
-  let file: Descriptor?
-  let window: Int?
+  private let ring: Descriptor
+  private let slots: Int
+  private let order: RenderOrder
+  private let output: Descriptor
+  private let publish: @Sendable () throws -> Void
   private let state = Monitor(State())
 
   private static let ringBytes = 32 << 20
 
-  init(
-    _ order: RenderOrder, output: Descriptor, workers: Int, link: SinkLink,
-    publish: @escaping @Sendable () throws -> Void
-  ) throws {
-    let plan = order.job.plan
-    let slots = min(max(Self.ringBytes / plan.frameBytes, workers + 1), 16 * workers)
-    let ring = try Descriptor.memoryFile()
-    (target, file, window) = (.slots(count: slots), ring, slots)
+  init(_ order: RenderOrder, output: Descriptor, workers: Int, publish: @escaping @Sendable () throws -> Void) throws {
+    slots = min(max(Self.ringBytes / order.job.plan.frameBytes, workers + 1), 16 * workers)
+    (ring, target) = (try .memoryFile(), .slots(count: slots))
+    (self.order, self.output, self.publish) = (order, output, publish)
+  }
+
+  var file: Descriptor? { ring }
+  var window: Int? { slots }
+
+  func begin(_ report: @escaping @Sendable (SinkEvent) -> Void) {
     Thread { [self] in
-      var outcome = order.attempt {
-        let encoder = plan.needsEncoder ? try EncoderProcess(order, output: output) : nil
-        state.locked { $0.encoder = encoder?.process }
-        let fed = Result { try feed(from: ring, slots: slots, to: encoder?.input ?? output, plan, link) }
+      let outcome = order.attempt {
+        let encoder = order.job.plan.needsEncoder ? try EncoderProcess(order, output: output) : nil
+        state.locked { $0.encoder = encoder }
+        if let encoder { Thread { [self] in watch(encoder, report) } }
+        let fed = Result { try feed(encoder?.input ?? output, report) }
         // When an encoder has died, its own complaint says more than a broken pipe.
-        try encoder?.finish(killing: (try? fed.get()) == false)
-        _ = try fed.get()
+        try encoder?.finish(killing: state.locked(\.isDropped))
+        try fed.get()
       }
-      if case .failed(let problem) = outcome { link.fail(problem) }
-      let (keeps, report) = state.wait { state in state.keeps.flatMap { keeps in state.report.map { (keeps, $0) } } }
-      if keeps, case .done = outcome { outcome = order.attempt(publish) }
-      report(outcome)
+      state.update { $0.hasEnded = true }
+      if case .failed(let problem) = outcome { report(.failed(problem)) } else { report(.drained) }
     }
   }
 
-  /// False when the job was dropped before its last frame.
-  private func feed(from ring: Descriptor, slots: Int, to sink: Descriptor, _ plan: RenderPlan, _ link: SinkLink) throws
-    -> Bool
-  {
+  private func feed(_ sink: Descriptor, _ report: (SinkEvent) -> Void) throws {
+    let plan = order.job.plan
     for index in 0..<plan.frames.count {
-      guard state.wait(until: { $0.keeps == false ? false : $0.ready > index ? true : nil }) else { return false }
+      let goesOn = state.wait { state -> Bool? in
+        state.isPushing = state.ready > index
+        return state.isDropped ? false : state.isPushing ? true : nil
+      }
+      guard goesOn else { return }
       let start = index % slots * plan.frameBytes
       try ring.copy(start..<start + plan.frameBytes, to: sink)
-      link.allow(index + 1 + slots)
+      report(.hasRoom(framesBefore: index + 1 + slots))
     }
-    return true
+  }
+
+  /// Holds the encoder to the limits, and tells how its file grows.
+  private func watch(_ encoder: EncoderProcess, _ report: (SinkEvent) -> Void) {
+    let limits = order.job.setup.limits
+    var (ticks, lastBusy, size) = (0, Host.now, 0)
+    while state.wait(seconds: 0.1, until: { $0.hasEnded ? () : nil }) == nil {
+      let usage = encoder.process.usage()
+      // An encoder that writes to a pipe may be waiting for its reader.
+      if usage.ticks > ticks || order.place == nil || !state.locked(\.isPushing) {
+        (ticks, lastBusy) = (usage.ticks, Host.now)
+      }
+      if Host.now - lastBusy > max(limits[.frameSeconds], 1) { encoder.process.kill() }
+      if usage.memory > limits.count(.workerMemory) {
+        let complaint = limits.complaint(
+          "the encoder needs \(usage.memory) bytes of memory or more", past: .workerMemory)
+        report(.failed(Problem(.limitExceeded, complaint)))
+      }
+      if let now = try? output.status().size, now > size { report(.grew(bytes: now - exchange(&size, with: now))) }
+    }
   }
 
   func framesAreReady(before index: Int) { state.update { $0.ready = index } }
 
   func close(keeping: Bool, then report: @escaping @Sendable (Outcome) -> Void) {
     state.update { state in
-      (state.keeps, state.report) = (keeping, report)
-      if !keeping { state.encoder?.kill() }
+      state.isDropped = !keeping
+      if !keeping { state.encoder?.process.kill() }
+    }
+    Thread { [self] in
+      state.wait { $0.hasEnded ? () : nil }
+      report(keeping ? order.attempt(publish) : .cancelled)
     }
   }
 }

@@ -11,15 +11,20 @@ protocol Sink: Sendable {
   /// How far frames may run ahead of the sink. Nil when it takes them in any order.
   var window: Int? { get }
 
+  /// Called once the pool holds the job, and so can hear of it.
+  func begin(_ report: @escaping @Sendable (SinkEvent) -> Void)
   func framesAreReady(before index: Int)
   /// Finishes the output or drops it, without blocking the caller.
   func close(keeping: Bool, then report: @escaping @Sendable (Outcome) -> Void)
 }
 
-/// How a sink talks back to the pool.
-struct SinkLink: Sendable {
-  let allow: @Sendable (_ framesBefore: Int) -> Void
-  let fail: @Sendable (Problem) -> Void
+/// What a sink with a window tells the pool.
+enum SinkEvent: Sendable {
+  case hasRoom(framesBefore: Int)
+  case grew(bytes: Int)
+  /// It has passed on every frame, and its encoder has ended.
+  case drained
+  case failed(Problem)
 }
 
 /// A sink whose frames are in their final place as soon as workers have written them.
@@ -30,6 +35,7 @@ private struct DirectSink: Sink {
   /// The last step, which may be slow.
   var finish: (@Sendable () -> Outcome)?
 
+  func begin(_ report: @escaping @Sendable (SinkEvent) -> Void) {}
   func framesAreReady(before index: Int) {}
 
   func close(keeping: Bool, then report: @escaping @Sendable (Outcome) -> Void) {
@@ -39,7 +45,7 @@ private struct DirectSink: Sink {
 }
 
 extension RenderOrder {
-  func openSink(workers: Int, link: SinkLink) throws -> any Sink {
+  func openSink(workers: Int) throws -> any Sink {
     let plan = job.plan
     let target: FrameTarget = plan.format.isRaw ? .slots(count: plan.frames.count) : .whole
     switch destination {
@@ -47,7 +53,7 @@ extension RenderOrder {
     case .pipe(let pipe) where plan.layout == .single:
       let file = try Descriptor.memoryFile()
       return DirectSink(target: target, file: file) { attempt { try file.copy(0..<file.status().size, to: pipe) } }
-    case .pipe(let pipe): return try OrderedSink(self, output: pipe, workers: workers, link: link, publish: {})
+    case .pipe(let pipe): return try OrderedSink(self, output: pipe, workers: workers, publish: {})
     case .ownPath, .spool: break
     }
     guard let (pattern, rules) = place else {
@@ -57,7 +63,7 @@ extension RenderOrder {
     let (parent, name) = Path.split(pattern.path(number: 0))
     let file = try AtomicFile(name, in: rules.makeFolder(parent), tag: id)
     if plan.needsEncoder {
-      return try OrderedSink(self, output: file.descriptor, workers: workers, link: link, publish: file.publish)
+      return try OrderedSink(self, output: file.descriptor, workers: workers, publish: file.publish)
     }
     return DirectSink(target: target, file: file.descriptor) { attempt(file.publish) }
   }

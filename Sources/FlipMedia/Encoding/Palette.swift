@@ -35,9 +35,13 @@ final class Palette {
 
   /// The index of the nearest colour to each pixel.
   func nearest(to pixels: [Pixel]) throws -> [UInt8] {
-    var indices = [UInt8](repeating: 0, count: pixels.count)
-    try Self.withImage(of: pixels, settings) { liq_write_remapped_image(result, $0, &indices, pixels.count) }
-    return indices
+    // libimagequant takes them as one row, which may not be very long.
+    try stride(from: 0, to: pixels.count, by: 1 << 16).flatMap { start in
+      let part = Array(pixels[start...].prefix(1 << 16))
+      var indices = [UInt8](repeating: 0, count: part.count)
+      try Self.withImage(of: part, settings) { liq_write_remapped_image(result, $0, &indices, part.count) }
+      return indices
+    }
   }
 
   private static let failure = Problem(.encoderFailed, "no palette could be made for a GIF frame")

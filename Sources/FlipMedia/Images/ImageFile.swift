@@ -61,7 +61,9 @@ package struct ImageFile {
   }
 
   /// Reads every pixel, to find damage past the header.
-  package func verify() throws { _ = try decode(region: Rect(origin: .zero, size: SIMD2(size)), level: 3) }
+  package func verify() throws {
+    _ = try decode(region: Rect(origin: .zero, size: SIMD2(size)), level: size.min() < 8 ? 0 : 3)
+  }
 
   /// One level of part of the upright image.
   func decode(region: Rect, level: Int) throws -> Bitmap {

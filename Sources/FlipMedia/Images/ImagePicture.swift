@@ -33,7 +33,8 @@ package final class ImagePicture: Picture {
   package func decodedLevel(for level: Int) -> Int {
     // A crop starts on a whole pixel only at level 0 and finer.
     var coarsest = max(finestLevel, 0)
-    while pixels(at: [coarsest, coarsest]).x * pixels(at: [coarsest, coarsest]).y > Self.smallArea, !isVector || isWhole
+    while pixels(at: [coarsest, coarsest]).x * pixels(at: [coarsest, coarsest]).y > Self.smallArea,
+      !isVector || (isWhole && size.min() > Double(2 << coarsest))
     {
       coarsest += 1
     }

@@ -4,7 +4,7 @@ extension LayerComposer {
   func drawings(of change: PosedChange) throws -> [Drawing] {
     let progress = min(max(change.progress, 0), 1)
     switch change.transition {
-    case .push(let edge): return try push(change, toward: -edge.direction)
+    case .push(let edge): return try push(change, toward: -edge.direction, progress: progress)
     case .curlUp: return try curl(change.from, off: change.to, progress: progress)
     case .curlDown: return try curl(change.to, off: change.from, progress: 1 - progress)
     case .shader(let path, let uniforms): return try effect(change, progress, shader: path, uniforms: uniforms)
@@ -30,14 +30,14 @@ extension LayerComposer {
     return bare
   }
 
-  private func push(_ change: PosedChange, toward direction: SIMD2<Double>) throws -> [Drawing] {
+  private func push(_ change: PosedChange, toward direction: SIMD2<Double>, progress: Double) throws -> [Drawing] {
     try clipping { inner in
       func slid(_ face: PosedFace, by share: Double) throws -> [Drawing] {
         var moved = inner.bare
         moved.stage = inner.stage.shifted(by: direction * layer.size * share)
         return try moved.drawings(of: face)
       }
-      return try slid(change.from, by: change.progress).adding(slid(change.to, by: change.progress - 1))
+      return try slid(change.from, by: progress).adding(slid(change.to, by: progress - 1))
     }
   }
 

@@ -10,6 +10,9 @@ package struct Asset: Hashable, Codable, Sendable {
 
   package init(_ kind: Kind, _ name: String) { (self.kind, self.name) = (kind, name) }
 
+  // By bytes: to a file system, two spellings of é are two names.
+  package static func == (a: Asset, b: Asset) -> Bool { a.kind == b.kind && a.name.utf8.elementsEqual(b.name.utf8) }
+
   package static func isDataURI(_ name: String) -> Bool { name.utf8.prefix(5).map { $0 | 0x20 } == Array("data:".utf8) }
 
   /// The name for a message.

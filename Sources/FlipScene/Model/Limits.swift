@@ -1,7 +1,8 @@
 /// How much a job may ask for. `--limit NAME=VALUE` changes one.
 package struct Limits: Codable, Sendable {
   package enum Name: String, CaseIterable, Codable, Sendable {
-    case jobBytes, jsonDepth, jsonValues, layerDepth, layers, keyframes, frameSide, framePixels, frames, imagePixels
+    case jobBytes, jsonDepth, jsonValues, layerDepth, layers, animations, keyframes, frameSide, framePixels, frames,
+      imagePixels
     case frameSeconds, workerMemory, queuedJobs, userJobs, userSpoolBytes
 
     package var standard: Double {
@@ -11,6 +12,7 @@ package struct Limits: Codable, Sendable {
       case .jsonValues: 8e6
       case .layerDepth: 32
       case .layers: 10_000
+      case .animations: 100_000
       case .keyframes, .frames: 1e6
       case .frameSide: 16_384
       case .framePixels: 70e6

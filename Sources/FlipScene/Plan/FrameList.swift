@@ -33,8 +33,11 @@ package struct FrameList: Sendable {
       duration = (last - first + 1) / fps
     }
     guard count <= limits.count(.frames) else {
-      let pointer = output.times != nil ? "/output/times" : output.count != nil ? "/output/count" : "/duration"
-      throw JobError(.limit, limits.complaint("the job has \(count) frames", past: .frames), at: pointer)
+      let pointer =
+        output.times != nil
+        ? "/output/times" : output.count != nil ? "/output/count" : job.duration != nil ? "/duration" : "/layers"
+      let cause = pointer == "/layers" ? "the last animation ends so late that " : ""
+      throw JobError(.limit, limits.complaint(cause + "the job has \(count) frames", past: .frames), at: pointer)
     }
   }
 

@@ -12,6 +12,7 @@ package struct PathPattern: Hashable, Codable, Sendable {
     var (done, rest) = ([UInt8](), Array(text.utf8)[...])
     prefix = ""
     guard !rest.contains(0) else { throw Mistake(message: "a path cannot hold a NUL character") }
+    guard rest.count < 4096 else { throw Mistake(message: "a path has at most 4095 bytes") }
     while let byte = rest.popFirst() {
       guard byte == UInt8(ascii: "%"), rest.first != byte else {
         if byte == UInt8(ascii: "%") { rest.removeFirst() }

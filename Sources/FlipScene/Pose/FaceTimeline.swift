@@ -15,7 +15,7 @@ final class FaceTimeline: Sendable {
       let rest = Track.Rest(value: own)
       return (Track(property, schedule, anchor: .zero) { _ in rest }, rest)
     }
-    image = face.image.flatMap { setting.images[$0] }
+    image = face.image.flatMap { setting.images[Asset(.image, $0)] }
     (fit, text) = (face.fit ?? .cover, face.text)
     background = animated(.background, face.background?.premultiplied ?? .zero)
     crop = animated(.crop, (face.crop ?? .unit).vector)

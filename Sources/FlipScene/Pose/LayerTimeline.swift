@@ -24,7 +24,7 @@ final class LayerTimeline: Sendable {
 
   init(_ layer: Layer, _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>) {
     let schedule = setting.schedule(layer.front.animations)
-    let image = layer.front.image.flatMap { setting.images[$0]?.size }
+    let image = layer.front.image.flatMap { setting.images[Asset(.image, $0)]?.size }
     let motion = Motion(layer, schedule, image: image, parentSize: parentSize)
     func face(_ face: Face, _ setting: Timeline.Setting) -> FaceTimeline {
       FaceTimeline(face, setting) { motion.value(of: .size, at: $0, in: parentSize($0)).lowHalf }
@@ -64,7 +64,9 @@ final class LayerTimeline: Sendable {
     let change = changes[started - 1]
     let progress = change.clock.progress(at: time)
     if progress == 0 || progress == 1 { return pose(progress == 0 ? change.before : change.target, moment) }
-    return pose(change, progress: progress, moment)
+    guard case .flip(let edge) = change.transition else { return pose(change, progress: progress, moment) }
+    let startsReversed = Moment(of: self, at: change.clock.start, in: parent).matrix.showsReverse
+    return flip(change, from: edge, progress: progress, moment, startsReversed: startsReversed)
   }
 
   /// The values that all of the layer's faces share at one time.
@@ -120,15 +122,22 @@ final class LayerTimeline: Sendable {
     return .layer(plane(.face(moment.pose(sides.front)), matrix, moment))
   }
 
+  private func flip(
+    _ change: Change, from edge: Transition.Edge, progress: Double, _ moment: Moment, startsReversed: Bool
+  ) -> PosedNode? {
+    let turn = Turn.flip(from: edge, progress: progress, size: moment.scaledSize, change.turn)
+    var matrix = moment.outer * turn.matrix * moment.inner
+    let hasTurned = matrix.showsReverse != startsReversed
+    if hasTurned { matrix = matrix * moment.overturn(about: edge.axis) }
+    let sides = hasTurned ? change.target : change.before
+    let back = startsReversed ? sides.back : nil
+    if back != nil { matrix = matrix * moment.overturn(about: backAxis) }
+    if startsReversed, back == nil, !isDoubleSided { return nil }
+    return .layer(plane(.face(moment.pose(back ?? sides.front)), matrix, moment, brightness: turn.brightness))
+  }
+
   private func pose(_ change: Change, progress: Double, _ moment: Moment) -> PosedNode? {
     var (from, to) = (change.before.front, change.target.front)
-    if case .flip(let edge) = change.transition {
-      let turn = Turn.flip(from: edge, progress: progress, size: moment.scaledSize, change.turn)
-      var matrix = moment.outer * turn.matrix * moment.inner
-      let showsIncoming = matrix.showsReverse
-      if showsIncoming { matrix = matrix * moment.overturn(about: edge.axis) }
-      return .layer(plane(.face(moment.pose(showsIncoming ? to : from)), matrix, moment, brightness: turn.brightness))
-    }
     var moment = moment
     let isReversed = moment.matrix.showsReverse
     if isReversed, let oldBack = change.before.back, let newBack = change.target.back {

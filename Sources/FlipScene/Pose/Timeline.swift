@@ -2,7 +2,7 @@
 package struct Timeline: Sendable {
   /// What every layer and face needs to know while its tracks are made.
   struct Setting {
-    let images: [String: (asset: Int, size: SIMD2<Double>)]
+    let images: [Asset: (asset: Int, size: SIMD2<Double>)]
     let tolerance: Double
     /// The time from which `start` counts.
     var offset = 0.0
@@ -20,9 +20,9 @@ package struct Timeline: Sendable {
 
   /// `imageSizes` has an upright size in pixels for each of the job's `assets`.
   package init(_ job: Job, imageSizes: [SIMD2<Double>]) {
-    var images: [String: (asset: Int, size: SIMD2<Double>)] = [:]
+    var images: [Asset: (asset: Int, size: SIMD2<Double>)] = [:]
     for (index, (use, size)) in zip(job.assets, imageSizes).enumerated() where use.asset.kind == .image {
-      images[use.asset.name] = (index, size)
+      images[use.asset] = (index, size)
     }
     let setting = Setting(images: images, tolerance: 1e-6 / job.rate)
     canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])

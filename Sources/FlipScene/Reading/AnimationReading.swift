@@ -2,6 +2,7 @@ import FlipJSON
 
 extension Field {
   func animations(of holder: FaceHolder, depth: Int) -> [Animation]? {
+    guard spend(json.items?.count ?? 0, of: .animations, called: "animations") else { return nil }
     var transitions: [(field: Field, clock: Clock)] = []
     let animations = list(of: "animations") { field -> Animation? in
       let before = findings.mistakes.count

@@ -44,7 +44,9 @@ final class Field {
 
   func report(_ message: @autoclosure () -> String, kind: JobError.Mistake.Kind = .invalid) {
     guard findings.mistakes.count < Self.mostMistakes else { return }
-    findings.mistakes.append(.init(kind, message(), pointer: pointer, line: json.line > 0 ? Int(json.line) : nil))
+    let layer = sequence(first: self, next: \.parent).lazy.compactMap { $0.json["id"]?.text }.first
+    let text = message() + (layer.map { " (in the layer \(Suggestion.quote($0, limit: 60)))" } ?? "")
+    findings.mistakes.append(.init(kind, text, pointer: pointer, line: json.line > 0 ? Int(json.line) : nil))
   }
 
   func fail<Value>(_ message: @autoclosure () -> String) -> Value? {
@@ -184,6 +186,7 @@ final class Field {
   func fileName() -> String? {
     guard let name = json.text, !name.isEmpty else { return expected("a file's path") }
     if Asset.isDataURI(name) { return name }
+    if name.utf8.count >= 4096 { return fail("a path has at most 4095 bytes; a file's contents go in a data: URI") }
     if name.utf8.contains(0) { return fail("a path cannot hold a NUL character") }
     let scheme = name.prefix { $0.isASCII && $0.isLetter }
     if !scheme.isEmpty, name.dropFirst(scheme.count).hasPrefix("://") {

@@ -9,6 +9,7 @@ struct JobRecord: Sendable {
     /// The number in the name of the first file.
     var firstNumber: Int
     var hasSeparateFiles: Bool
+    var textBytes: Int?
   }
 
   /// How far the job has come. It is stored as JSON too.

@@ -197,7 +197,9 @@ final class Journal: Sendable {
     return try query(sql, [.text(boot)]) { ($0.text(0), $0.isNull(1) ? nil : $0.text(1)) }
   }
 
-  func ended(before time: Double) throws -> [JobRecord] { try records(where: "ended_at < ? LIMIT 500", [.real(time)]) }
+  func ended(before time: Double) throws -> [String] {
+    try query("SELECT id FROM jobs WHERE ended_at < ? LIMIT 500", [.real(time)]) { $0.text(0) }
+  }
 
   func storedBytesByOwner() throws -> [UInt32: Int] {
     let sql = "SELECT owner, SUM(stored_bytes) FROM jobs GROUP BY owner"

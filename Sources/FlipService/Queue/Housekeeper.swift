@@ -29,13 +29,24 @@ struct Housekeeper: Sendable {
   func settle() {
     do {
       var synced: [UInt64: Bool] = [:]
-      let settled = try queue.journal.unsettled().filter { job in
-        let path = job.output.flatMap { try? PathPattern($0) }.map { Path.split($0.prefix).folder } ?? queue.spool.path
-        // Files that were moved away or deleted are no longer flipd's to keep.
-        guard let folder = try? Folder(path: path), let device = try? folder.node().device else { return true }
-        synced[device] = synced[device] ?? ((try? folder.syncFileSystem()) != nil)
-        return synced[device] == true
+      func sync(_ output: String?) -> Bool {
+        let path = output.flatMap { try? PathPattern($0) }.map { Path.split($0.prefix).folder } ?? queue.spool.path
+        do {
+          let folder = try Folder(path: path)
+          let device = try folder.node().device
+          synced[device] = synced[device] ?? ((try? folder.syncFileSystem()) != nil)
+          return synced[device] == true
+        } catch {
+          // Files that were moved away or deleted are no longer flipd's to keep.
+          return (error as? SystemError)?.isMissing == true
+        }
       }
+      // Both lists are taken before any sync, so that the sync covers them.
+      let (unsettled, forgotten) = (
+        try queue.journal.unsettled(), queue.state.locked { exchange(&$0.forgottenOutputs, with: []) }
+      )
+      for output in forgotten { _ = sync(output) }
+      let settled = unsettled.filter { sync($0.output) }
       if synced.values.contains(false) { Log.error("a file system did not sync; its jobs stay unsettled") }
       if !settled.isEmpty { try queue.journal.markSettled(settled.map(\.id)).wait() }
     } catch {
@@ -45,7 +56,7 @@ struct Housekeeper: Sendable {
 
   private func expire() throws {
     while true {
-      let old = try queue.journal.ended(before: Host.wallTime - keepSeconds).filter { queue.live($0.id) == nil }
+      let old = try queue.journal.ended(before: Host.wallTime - keepSeconds).filter { queue.live($0) == nil }
       if old.isEmpty { return }
       try queue.forget(old)
     }

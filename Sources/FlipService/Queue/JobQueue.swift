@@ -13,6 +13,8 @@ final class JobQueue: Sendable {
     /// Idempotency keys whose first request is not answered yet, with their owners.
     var claimedKeys: Set<String> = []
     var ended: [JobStatus.State: Int] = [:]
+    /// The paths of jobs that are out of the journal, and may still need a sync.
+    var forgottenOutputs: Set<String> = []
     var isStopping = false
   }
 
@@ -24,13 +26,15 @@ final class JobQueue: Sendable {
   /// Jobs whose turn has come. They kept nothing in memory while they waited, so they are read and prepared again.
   private let due = Monitor<ArraySlice<LiveJob>>([])
 
+  private let forgetting = Monitor(())
+
   private static let saveSeconds = 0.25
 
   init(engine: Engine, preparer: Preparer, journal: Journal, spool: Spool, isShared: Bool) throws {
     (self.engine, self.preparer, self.journal, self.spool) = (engine, preparer, journal, spool)
     let quotas = Quotas(limits: engine.limits, isShared: isShared, storedBytes: try journal.storedBytesByOwner())
     state = Monitor(State(lanes: Lanes(width: 2 * engine.workers + 2), quotas: quotas))
-    for id in try spool.folder.names() where try journal.record(id) == nil { spool.remove(id) }
+    for id in try spool.jobIDs() where try journal.record(id) == nil { spool.remove(id) }
     for record in try journal.unfinished() {
       Log.notice(
         "job \(record.id) goes on, with \(record.status.framesDone) of \(record.status.frameCount) frames done")
@@ -62,7 +66,7 @@ final class JobQueue: Sendable {
       status: prepared.status(id: Host.randomID()), owner: owner, idempotencyKey: key,
       terms: JobRecord.Terms(
         base: submission.base, numbered: submission.numbered, firstNumber: prepared.plan.frames.firstNumber,
-        hasSeparateFiles: prepared.plan.layout == .separate),
+        hasSeparateFiles: prepared.plan.layout == .separate, textBytes: prepared.text.count),
       progress: JobRecord.Progress(stamps: prepared.inputStamps),
       storedBytes: prepared.text.count + (prepared.pattern == nil ? prepared.plan.rawBytes ?? 0 : 0))
     let job = LiveJob(record)
@@ -117,15 +121,11 @@ final class JobQueue: Sendable {
     var order = RenderOrder(id: job.id, job: prepared, to: spooled.map { .spool($0) } ?? .ownPath)
     order.framesDone = record.framesDone
     let growsInSpool = spooled != nil && prepared.plan.rawBytes == nil
-    let textBytes = prepared.text.count
     engine.start(order) { [self] event in
       switch event {
       case .started: noteStart(of: job)
       case .drew(let frames, let bytes): note(frames, of: job, storing: growsInSpool ? bytes : 0)
-      case .ended(.done) where growsInSpool:
-        let overdraft = store(textBytes + spool.bytes(of: job.id) - job.record.storedBytes, for: job)
-        end(job, as: overdraft.map { .failed($0) } ?? .done)
-      case .ended(let outcome): end(job, as: outcome, textBytes: textBytes)
+      case .ended(let outcome): end(job, as: outcome)
       }
     }
     let isCancelled = job.state.locked { state in
@@ -160,21 +160,32 @@ final class JobQueue: Sendable {
     return state.locked { $0.quotas.count(job.owner, bytes: bytes) }
   }
 
-  private func end(_ job: LiveJob, as outcome: Outcome, textBytes: Int? = nil, wasWaiting: Bool = false) {
+  private func end(_ job: LiveJob, as outcome: Outcome, wasWaiting: Bool = false) {
     // The engine cancels everything when the daemon stops. Those jobs stay as they are, for the next daemon.
     if case .cancelled = outcome, state.locked(\.isStopping), !job.state.value.isCancelled { return }
     guard !job.state.locked({ exchange(&$0.isEnding, with: true) }) else { return }
     if !wasWaiting, let next = state.locked({ state in state.lanes.leave(job.lane).flatMap { state.live[$0] } }) {
       due.update { $0.append(next) }
     }
+    let outcome = job.record.status.output == nil ? settleSpool(of: job, endingAs: outcome) : outcome
     var record = job.record
     record.status.end(as: outcome)
-    if record.status.state != .done, record.status.output == nil, let textBytes {
-      // The room that was set aside for the rest of the frames is free again.
-      _ = store(textBytes + spool.bytes(of: job.id) - record.storedBytes, for: job)
-      record.storedBytes = job.record.storedBytes
-    }
     publish(record, of: job)
+  }
+
+  /// Counts what an ended job really keeps in the spool. One that has passed its owner's limit keeps nothing.
+  private func settleSpool(of job: LiveJob, endingAs outcome: Outcome) -> Outcome {
+    func recount() -> Problem? {
+      let record = job.record
+      return store((record.terms.textBytes ?? 0) + spool.bytes(of: job.id) - record.storedBytes, for: job)
+    }
+    var outcome = outcome
+    if let overdraft = recount(), case .done = outcome { outcome = .failed(overdraft) }
+    if case .failed(let problem) = outcome, problem.code == .limitExceeded {
+      spool.remove(job.id)
+      _ = recount()
+    }
+    return outcome
   }
 
   private func publish(_ record: JobRecord, of job: LiveJob) {
@@ -218,18 +229,23 @@ final class JobQueue: Sendable {
 
   func delete(_ record: JobRecord) throws {
     try cancel(record.id)
-    try forget([self.record(record.id) ?? record])
+    try forget([record.id])
   }
 
   /// Drops jobs that have ended.
-  func forget(_ records: [JobRecord]) throws {
-    // The files go first, so that there is room to write to the journal.
-    for record in records { spool.remove(record.id) }
-    try journal.delete(records.map(\.id)).wait()
-    state.locked { state in
-      for record in records {
-        state.live[record.id] = nil
-        state.quotas.count(record.owner, bytes: -record.storedBytes)
+  func forget(_ ids: [String]) throws {
+    // One at a time, so that two requests for one job cannot both be given its room back.
+    try forgetting.locked { _ in
+      let records = try ids.compactMap(record)
+      // The files go first, so that there is room to write to the journal.
+      for record in records { spool.remove(record.id) }
+      try journal.delete(ids).wait()
+      state.locked { state in
+        for record in records {
+          state.live[record.id] = nil
+          state.quotas.count(record.owner, bytes: -record.storedBytes)
+          if let output = record.status.output { state.forgottenOutputs.insert(output) }
+        }
       }
     }
   }

@@ -32,7 +32,8 @@ final class LiveJob: Sendable {
   init(_ record: JobRecord) {
     let status = record.status
     (id, owner, state) = (record.id, record.owner, Monitor(State(record: record)))
-    lane = Lanes.Lane(owner: record.owner, pixels: status.width * status.height * status.frameCount)
+    // Any frame costs about as much as 100,000 pixels do.
+    lane = Lanes.Lane(owner: record.owner, pixels: (status.width * status.height + 100_000) * status.frameCount)
   }
 
   var status: JobStatus { state.locked { $0.status } }

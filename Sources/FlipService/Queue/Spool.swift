@@ -18,6 +18,9 @@ struct Spool: Sendable {
       PathPattern.escape("\(path)/\(record.id)/") + (record.terms.hasSeparateFiles ? "%d." : "0.") + ending)
   }
 
+  /// Only names that flipd could have made, since the state folder may be one that is used for more.
+  func jobIDs() throws -> [String] { try folder.names().filter { $0.count == 16 && $0.allSatisfy(\.isHexDigit) } }
+
   func bytes(of id: String) -> Int {
     guard let own = try? Folder(path: "\(path)/\(id)"), let names = try? own.names() else { return 0 }
     return names.reduce(0) { $0 + (own.status(of: $1)?.size ?? 0) }

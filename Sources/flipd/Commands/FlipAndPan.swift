@@ -59,8 +59,8 @@ extension Command {
     let job = Job(size: .one) { $0.layers = names.map { name in Layer { $0.image = name } } }
     let file = JobFile(job, nil)
     let found = try file.explaining { try Preparer(engine: engine).prepare(file.submission).imageSizes }
-    let byName = Dictionary(uniqueKeysWithValues: zip(job.assets.map(\.asset.name), found))
-    return names.compactMap { byName[$0] }
+    let byName = Dictionary(uniqueKeysWithValues: zip(job.assets.map(\.asset), found))
+    return names.compactMap { byName[Asset(.image, $0)] }
   }
 
   private static func slideshow(_ arguments: Arguments) throws -> Slideshow {
