@@ -29,7 +29,8 @@ def chromium(scratch: Path) -> float:
     command = ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", "--headless", "--no-sandbox"]
     command += ["--remote-debugging-pipe", "--disable-background-networking", f"--user-data-dir={scratch}/profile"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as browser:
-        pending, session = bytearray(), {}
+        pending = bytearray()
+        session: Json = {}
 
         def call(method: str, **parameters: object) -> Json:
             assert browser.stdin and browser.stdout

@@ -6,15 +6,12 @@
 #include <malloc.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdint.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -118,15 +115,3 @@ void flipd_keep_heap_warm(void) {
 }
 
 void flipd_trim_heap(void) { malloc_trim(0); }
-
-void flipd_ask_for_long_slices(void) {
-  // struct sched_attr, which glibc does not declare.
-  struct {
-    uint32_t size, policy;
-    uint64_t flags;
-    int32_t nice;
-    uint32_t priority;
-    uint64_t runtime, deadline, period;
-  } wish = {.size = sizeof wish, .nice = getpriority(PRIO_PROCESS, 0), .runtime = 10 * 1000 * 1000};
-  if (sched_getscheduler(0) == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &wish, 0);
-}

@@ -28,29 +28,47 @@ package final class Renderer {
     let stage = Stage(assets: assets, size: size, toLocal: .scale(SIMD2(repeating: 1 / frame.pixelRatio)))
     let base = frame.background + (matte?.premultiplied ?? .zero) * (1 - frame.background.w)
     let group = Group(base: base, drawings: try stage.drawings(of: frame.nodes))
-    let previous = surface.shown.flatMap { $0.base == base ? $0 : nil }
+    // The two ways of painting round differently, so a frame never builds on one that was painted the other way.
+    let previous = surface.shown.flatMap { $0.base == base && $0.suitsSlabs == group.suitsSlabs ? $0 : nil }
     var grid = TileGrid(area: surface.area, painted: previous == nil)
     if let previous { grid.damage(changesFrom: previous.drawings, to: group.drawings) }
     guard !grid.isBlank else { return false }
 
-    let target = try surface.target ?? Target(size: size, in: painter.context)
-    (surface.target, surface.shown) = (target, nil)
-    painter.textures.beginFrame()
-    let runs = grid.paintedRuns
-    let shortened = try previous.flatMap { try surface.shortened(group, after: $0, repainting: runs, painter: painter) }
-    try painter.paint(shortened ?? group, on: Painter.Canvas(target: target, grid: grid))
-    for run in runs { readBack(run, into: surface.frame) }
+    surface.shown = nil
+    painter.textures.beginFrame(showing: group.drawings)
+    if group.suitsSlabs {
+      for top in stride(from: 0, to: size.y, by: TileGrid.side) {
+        let row = PixelRect(left: 0, top: top, right: size.x, bottom: min(top + TileGrid.side, size.y))
+        try paint(group, tiles: grid.narrowed(to: row, for: TileGrid.base), on: surface, rows: TileGrid.side)
+      }
+    } else {
+      let runs = grid.paintedRuns
+      let shortened = try previous.flatMap {
+        try surface.shortened(group, after: $0, repainting: runs, painter: painter)
+      }
+      try paint(shortened ?? group, tiles: grid, on: surface, rows: size.y)
+    }
     try painter.context.checkMemory()
     surface.shown = group
     return true
   }
 
-  private func readBack(_ area: PixelRect, into output: PackedFrame) {
-    let rows = band.width * band.height / area.width
-    for top in stride(from: area.top, to: area.bottom, by: rows) {
-      let part = PixelRect(left: area.left, top: top, right: area.right, bottom: min(top + rows, area.bottom))
-      painter.context.read(part, into: band)
-      output.store(band, columns: part.left..<part.right, rows: part.top..<part.bottom)
+  /// Paints into a target that is `rows` tall, and packs the result into the surface's frame.
+  private func paint(_ group: Group, tiles grid: TileGrid, on surface: Surface, rows: Int) throws {
+    guard !grid.isBlank else { return }
+    let size = SIMD2(surface.frame.width, rows)
+    let target = try surface.targets[rows] ?? Target(size: size, in: painter.context)
+    surface.targets[rows] = target
+    try painter.paint(group, on: Painter.Canvas(target: target, grid: grid))
+    for run in grid.paintedRuns {
+      let step = band.width * band.height / run.width
+      for top in stride(from: run.top, to: run.bottom, by: step) {
+        let rows = top..<min(top + step, run.bottom)
+        let part = PixelRect(
+          left: run.left, top: top - grid.corner.y, right: run.right, bottom: rows.upperBound - grid.corner.y)
+        painter.context.read(part, into: band)
+        surface.frame.store(band, columns: run.left..<run.right, rows: rows)
+      }
     }
   }
 
@@ -76,4 +94,14 @@ package final class Renderer {
 
   /// Throws the compiler's log when a transition's source has a mistake.
   package func compile(transition source: String) throws { _ = try painter.programs.use(transition: source) }
+}
+
+extension Group {
+  /// Whether to paint and read back one row of tiles at a time, through a target that stays in the processor's cache.
+  /// That pays for a pan, which waits on memory, but each drawing is then set up once for every row.
+  fileprivate var suitsSlabs: Bool {
+    drawings.count <= 4 && drawings.allSatisfy(\.shape.toLocal.isAxisAligned)
+      && drawings.contains(where: \.isWideAndScaled)
+      && drawings.allSatisfy { $0.inner.isEmpty }
+  }
 }

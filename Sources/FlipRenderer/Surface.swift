@@ -3,8 +3,9 @@ import FlipPixels
 /// A frame's pixels, and what is known of them from the frames before.
 package final class Surface {
   package let frame: PackedFrame
-  var target: Target?
-  /// What the target and the frame show now.
+  /// By their height.
+  var targets: [Int: Target] = [:]
+  /// What the frame shows now.
   var shown: Group?
   private var backdrop: Backdrop?
   /// How many of the first drawings have stayed the same, and how many pixels were painted over them meanwhile.

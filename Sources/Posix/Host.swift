@@ -70,6 +70,5 @@ package enum Host {
 
   package static func keepHeapSmall() { flipd_keep_heap_small() }
   package static func keepHeapWarm() { flipd_keep_heap_warm() }
-  package static func giveWayToBriefWork() { flipd_ask_for_long_slices() }
   package static func trimHeap() { flipd_trim_heap() }
 }

@@ -11,7 +11,6 @@ guard ["draw", "draw warm", "encode"].contains(role) else {
 }
 Signals.ignoreWriteSignals()
 Host.keepHeapWarm()
-Host.giveWayToBriefWork()
 
 // OpenGL needs one thread for good, and deep layer trees need its large stack.
 Thread { [channel, role] in

@@ -29,7 +29,3 @@ void flipd_keep_heap_small(void);
 /// Makes malloc reuse blocks of up to a frame's size, which saves faulting their pages in again.
 void flipd_keep_heap_warm(void);
 void flipd_trim_heap(void);
-
-/// Asks for long turns on the processor, at the same share of it. From Linux 6.12 on, a thread with shorter turns that
-/// wakes up then runs at once.
-void flipd_ask_for_long_slices(void);

@@ -16,6 +16,28 @@ struct Drawing: Equatable {
   var tint = SIMD4<Double>.one
   var isAdded = false
 
+  /// The picture that it samples, and the map from the screen to that picture's pixels.
+  var picture: (picture: any Picture, map: Homography)? {
+    guard case .fill(let fill) = kind, case .picture(let reference, let toPicture) = fill.source else { return nil }
+    return (reference.picture, toPicture * shape.toLocal)
+  }
+
+  /// Whether it stretches a picture across so much of the screen that fetching it is the cost.
+  var isWideAndScaled: Bool {
+    bounds.width > 1000 && picture.map { $0.map.isAxisAligned && !$0.map.isWholeShift } == true
+  }
+
+  /// The groups that are painted aside for it.
+  var inner: [Group] {
+    switch kind {
+    case .curl(let curl): return [curl.sheet.group]
+    case .shadow: return []
+    case .fill(let fill):
+      if case .effect(let effect) = fill.source { return [effect.from.group, effect.to.group] }
+      return if case .group(let group) = fill.source { [group] } else { [] }
+    }
+  }
+
   /// Whether nothing under the shape's interior shows.
   var isOpaque: Bool {
     guard case .fill(let fill) = kind else { return false }
@@ -112,6 +134,10 @@ struct Curl: Equatable {
 
 extension [Drawing] {
   var bounds: PixelRect { reduce(.empty) { $0.union($1.bounds) } }
+
+  var pictureKeys: [String] {
+    compactMap { $0.picture?.picture.key } + flatMap(\.inner).flatMap(\.drawings.pictureKeys)
+  }
 
   /// The drawings as one.
   func grouped() -> Drawing {

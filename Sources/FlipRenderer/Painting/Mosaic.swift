@@ -31,7 +31,7 @@ struct Mosaic {
     // Two passes cannot share an opacity.
     (isHollow, canBeLinear) = (fill.isHollow, drawing.tint.w == 1 || !fill.needsTwoPasses)
     nudge = map.isWholeShift ? 0 : 1 / 512
-    isBanded = hasPicture && map.isAxisAligned && nudge > 0 && bounds.width > 1000
+    isBanded = drawing.isWideAndScaled
     if map.isAffine { evenFilter = filter(map.tangent(at: .zero), prefersOneTap: true) }
   }
 

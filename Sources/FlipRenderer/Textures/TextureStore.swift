@@ -45,10 +45,13 @@ final class TextureStore {
   private var byteCount = 0
   private var frame = 0
   private var uses = 0
+  private var shown: [Drawing] = []
+  /// The keys of their pictures, found when something has to go.
+  private var shownKeys: Set<String>?
 
   init(context: GLContext) { self.context = context }
 
-  func beginFrame() { frame += 1 }
+  func beginFrame(showing drawings: [Drawing]) { (frame, shown, shownKeys) = (frame + 1, drawings, nil) }
 
   /// Which tile of a level holds a point, given in pixels of the picture.
   static func tileIndex(at place: SIMD2<Double>, level: SIMD2<Int>, of picture: any Picture) -> SIMD2<Int> {
@@ -137,10 +140,15 @@ final class TextureStore {
   private func makeRoom(for bytes: Int) {
     guard byteCount + bytes > budget.idle else { return }
     let isOverAll = byteCount + bytes > budget.all
-    let candidates = entries.filter { isOverAll || $0.value.lastFrame < frame - 1 }
-    for (key, entry) in candidates.sorted(by: { $0.value.lastUse < $1.value.lastUse }) {
+    let keys = shownKeys ?? Set(shown.pictureKeys)
+    shownKeys = keys
+    // What the last frame used of a picture that still shows is about to be used again.
+    func isIdle(_ key: Key, _ entry: Entry) -> Bool { entry.lastFrame < frame - (keys.contains(key.picture) ? 1 : 0) }
+    for (key, entry) in entries.filter({ isOverAll || isIdle($0, $1) }).sorted(by: {
+      $0.value.lastUse < $1.value.lastUse
+    }) {
       // Freeing a little more than is needed spares the next few calls this sort.
-      guard byteCount + bytes > (entry.lastFrame < frame - 1 ? budget.idle : budget.all) * 15 / 16 else { break }
+      guard byteCount + bytes > (isIdle(key, entry) ? budget.idle : budget.all) * 15 / 16 else { continue }
       entries[key] = nil
       byteCount -= entry.byteCount
     }
