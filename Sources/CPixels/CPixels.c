@@ -10,6 +10,7 @@
 #endif
 
 typedef uint8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint8_t WideBytes __attribute__((vector_size(32), aligned(1), may_alias));
 typedef uint32_t Pixel __attribute__((aligned(1), may_alias));
 
 VECTORIZED void from_rgb(const uint8_t *restrict source, uint8_t *restrict target, size_t count) {
@@ -24,10 +25,13 @@ VECTORIZED void from_rgb(const uint8_t *restrict source, uint8_t *restrict targe
 
 VECTORIZED void to_rgb(const uint8_t *restrict source, uint8_t *restrict target, size_t count) {
   size_t i = 0;
-  // Each store runs four bytes over, which the next pixels then cover.
-  for (; i + 6 <= count; i += 4) {
-    Bytes four = *(const Bytes *)(source + 4 * i);
-    *(Bytes *)(target + 3 * i) = __builtin_shufflevector(four, four, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0);
+  // Each store runs eight bytes over, which the next pixels then cover.
+  for (; i + 11 <= count; i += 8) {
+    WideBytes eight = *(const WideBytes *)(source + 4 * i);
+    __builtin_prefetch(target + 3 * i + 1024, 1);
+    *(WideBytes *)(target + 3 * i) =
+        __builtin_shufflevector(eight, eight, 2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 18, 17, 16, 22, 21, 20, 26, 25,
+                                24, 30, 29, 28, -1, -1, -1, -1, -1, -1, -1, -1);
   }
   for (; i < count; i++)
     for (int channel = 0; channel < 3; channel++) target[3 * i + channel] = source[4 * i + 2 - channel];

@@ -39,7 +39,8 @@ package final class Renderer {
     if group.suitsSlabs {
       for top in stride(from: 0, to: size.y, by: TileGrid.side) {
         let row = PixelRect(left: 0, top: top, right: size.x, bottom: min(top + TileGrid.side, size.y))
-        try paint(group, tiles: grid.narrowed(to: row, for: TileGrid.base), on: surface, rows: TileGrid.side)
+        guard grid.shows(TileGrid.base, within: row) else { continue }
+        try paint(group, tiles: TileGrid(slab: row), on: surface, rows: TileGrid.side)
       }
     } else {
       let runs = grid.paintedRuns
@@ -55,7 +56,6 @@ package final class Renderer {
 
   /// Paints into a target that is `rows` tall, and packs the result into the surface's frame.
   private func paint(_ group: Group, tiles grid: TileGrid, on surface: Surface, rows: Int) throws {
-    guard !grid.isBlank else { return }
     let size = SIMD2(surface.frame.width, rows)
     let target = try surface.targets[rows] ?? Target(size: size, in: painter.context)
     surface.targets[rows] = target

@@ -50,6 +50,9 @@ struct Mosaic {
       if isBanded { cell.height = Self.bandHeight }
       try tessellator.cover(band, stripHeight: cell.height) { area, isInterior in
         guard !(isInterior && isHollow) else { return }
+        if isBanded, grid.isSlab, tiled == nil {
+          return try add(area, isInterior: isInterior, isAffine: true, to: &batches, source: source)
+        }
         try area.forEachCell(width: cell.width) { area in
           guard grid.shows(index, x: area.left, y: area.top) else { return }
           try add(area, isInterior: isInterior, isAffine: cell.isAffine, to: &batches, source: source)
@@ -83,7 +86,8 @@ struct Mosaic {
     let (scale, offset) = (batches.sources[number].scale, batches.sources[number].offset)
     guard key.route == .linear else { return batches.rectangles[number].add(area, start: step * scale) }
     let size = SIMD2(Double(area.width), Double(area.height))
-    let (across, down) = (tangent.across * size.x, tangent.down * size.y)
+    // The rasterizer copies whole rows only if the step, truncated to 16 bits, is exactly one texel.
+    let (across, down) = (tangent.across * size.x * (nudge == 0 ? 1 + 0x1p-17 : 1), tangent.down * size.y)
     // Half of the curve's sag goes to each side of the fit.
     let back = 0.5 + tangent.bend * size / 8
     let start = tangent.place - across * back.x - down * back.y + batches.sources[number].texel * nudge

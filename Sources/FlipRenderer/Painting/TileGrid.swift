@@ -1,6 +1,6 @@
 /// For each of llvmpipe's 64-pixel tiles in an area: whether it is to be painted, and from which drawing on.
 ///
-/// No rectangle ever crosses a tile's boundary. So a tile has the same bytes whichever others are painted with it.
+/// Outside a slab, no rectangle crosses a tile's boundary. So a tile has the same bytes whichever others are painted with it.
 struct TileGrid {
   static let side = 64
   private static let skipped = Int32.max
@@ -8,6 +8,8 @@ struct TileGrid {
   static let base = -1
 
   let area: PixelRect
+  /// A slab is always painted whole, so its rectangles may span tiles.
+  private(set) var isSlab = false
   private let tiles: PixelRect
   private var firstDrawings: [Int32]
 
@@ -15,6 +17,11 @@ struct TileGrid {
     self.area = area
     tiles = Self.tiles(touching: area)
     firstDrawings = Array(repeating: painted ? Int32(Self.base) : Self.skipped, count: tiles.width * tiles.height)
+  }
+
+  init(slab: PixelRect) {
+    self.init(area: slab, painted: true)
+    isSlab = true
   }
 
   private static func tiles(touching area: PixelRect) -> PixelRect {

@@ -57,11 +57,11 @@ final class Journal: Sendable {
         .unavailable, "the journal \(path) has version \(found), from a newer flipd; upgrade, or use another --state")
     }
     try writer.execute(
-      "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -512"
+      "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -128"
     )
     if found == 0 { try writer.execute("BEGIN; \(Self.schema) PRAGMA user_version = \(Self.version); COMMIT") }
     reader = Monitor(try Database(path: path))
-    try reader.value.execute("PRAGMA cache_size = -512")
+    try reader.value.execute("PRAGMA cache_size = -128")
     let owned = Monitor(writer)
     Thread { [changes] in
       while true {
