@@ -209,3 +209,10 @@ def test_a_large_gif_and_the_encoders_memory_limit(render, tmp_path):
     assert pixels(tmp_path / "a.gif")[-1, -1].tolist() == [0, 128, 128, 255]
     sheet = {"path": "b.png", "count": 1600, "columns": 40}
     assert "the encoder needs" in render({"size": [200, 200]}, sheet, "--limit", "workerMemory=220M", status=1).stderr
+
+
+def test_a_moving_shadow_leaves_no_trail_in_a_gif(render, tmp_path):
+    card = {"frame": [20, 30, 40, 40], "image": art("star.png"), "shadow": {}}
+    card["animations"] = [{"duration": 1, "to": {"translate": [200, 0]}}]
+    render({"size": [300, 100], "background": "#eceef2", "layers": [card]}, "a.gif")
+    assert (animation(tmp_path / "a.gif")[0][-1, :, :180, :3] == [0xEC, 0xEE, 0xF2]).all()

@@ -30,7 +30,10 @@ final class GIFEncoder: Encoder {
     }
     // A frame with clear pixels replaces the one before it whole.
     let isWhole = hasAlpha || written.isEmpty
-    let places = pixels.indices.filter { isWhole ? pixels[$0].w != 0 : Self.distance(pixels[$0], written[$0]) > 3 }
+    // A change of one level is let go, unless it is a return to the background, where it would stay as a trail.
+    let places = pixels.indices.filter {
+      isWhole ? pixels[$0].w != 0 : Self.distance(pixels[$0], written[$0]) > (pixels[$0] == pixels[0] ? 0 : 3)
+    }
     if isWhole { written = pixels } else { for place in places { written[place] = pixels[place] } }
 
     var colors: [Pixel] = [.zero]

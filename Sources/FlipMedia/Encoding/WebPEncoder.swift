@@ -16,6 +16,8 @@ final class WebPEncoder: Encoder {
     var options = WebPAnimEncoderOptions()
     WebPAnimEncoderOptionsInit(&options)
     options.anim_params = WebPMuxAnimParams(bgcolor: 0, loop_count: plan.loops ? 0 : 1)
+    // Between key frames, libwebp keeps blocks that are nearly the same, which smears a slow pan.
+    if plan.quality != 100 { (options.kmin, options.kmax) = (0, 1) }
     WebPConfigInit(&config)
     (config.quality, config.lossless, config.method) = (Float(plan.quality ?? 85), plan.quality == 100 ? 1 : 0, 3)
     guard let encoder = WebPAnimEncoderNew(Int32(plan.width), Int32(plan.height), &options) else {

@@ -15,7 +15,8 @@ extension Slideshow {
       let card = pointwiseMax(canvas - 2 * ((canvas - exact) / 2).rounded(.toNearestOrAwayFromZero), .one)
       return Size(card.x, card.y)
     }
-    let (duration, hold, unit) = (duration ?? 0.8, hold ?? 1.2, canvas.min() / 100)
+    // At 25 or 30 frames a second, these put no frame exactly edge-on, where the card would blink out.
+    let (duration, hold, unit) = (duration ?? 0.84, hold ?? 1.16, canvas.min() / 100)
     let layer = Layer { card in
       card.front = face(of: 0)
       (card.size, card.cornerRadius) = (sizes[0], (2.5 * unit).rounded())

@@ -3,7 +3,7 @@ import FlipScene
 extension Slideshow {
   private static let zoom = 1.14
   /// The fastest drift, in frames' lengths a second.
-  private static let speed = 0.09
+  private static let speed = 0.17
 
   /// Each image fills the frame, and drifts for as long as any of it shows.
   func pan() -> Job {
