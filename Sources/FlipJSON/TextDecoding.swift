@@ -5,9 +5,10 @@ package enum TextDecoding {
     if bytes.starts(with: [0xef, 0xbb, 0xbf]) { return Array(bytes.dropFirst(3)) }
     if bytes.starts(with: [0xff, 0xfe]) { return utf16(bytes.dropFirst(2), bigEndian: false) }
     if bytes.starts(with: [0xfe, 0xff]) { return utf16(bytes.dropFirst(2), bigEndian: true) }
-    // With no mark, UTF-16 shows in the zero halves of its ASCII characters.
+    // With no mark, UTF-16 shows in the zero halves of its ASCII characters. One stray NUL is only damage.
     let start = bytes.prefix(64)
-    for parity in 0...1 where start.indices.count(where: { $0 % 2 == parity && start[$0] == 0 }) > start.count / 8 {
+    for parity in 0...1
+    where start.indices.count(where: { $0 % 2 == parity && start[$0] == 0 }) > max(start.count / 8, 1) {
       return utf16(bytes[...], bigEndian: parity == 0)
     }
     return bytes

@@ -109,7 +109,6 @@ package final class Descriptor: Sendable {
     }
   }
 
-  package func truncate(to length: Int) throws { try call { ftruncate(raw, length) } }
   package func sync() throws { try call { fsync(raw) } }
 
   /// Allocates the file's blocks in one go, where the file system can. It is only a hint.

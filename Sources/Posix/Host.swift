@@ -12,7 +12,6 @@ package enum Host {
   }
 
   package static var userID: UInt32 { geteuid() }
-  package static var processID: Int32 { getpid() }
   /// Read once, since the link is lost when an upgrade replaces the file.
   package static let executable = Path.canonical("/proc/self/exe")
 

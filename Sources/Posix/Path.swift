@@ -38,6 +38,12 @@ package enum Path {
     return name == ".." ? split(parent).folder : name == "." || name.isEmpty ? parent : resolve(name, in: parent)
   }
 
+  /// The path with only its folder made canonical. Its last name stays, even if that is a link.
+  package static func inCanonicalFolder(_ path: String) -> String {
+    let (folder, name) = split(path)
+    return resolve(name, in: canonical(folder))
+  }
+
   package static func exists(_ path: String) -> Bool { (try? FileStatus(path: path)) != nil }
 
   package static func isExecutable(_ path: String) -> Bool {

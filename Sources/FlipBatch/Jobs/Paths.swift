@@ -18,14 +18,6 @@ extension Path {
 }
 
 extension PathPattern {
-  /// The pattern with its folder made canonical, so that one output has one spelling.
-  func anchored(in base: String) -> PathPattern {
-    var pattern = resolved(in: base)
-    let (folder, name) = Path.split(pattern.prefix)
-    pattern.prefix = Path.resolve(name, in: Path.canonical(folder))
-    return pattern
-  }
-
   /// The deepest folder that holds all of its files.
   var folder: String { Path.split(prefix).folder }
 

@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene
@@ -18,9 +19,7 @@ struct Recipe {
     var job = work.job
     job.output?.path = output
     ingredients = Array(flipdVersion.utf8) + job.json.bytes
-    for (asset, _) in job.assets where job.dataURI(of: asset) == nil {
-      ingredients += (Self.stamp(of: Path.resolve(asset.name, in: work.base)) ?? " none").utf8
-    }
+    for path in job.inputPaths(in: work.base) { ingredients += (Self.stamp(of: path) ?? " none").utf8 }
   }
 
   /// Ties the recipe to the output's files as they are now, so that it no longer holds once any of them is cut short or

@@ -24,10 +24,7 @@ package struct Work: Sendable {
 
   /// The status of the job when an earlier run has done it.
   func finishedStatus(warnings: [String]) -> JobStatus {
-    var status = JobStatus(
-      id: id, width: plan.width, height: plan.height, fps: job.rate, format: plan.format.rawValue,
-      frameCount: plan.frames.count, fileCount: plan.fileCount)
-    (status.output, status.warnings) = (pattern.text, warnings)
+    var status = JobStatus(id: id, plan: plan, fps: job.rate, output: pattern, warnings: warnings)
     status.end(as: .done)
     return status
   }

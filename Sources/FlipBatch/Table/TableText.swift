@@ -16,9 +16,7 @@ enum TableText {
         "this is a workbook (.xlsx, .xls or .ods), which flipd does not read; in your spreadsheet, "
           + "choose File > Save As (or Download), then \"CSV UTF-8\"")
     }
-    // One stray NUL is damage, and no sign of UTF-16.
-    let isDamaged = bytes.count { $0 == 0 } == 1 && ![0xfe, 0xff].contains(bytes.first)
-    var text = withPlainLineBreaks(isDamaged ? bytes : TextDecoding.utf8(from: bytes))
+    var text = withPlainLineBreaks(TextDecoding.utf8(from: bytes))
     // DOS programs end a file with Ctrl-Z.
     if text.last == 0x1a { text.removeLast() }
     if let nul = text.firstIndex(of: 0) {

@@ -12,8 +12,7 @@ package struct LocalOutput {
   package init(_ pattern: PathPattern, of job: Job, plan: RenderPlan, base: String, otherInputs: [String]) {
     self.pattern = pattern.resolved(in: base)
     outputCheck = OutputCheck(pattern: self.pattern, plan: plan, rules: .anywhere)
-    inputs =
-      job.assets.filter { job.dataURI(of: $0.asset) == nil }.map { Path.resolve($0.asset.name, in: base) } + otherInputs
+    inputs = job.inputPaths(in: base) + otherInputs
     isPartial = job.output?.frames != nil
   }
 

@@ -56,16 +56,13 @@ package struct OutputCheck {
 
   private func replaced(among inputs: [String]) -> String? {
     guard !inputs.isEmpty else { return nil }
-    /// The path with its folder resolved. Its last name stays, since a link there is what would be replaced.
-    func entry(_ path: String) -> String {
-      Path.resolve(Path.split(path).name, in: Path.canonical(Path.split(path).folder))
-    }
-    var resolved = pattern
-    resolved.prefix = entry(pattern.prefix)
+    let resolved = pattern.anchored(in: "/")
     // A number in a folder's name gives each frame a folder that may be a link of its own.
-    let spread = Set(pattern.suffix.utf8.contains(47) ? numbers.map(pattern.path).filter(Path.exists).map(entry) : [])
+    let spread = Set(
+      pattern.suffix.utf8.contains(47) ? numbers.map(pattern.path).filter(Path.exists).map(Path.inCanonicalFolder) : [])
     return inputs.first { input in
-      [Path.canonical(input), entry(input)].contains { path in
+      // An input that is a link is lost with either the link or its target.
+      [Path.canonical(input), Path.inCanonicalFolder(input)].contains { path in
         spread.contains(path)
           || (pattern.isNumbered ? resolved.number(in: path).map(numbers.contains) == true : resolved.prefix == path)
       }

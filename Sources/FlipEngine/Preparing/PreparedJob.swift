@@ -43,10 +43,16 @@ package struct PreparedJob: Sendable {
   package var replacesNothing: Bool { pattern.map { !Path.exists($0.path(number: plan.frames.firstNumber)) } ?? true }
 
   package func status(id: String) -> JobStatus {
-    var status = JobStatus(
+    JobStatus(id: id, plan: plan, fps: fps, output: pattern, warnings: warnings)
+  }
+}
+
+extension JobStatus {
+  /// The status of a job that has not started.
+  package init(id: String, plan: RenderPlan, fps: Double, output: PathPattern?, warnings: [String]) {
+    self.init(
       id: id, width: plan.width, height: plan.height, fps: fps, format: plan.format.rawValue,
       frameCount: plan.frames.count, fileCount: plan.fileCount)
-    (status.output, status.warnings) = (pattern?.text, warnings)
-    return status
+    (self.output, self.warnings) = (output?.text, warnings)
   }
 }

@@ -152,11 +152,3 @@ package final class Preparer: Sendable {
     return problems
   }
 }
-
-extension PathPattern {
-  package func resolved(in base: String) -> PathPattern {
-    var pattern = self
-    pattern.prefix = Path.resolve(prefix, in: base)
-    return pattern
-  }
-}

@@ -95,10 +95,14 @@ final class JobQueue: Sendable {
 
   private func resume(_ job: LiveJob) {
     do {
-      // Its text may still be on the way to the journal.
-      if try journal.text(of: job.id) == nil { journal.flush() }
+      var text = try journal.text(of: job.id)
+      if text == nil {
+        // It may still be on the way to the journal.
+        journal.flush()
+        text = try journal.text(of: job.id)
+      }
       let terms = job.record.terms
-      var submission = Submission(text: try journal.text(of: job.id) ?? [], base: terms.base)
+      var submission = Submission(text: text ?? [], base: terms.base)
       submission.numbered = terms.numbered
       start(job, try preparer.prepare(submission, depth: .resuming))
     } catch let problem as Problem where problem.code == .unavailable && !job.state.value.isCancelled {
