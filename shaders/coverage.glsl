@@ -1,11 +1,13 @@
-// How much of a pixel a shape covers. `p` is a pixel's centre, measured from `origin` to keep floats precise.
-uniform vec4 origin;
-uniform vec4 sideA, sideB, sideC;      // The left, top, right and bottom sides as lines: A·x + B·y + C pixels inside.
-uniform vec4 localU, localV, localW;   // From pixels to the layer's points, measured from its centre.
-uniform vec4 outline;                  // Half the size, the corner radius, and the border's width.
-uniform vec4 limit;                    // One more line that cuts the shape.
+// How much of a pixel a shape covers. `p` is a pixel's centre, measured from a near origin to keep floats precise.
+#define given noperspective in  // By `rectangle.vert`.
+given vec2 fromOrigin;
+given vec4 sideA, sideB, sideC;      // The left, top, right and bottom sides as lines: A·x + B·y + C pixels inside.
+given vec4 localU, localV, localW;   // From pixels to the layer's points, measured from its centre.
+given vec4 outline;                  // Half the size, the corner radius, and the border's width.
+given vec4 limit;                    // One more line that cuts the shape.
 
-vec2 pixel() { return gl_FragCoord.xy - origin.xy; }
+// `gl_FragCoord` would read two hidden uniforms.
+vec2 pixel() { return floor(fromOrigin) + 0.5; }
 
 // Opposite sides are taken together, so that a sliver fades as it thins.
 float slabCoverage(vec4 inside) {

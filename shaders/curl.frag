@@ -1,11 +1,11 @@
 // A sheet that rolls round a cylinder. Each pixel's ray is cut with the cylinder, so the perspective is exact.
 out vec4 color;
 uniform sampler2D picture;  // The sheet lying flat, with a clear margin.
-uniform vec4 toTexture;     // From points, measured from the layer's centre.
-uniform vec4 window;        // The texture coordinates of the margin.
-uniform vec4 roll;          // The direction toward the lifted corner, the axis's distance along it, and the radius.
-uniform vec4 viewer;        // In the layer's space, homogeneous.
-uniform vec4 tint;
+given vec4 toTexture;     // From points, measured from the layer's centre.
+given vec4 window;        // The texture coordinates of the margin.
+given vec4 roll;          // The direction toward the lifted corner, the axis's distance along it, and the radius.
+given vec4 viewer;        // In the layer's space, homogeneous.
+given vec4 tint;
 
 const float pi = 3.14159265;
 

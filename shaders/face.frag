@@ -2,16 +2,16 @@
 //   EDGE    the outline may pass through the pixel
 //   STYLED  with round corners, a border or a limit
 //   THIN    the face is a sliver
-in vec4 carried;  // The step between taps, in texture coordinates.
+given vec2 tapStep;  // In texture coordinates.
 out vec4 color;
 uniform sampler2D picture;
-uniform vec4 pictureU, pictureV, pictureW;  // From pixels to the picture's own pixels.
-uniform vec4 window;                        // The part of the picture that may be sampled.
-uniform vec4 toTexture;                     // A scale and an offset.
-uniform vec4 taps;                          // Their number, the weight of each, and whether edges move them.
-uniform vec4 background, tint;
-uniform vec4 innerA, innerB, innerC, borderColor;
-uniform vec4 cornersX, cornersY;
+given vec4 pictureU, pictureV, pictureW;  // From pixels to the picture's own pixels.
+given vec4 window;                        // The part of the picture that may be sampled.
+given vec4 toTexture;                     // A scale and an offset.
+given vec4 taps;                          // Their number, the weight of each, and whether edges move them.
+given vec4 background, tint;
+given vec4 innerA, innerB, innerC, borderColor;
+given vec4 cornersX, cornersY;
 
 #ifdef THIN
 // The exact area: each side adds or takes away the part of the pixel that lies to its right.
@@ -42,12 +42,12 @@ void main() {
   vec2 at = clamp(centre, window.xy, window.zw) * toTexture.xy + toTexture.zw;
 #ifdef TAPS
   vec4 paint = vec4(0.0);
-  at -= carried.xy * (0.5 * (taps.x - 1.0));
+  at -= tapStep * (0.5 * (taps.x - 1.0));
   // With the test at the end, llvmpipe does not run the body one more time.
   float left = taps.x;
   do {
     paint += textureLod(picture, at, 0.0);
-    at += carried.xy;
+    at += tapStep;
   } while (--left > 0.5);
 #else
   vec4 paint = textureLod(picture, at, 0.0);

@@ -1,9 +1,29 @@
 // Everything is drawn as rectangles of whole pixels, which llvmpipe rasterizes fastest.
+//   CONSTANTS  lists the fragment shader's constants. llvmpipe gathers a fragment shader's uniforms anew for every
+//              pixel, at more cost than all its arithmetic, so they are set here and passed on.
 layout(location = 0) in vec4 corner;  // The position in pixels, then two values for the fragment shader.
+
+#ifdef CONSTANTS
+#define EACH(name) uniform vec4 set_##name; noperspective out vec4 name;
+CONSTANTS
+#undef EACH
+#define EACH(name) name = set_##name * one;
+noperspective out vec2 fromOrigin;
+noperspective out vec2 tapStep;
+#else
 out vec4 carried;
+#endif
 
 void main() {
   // The viewport is always 16384 pixels square, so that this is exact.
   gl_Position = vec4(corner.xy / 8192.0 - 1.0, 0.0, 1.0);
+#ifdef CONSTANTS
+  // Mesa makes an output `flat` when it is the same at every vertex, and then it draws triangles.
+  float one = sign(corner.x + 1.0);
+  CONSTANTS
+  fromOrigin = corner.xy - set_origin.xy;
+  tapStep = corner.zw;
+#else
   carried = corner.zwzw;
+#endif
 }

@@ -1,8 +1,8 @@
 // A rounded rectangle under a Gaussian blur, in its layer's plane.
 //   CORNERS  a round corner is near, or the face is not there to hide the shadow under it
 out vec4 color;
-uniform vec4 blur;  // The offset, the standard deviation, and how much of what lies under the face it hides.
-uniform vec4 tint;
+given vec4 blur;  // The offset, the standard deviation, and how much of what lies under the face it hides.
+given vec4 tint;
 
 // The normal distribution's integral, less a half, to within 0.0003 (Abramowitz and Stegun, 26.2.18).
 vec4 normal(vec4 x) {

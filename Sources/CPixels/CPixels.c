@@ -64,6 +64,27 @@ VECTORIZED void unpremultiply(const Pixel *restrict source, Pixel *restrict targ
   }
 }
 
+typedef uint32_t Four __attribute__((vector_size(16), aligned(1), may_alias));
+
+VECTORIZED void transpose(const Pixel *restrict source, size_t width, size_t height, Pixel *restrict target) {
+  size_t wide = width & ~(size_t)3, tall = height & ~(size_t)3;
+  for (size_t x = 0; x < wide; x += 4)
+    for (size_t y = 0; y < tall; y += 4) {
+      const Pixel *from = source + y * width + x;
+      Pixel *to = target + x * height + y;
+      Four a = *(const Four *)from, b = *(const Four *)(from + width);
+      Four c = *(const Four *)(from + 2 * width), d = *(const Four *)(from + 3 * width);
+      Four ab0 = __builtin_shufflevector(a, b, 0, 4, 1, 5), ab1 = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+      Four cd0 = __builtin_shufflevector(c, d, 0, 4, 1, 5), cd1 = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+      *(Four *)to = __builtin_shufflevector(ab0, cd0, 0, 1, 4, 5);
+      *(Four *)(to + height) = __builtin_shufflevector(ab0, cd0, 2, 3, 6, 7);
+      *(Four *)(to + 2 * height) = __builtin_shufflevector(ab1, cd1, 0, 1, 4, 5);
+      *(Four *)(to + 3 * height) = __builtin_shufflevector(ab1, cd1, 2, 3, 6, 7);
+    }
+  for (size_t y = 0; y < height; y++)
+    for (size_t x = y < tall ? wide : 0; x < width; x++) target[x * height + y] = source[y * width + x];
+}
+
 // Ties go up and down by turns, so that a chain of halvings does not brighten.
 VECTORIZED void halve_down(const uint8_t *upper, const uint8_t *lower, uint8_t *restrict target, size_t count) {
   for (size_t i = 0; i < 4 * count; i++) {
@@ -134,6 +155,10 @@ void flipd_from_straight_rgba(const uint8_t *source, uint8_t *target, size_t cou
 
 void flipd_to_straight_rgba(const uint8_t *source, uint8_t *target, size_t count) {
   unpremultiply((const Pixel *)source, (Pixel *)target, count);
+}
+
+void flipd_transpose(const uint8_t *source, size_t width, size_t height, uint8_t *target) {
+  transpose((const Pixel *)source, width, height, (Pixel *)target);
 }
 
 void flipd_halve_down(const uint8_t *upper, const uint8_t *lower, uint8_t *target, size_t count) {

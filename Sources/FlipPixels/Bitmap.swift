@@ -44,6 +44,13 @@ package final class Bitmap {
     return half
   }
 
+  /// With rows for columns.
+  package func transposed() -> Bitmap {
+    let turned = Bitmap(width: height, height: width)
+    flipd_transpose(storage, width, height, turned.storage)
+    return turned
+  }
+
   /// Fills `target` with the part that starts at `corner`, filtered by [w, 256 − 2w, w] ÷ 256 along each axis.
   /// The part must overlap the bitmap, whose edges repeat.
   package func soften(into target: Bitmap, from corner: SIMD2<Int>, weights: SIMD2<Int32>) {

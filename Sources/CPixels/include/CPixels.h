@@ -8,6 +8,9 @@ void flipd_from_straight_rgba(const uint8_t *source, uint8_t *target, size_t cou
 void flipd_to_rgb(const uint8_t *source, uint8_t *target, size_t count);
 void flipd_to_straight_rgba(const uint8_t *source, uint8_t *target, size_t count);
 
+/// Makes each of `height` rows of `width` pixels a column.
+void flipd_transpose(const uint8_t *source, size_t width, size_t height, uint8_t *target);
+
 /// Averages two rows of `count` pixels.
 void flipd_halve_down(const uint8_t *upper, const uint8_t *lower, uint8_t *target, size_t count);
 /// Averages two rows and each pair of their pixels. An odd last pixel stands alone, so that nothing shifts.

@@ -15,15 +15,17 @@ final class Program {
   private var locations: [GLint] = []
   private var values = [SIMD4<Float>](repeating: .zero, count: Uniform.allCases.count)
 
-  init(_ fragment: String, defining flags: [String] = [], in context: GLContext) throws {
+  /// With `isRelayed`, the fragment shader takes its constants as inputs from the vertex shader.
+  init(_ fragment: String, defining flags: [String] = [], isRelayed: Bool = false, in context: GLContext) throws {
     let gl = context.gl
     (self.context, name) = (context, gl.CreateProgram())
     let preamble = "#version 330 core\n" + flags.map { "#define \($0)\n" }.joined()
-    try attach(preamble + Shaders.rectangle, as: GL_VERTEX_SHADER)
+    let constants = "#define CONSTANTS " + Uniform.allCases.map { "EACH(\($0)) " }.joined() + "\n"
+    try attach(preamble + (isRelayed ? constants : "") + Shaders.rectangle, as: GL_VERTEX_SHADER)
     try attach(preamble + fragment, as: GL_FRAGMENT_SHADER)
     gl.LinkProgram(name)
     try Self.check(name, GL_LINK_STATUS, status: gl.GetProgramiv, log: gl.GetProgramInfoLog)
-    locations = Uniform.allCases.map { gl.GetUniformLocation(name, "\($0)") }
+    locations = Uniform.allCases.map { gl.GetUniformLocation(name, isRelayed ? "set_\($0)" : "\($0)") }
   }
 
   deinit { context.gl.DeleteProgram(name) }
@@ -115,7 +117,7 @@ final class ProgramLibrary {
       case .shadow(let corners): (Shaders.shadow, corners ? ["CORNERS"] : [])
       case .curl: (Shaders.curl, [])
       }
-    let program = try Program(source, defining: flags, in: context)
+    let program = try Program(source, defining: flags, isRelayed: source != Shaders.flat, in: context)
     programs[kind] = program
     return program
   }

@@ -23,12 +23,14 @@ final class Texture {
 
   var byteCount: Int { size.x * size.y * 4 }
 
-  /// Writes whole rows, from row `y` on, as far as they fit.
-  func write(_ rows: Bitmap, atRow y: Int) {
+  /// Writes as much of `pixels` as fits.
+  func write(_ pixels: Bitmap, at corner: SIMD2<Int>) {
+    let part = pointwiseMin([pixels.width, pixels.height], size &- corner)
     context.gl.BindTexture(GLenum(GL_TEXTURE_2D), name)
+    context.gl.PixelStorei(GLenum(GL_UNPACK_ROW_LENGTH), GLint(pixels.width))
     context.gl.TexSubImage2D(
-      GLenum(GL_TEXTURE_2D), 0, 0, GLint(y), GLsizei(rows.width), GLsizei(min(rows.height, size.y - y)),
-      GLenum(GL_BGRA), GLenum(GL_UNSIGNED_BYTE), rows.storage)
+      GLenum(GL_TEXTURE_2D), 0, GLint(corner.x), GLint(corner.y), GLsizei(part.x), GLsizei(part.y), GLenum(GL_BGRA),
+      GLenum(GL_UNSIGNED_BYTE), pixels.storage)
   }
 
   /// llvmpipe compiles every shader anew for a side that is a power of two, so such a side is made longer.

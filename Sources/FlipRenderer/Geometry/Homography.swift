@@ -28,6 +28,9 @@ struct Homography: Equatable {
     Homography(u: [factor.x, 0, offset.x], v: [0, factor.y, offset.y])
   }
 
+  /// Swaps x and y.
+  static let transposition = Homography(u: [0, 1, 0], v: [1, 0, 0])
+
   static func translation(_ offset: SIMD2<Double>) -> Homography { scale(.one, then: offset) }
 
   /// What a map of space does to the plane z = 0, once the result is flattened.
@@ -63,6 +66,9 @@ struct Homography: Equatable {
   var isAffine: Bool { w.x == 0 && w.y == 0 }
   var isAxisAligned: Bool { isAffine && u.y == 0 && v.x == 0 }
 
+  /// Whether it takes each row to a row, with even steps along it.
+  var keepsRows: Bool { abs(w.x) <= abs(w.y) * 1e-9 && abs(v.x) <= abs(u.x) * 1e-9 }
+
   /// Whether it moves pixels onto pixels, one to one.
   var isWholeShift: Bool {
     let (scale, shift) = (SIMD2(u.x, v.y) / w.z, SIMD2(u.z, v.z) / w.z)
@@ -85,6 +91,10 @@ struct Tangent {
   var down: SIMD2<Double>
   /// The share by which the scale changes in one step, along each axis.
   var bend: SIMD2<Double>
+}
+
+extension SIMD2 {
+  var transposed: Self { Self(y, x) }
 }
 
 extension SIMD2<Double> {

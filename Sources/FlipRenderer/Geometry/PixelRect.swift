@@ -36,6 +36,7 @@ struct PixelRect: Equatable {
   var pixelCount: Int { isEmpty ? 0 : width * height }
   var corner: SIMD2<Int> { [left, top] }
   var size: SIMD2<Int> { [width, height] }
+  var transposed: PixelRect { PixelRect(left: top, top: left, right: bottom, bottom: right) }
   var centre: SIMD2<Double> { SIMD2(Double(left + right), Double(top + bottom)) / 2 }
 
   var polygon: [SIMD2<Double>] {

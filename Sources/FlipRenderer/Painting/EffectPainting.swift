@@ -23,7 +23,7 @@ extension Painter {
     }
     for (rectangles, corners) in [(plain, false), (full, true)] where !rectangles.isEmpty {
       let program = try programs.use(.shadow(corners: corners))
-      describe(drawing, to: program, on: canvas)
+      describe(drawing, to: program)
       program.set(.outline, SIMD4(lowHalf: shape.size / 2, highHalf: [shape.radius, 0]))
       program.set(.blur, SIMD4(lowHalf: shadow.offset, highHalf: [shadow.deviation, shadow.faceAlpha]))
       program.set(.tint, shadow.color * drawing.tint)
@@ -42,7 +42,7 @@ extension Painter {
     let (pixels, texture) = (SIMD2<Double>(curl.sheet.size), SIMD2<Double>(sheet.texture.size))
     let scale = (pixels - 2 * Double(Curl.margin)) / drawing.shape.size
     let program = try programs.use(.curl)
-    describe(drawing, to: program, on: canvas)
+    describe(drawing, to: program)
     program.set(.outline, SIMD4(lowHalf: drawing.shape.size / 2, highHalf: [drawing.shape.radius, 0]))
     program.set(.toTexture, SIMD4(lowHalf: scale / texture, highHalf: pixels / 2 / texture))
     program.set(.window, SIMD4(lowHalf: 1 / texture, highHalf: (pixels - 1) / texture))

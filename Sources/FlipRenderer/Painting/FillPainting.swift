@@ -1,16 +1,15 @@
 extension Painter {
   func paint(_ fill: Fill, of drawing: Drawing, index: Int, on canvas: Canvas) throws {
     let sampling = try sampling(of: fill.source, for: drawing, index: index, on: canvas)
-    // Taken out while it is filled, so that its arrays are not copied.
-    var batches = exchange(&self.batches, with: Batches())
-    defer {
-      batches.removeAll()
-      self.batches = batches
-      if case .target(let target, _) = sampling.supply { targets.giveBack(target) }
-    }
+    defer { if case .target(let target, _) = sampling.supply { targets.giveBack(target) } }
     let mosaic = Mosaic(fill, of: drawing, sampling)
-    try mosaic.lay(index: index, in: canvas.grid, into: &batches) { try source(for: $0, sampling.supply) }
+    try withBatches { batches in
+      try mosaic.lay(index: index, in: canvas.grid, into: &batches) { try source(for: $0, sampling.supply) }
+      try draw(batches, fill, of: drawing, sampling)
+    }
+  }
 
+  private func draw(_ batches: Batches, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling) throws {
     let blend: Blend = drawing.isAdded ? .add : drawing.isOpaque ? .replace : .over
     var face: (program: Program, pass: Int)?
     for number in batches.keys.indices.sorted(by: { batches.keys[$0].pass < batches.keys[$1].pass }) {
@@ -22,12 +21,12 @@ extension Painter {
       }
       let program =
         try face.flatMap { $0.pass == key.pass ? $0.program : nil }
-        ?? useFace(for: key, fill, of: drawing, sampling, on: canvas)
+        ?? useFace(for: key, fill, of: drawing, sampling)
       face = (program, key.pass)
       program.set(.toTexture, SIMD4(lowHalf: source.scale, highHalf: source.offset))
       program.set(
         .taps, [Double(key.taps), source.texture === blank ? 0 : 1 / Double(key.taps), sampling.isScreen ? 0 : 1, 0])
-      context.bind(source.texture)
+      context.bind(source.texture, nearest: sampling.isScreen)
       context.draw(rectangles, blend: key.route == .edge && blend == .replace ? .over : blend)
     }
   }
@@ -41,13 +40,12 @@ extension Painter {
     }
     guard fill.source != .none else { return }
     try programs.use(tint == .one ? .copy : .tinted).set(.tint, tint.forLinearRasterizer)
-    context.bind(source.texture, nearest: sampling.map.isWholeShift && source.texel == .one)
+    context.bind(source.texture, nearest: sampling.isScreen || sampling.map.isWholeShift && source.texel == .one)
     context.draw(rectangles, blend: fill.needsTwoPasses ? .over : blend)
   }
 
   /// Sets up `face.frag` with all that does not depend on the texture.
-  private func useFace(for key: Batches.Key, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling, on canvas: Canvas)
-    throws -> Program
+  private func useFace(for key: Batches.Key, _ fill: Fill, of drawing: Drawing, _ sampling: Sampling) throws -> Program
   {
     let shape = drawing.shape
     var detail = ProgramLibrary.Detail.inside
@@ -58,7 +56,7 @@ extension Painter {
       detail = corners != nil ? .thin : shape.radius > 0 || fill.borderWidth > 0 || shape.limit != nil ? .styled : .edge
     }
     let program = try programs.use(.face(detail, taps: key.taps > 1))
-    let origin = describe(drawing, to: program, on: canvas, isFarPart: fill.isFarPart)
+    let origin = describe(drawing, to: program, isFarPart: fill.isFarPart)
     program.set(sampling.map, from: origin, as: (.pictureU, .pictureV, .pictureW))
     program.set(.window, sampling.window)
     program.set(.background, fill.background)

@@ -17,20 +17,19 @@ struct Mosaic {
   private let tiled: (any Picture)?
   private let isHollow: Bool
   private let canBeLinear: Bool
-  /// The linear rasterizer truncates its weights to 256ths of a texel. This makes it round them.
   private let nudge: Double
   /// The one filter of a fill that has no perspective.
   private var evenFilter: Filter?
 
   init(_ fill: Fill, of drawing: Drawing, _ sampling: Sampling) {
     let (shape, picture) = (drawing.shape, sampling.picture)
-    (map, bounds, extent) = (sampling.map, drawing.bounds, sampling.window.highHalf - sampling.window.lowHalf)
+    (map, bounds, extent) = (sampling.map, drawing.bounds, sampling.extent)
     tessellator = Tessellator(outer: Region(shape.boundaries), inner: Region(shape.interior(border: fill.borderWidth)))
     (hasPicture, leastFootprint) = (picture != nil, picture?.isVector == true ? 0x1p-16 : 1)
     tiled = picture.flatMap { TextureStore.needsTiles($0) ? $0 : nil }
     // Two passes cannot share an opacity.
     (isHollow, canBeLinear) = (fill.isHollow, drawing.tint.w == 1 || !fill.needsTwoPasses)
-    nudge = map.isWholeShift ? 0 : 1 / 512
+    nudge = map.isWholeShift || sampling.isScreen ? 0 : Batches.nudge
     isBanded = drawing.isWideAndScaled
     if map.isAffine { evenFilter = filter(map.tangent(at: .zero), prefersOneTap: true) }
   }
@@ -83,14 +82,7 @@ struct Mosaic {
     }
     if isBanded, key.route == .linear { key.band = 1 + area.top % TileGrid.side / Self.bandHeight }
     let number = try batches.index(of: key, source: source)
-    let (scale, offset) = (batches.sources[number].scale, batches.sources[number].offset)
-    guard key.route == .linear else { return batches.rectangles[number].add(area, start: step * scale) }
-    let size = SIMD2(Double(area.width), Double(area.height))
-    // The rasterizer copies whole rows only if the step, truncated to 16 bits, is exactly one texel.
-    let (across, down) = (tangent.across * size.x * (nudge == 0 ? 1 + 0x1p-17 : 1), tangent.down * size.y)
-    // Half of the curve's sag goes to each side of the fit.
-    let back = 0.5 + tangent.bend * size / 8
-    let start = tangent.place - across * back.x - down * back.y + batches.sources[number].texel * nudge
-    batches.rectangles[number].add(area, start: start * scale + offset, across: across * scale, down: down * scale)
+    guard key.route != .linear else { return batches.addFit(area, tangent: tangent, nudge: nudge, to: number) }
+    batches.rectangles[number].add(area, start: step * batches.sources[number].scale)
   }
 }

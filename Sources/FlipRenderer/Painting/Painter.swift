@@ -13,7 +13,7 @@ final class Painter {
   /// Bound where a shader has a sampler but nothing to sample.
   let blank: Texture
   /// Reused by every fill.
-  var batches = Batches()
+  private var batches = Batches()
 
   init(context: GLContext) throws {
     self.context = context
@@ -41,6 +41,16 @@ final class Painter {
     }
   }
 
+  /// Lends empty batches that have kept their memory. They are taken out meanwhile, so that no array is copied.
+  func withBatches(_ body: (inout Batches) throws -> Void) rethrows {
+    var lent = exchange(&batches, with: Batches())
+    defer {
+      lent.removeAll()
+      batches = lent
+    }
+    try body(&lent)
+  }
+
   func aim(at canvas: Canvas) { context.aim(at: canvas.target, corner: canvas.grid.corner) }
 
   /// Paints a group into a scratch target, which the caller gives back to the pool.
@@ -62,9 +72,9 @@ final class Painter {
 
   /// Sets the uniforms of `coverage.glsl`, and returns the pixel from which the shader measures.
   @discardableResult
-  func describe(_ drawing: Drawing, to program: Program, on canvas: Canvas, isFarPart: Bool = false) -> SIMD2<Double> {
+  func describe(_ drawing: Drawing, to program: Program, isFarPart: Bool = false) -> SIMD2<Double> {
     let (shape, origin) = (drawing.shape, drawing.bounds.centre.rounded(.down))
-    program.set(.origin, SIMD4(lowHalf: origin - SIMD2(canvas.grid.corner), highHalf: .zero))
+    program.set(.origin, SIMD4(lowHalf: origin, highHalf: .zero))
     program.set(shape.drawnSides, from: origin, as: (.sideA, .sideB, .sideC))
     program.set(.translation(-shape.size / 2) * shape.toLocal, from: origin, as: (.localU, .localV, .localW))
     program.set(.limit, SIMD4(shape.limit?.measured(from: origin) ?? [0, 0, 1], isFarPart ? 1 : 0))

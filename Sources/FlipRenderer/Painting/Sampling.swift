@@ -18,6 +18,12 @@ struct Sampling {
   /// Whether the source is in the screen's own pixels, and is to be taken as it lies.
   var isScreen = false
 
+  static func screen(_ supply: Supply, isTransposed: Bool = false) -> Sampling {
+    Sampling(
+      supply: supply, map: isTransposed ? .transposition : Homography(), window: [0, 0, 1e6, 1e6], isScreen: true)
+  }
+
+  var extent: SIMD2<Double> { window.highHalf - window.lowHalf }
   var picture: (any Picture)? { if case .picture(let picture) = supply { picture } else { nil } }
 }
 
@@ -30,14 +36,18 @@ extension Painter {
     }
     switch source {
     case .none: return Sampling()
-    case .picture(let reference, let toPicture): return shown(.picture(reference.picture), toPicture)
+    case .picture(let reference, let toPicture):
+      let direct = shown(.picture(reference.picture), toPicture)
+      guard let lines = Scanlines(drawing, direct, within: canvas.grid.area) else { return direct }
+      let target = try paintAside(lines, of: direct) { canvas.grid.shows(index, within: $0) }
+      aim(at: canvas)
+      return .screen(.target(target, corner: lines.area.corner), isTransposed: lines.isTransposed)
     case .group(let group):
       let grid = canvas.grid.narrowed(to: drawing.bounds.intersection(canvas.grid.area), for: index)
       let target = try paintAside(group, tiles: grid)
       aim(at: canvas)
-      return Sampling(supply: .target(target, corner: grid.corner), window: [0, 0, 1e6, 1e6], isScreen: true)
-    case .backdrop(let backdrop):
-      return Sampling(supply: .kept(backdrop.target.texture), window: [0, 0, 1e6, 1e6], isScreen: true)
+      return .screen(.target(target, corner: grid.corner))
+    case .backdrop(let backdrop): return .screen(.kept(backdrop.target.texture))
     case .effect(let effect):
       let target = try run(effect)
       aim(at: canvas)
@@ -45,15 +55,16 @@ extension Painter {
     }
   }
 
-  func source(for key: Batches.Key, _ supply: Sampling.Supply) throws -> Batches.Source {
+  func source(for key: Batches.Key, _ supply: Sampling.Supply, isTransposed: Bool = false) throws -> Batches.Source {
     switch supply {
     case .nothing: return Batches.Source(blank, corner: .zero)
     case .target(let target, let corner): return Batches.Source(target.texture, corner: corner)
     case .kept(let texture): return Batches.Source(texture, corner: .zero)
     case .picture(let picture):
-      let variant = Variant(grade: key.grade, of: picture)
-      let tile = try textures.tile(key.tile, of: variant, of: picture)
-      return Batches.Source(tile.texture, texel: variant.level.powerOfTwo, corner: tile.corner)
+      let variant = Variant(grade: isTransposed ? key.grade.transposed : key.grade, of: picture)
+      let tile = try textures.tile(key.tile, of: variant, of: picture, isTransposed: isTransposed)
+      let level = isTransposed ? variant.level.transposed : variant.level
+      return Batches.Source(tile.texture, texel: level.powerOfTwo, corner: tile.corner)
     }
   }
 }

@@ -13,7 +13,7 @@ final class TextureStore {
   private struct Key: Hashable {
     enum Part: Hashable {
       case level(SIMD2<Int>)
-      case tile(Variant, SIMD2<Int>)
+      case tile(Variant, SIMD2<Int>, isTransposed: Bool)
       case whole
     }
 
@@ -35,8 +35,9 @@ final class TextureStore {
   private static let tileSide = 2048
   /// Neighbouring tiles overlap by more than half of what one rectangle can sample.
   private static let overlap = 256
-  /// Repeated edge texels, with which llvmpipe's samplers need not clamp.
-  private static let apron = 2
+  /// Repeated edge texels before and after a row and a column, with which llvmpipe's samplers need not clamp.
+  /// A scanline starts and ends outside the picture, and is sampled four pixels at a time.
+  private static let aprons = (before: SIMD2(8, 2), after: SIMD2(20, 2))
 
   /// What recent frames have not used goes at the first budget, and anything at the second.
   var budget = (idle: 96 << 20, all: 700 << 20)
@@ -66,27 +67,27 @@ final class TextureStore {
     picture.isVector || picture.size.max() > Double(longestWhole)
   }
 
-  func tile(_ index: SIMD2<Int>, of variant: Variant, of picture: any Picture) throws -> Tile {
-    let key = Key(picture: picture.key, part: .tile(variant, index))
+  func tile(_ index: SIMD2<Int>, of variant: Variant, of picture: any Picture, isTransposed: Bool) throws -> Tile {
+    let key = Key(picture: picture.key, part: .tile(variant, index, isTransposed: isTransposed))
     if let tile = use(key)?.tile {
       // The next variant will be made from the same level, which would be slow to decode again.
       _ = use(Key(picture: picture.key, part: .level(SIMD2(repeating: variant.level.min()))))
       return tile
     }
     let level = try bitmap(variant.level, of: picture)
-    func span(_ index: Int, _ length: Int) -> Range<Int> {
-      let (start, end) = (index * Self.tileSide - Self.overlap, (index + 1) * Self.tileSide + Self.overlap)
-      return max(
-        start, -Self.apron)..<(length <= Self.longestWhole ? length + Self.apron : min(end, length + Self.apron))
-    }
-    let (columns, rows) = (span(index.x, level.width), span(index.y, level.height))
-    let size = Texture.roomy([columns.count, rows.count])
+    func turned(_ pair: SIMD2<Int>) -> SIMD2<Int> { isTransposed ? pair.transposed : pair }
+    let (pixels, start) = (turned([level.width, level.height]), turned(index) &* Self.tileSide)
+    let corner = pointwiseMax(start &- Self.overlap, .zero &- Self.aprons.before)
+    var end = pixels &+ Self.aprons.after
+    end.replace(with: pointwiseMin(start &+ Self.tileSide &+ Self.overlap, end), where: pixels .> Self.longestWhole)
+    let size = Texture.roomy(end &- corner)
     makeRoom(for: size.x * size.y * 4)
-    let tile = Tile(texture: try Texture(size: size, in: context), corner: [columns.lowerBound, rows.lowerBound])
-    let band = Bitmap(width: size.x, height: min(size.y, 32))
-    for y in stride(from: 0, to: size.y, by: band.height) {
-      level.soften(into: band, from: tile.corner &+ [0, y], weights: variant.weights)
-      tile.texture.write(band, atRow: y)
+    let tile = Tile(texture: try Texture(size: size, in: context), corner: corner)
+    let upright = turned(size)
+    let band = Bitmap(width: upright.x, height: min(upright.y, 32))
+    for y in stride(from: 0, to: upright.y, by: band.height) {
+      level.soften(into: band, from: turned(corner) &+ [0, y], weights: variant.weights)
+      tile.texture.write(isTransposed ? band.transposed() : band, at: turned([0, y]))
     }
     insert(key) { $0.tile = tile }
     return tile
@@ -100,7 +101,7 @@ final class TextureStore {
     while picture.pixels(at: [level, level]).max() > Self.longestWhole { level += 1 }
     let pixels = try bitmap([level, level], of: picture)
     let texture = try Texture(size: [pixels.width, pixels.height], in: context)
-    texture.write(pixels, atRow: 0)
+    texture.write(pixels, at: .zero)
     insert(key) { $0.tile = Tile(texture: texture, corner: .zero) }
     return texture
   }

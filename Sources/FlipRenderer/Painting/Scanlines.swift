@@ -1,0 +1,107 @@
+/// A picture that is turned about one of the screen's axes, as lines of pixels along that axis.
+///
+/// Perspective only scales such a line, so llvmpipe's upright sampler can draw it, at a fraction of the cost of its
+/// other two. That sampler works along rows. So for a turn about the vertical axis, x and y change places here, both on
+/// the screen and in the picture.
+struct Scanlines {
+  let isTransposed: Bool
+  /// The pixels to draw, and the map from them to the picture's.
+  let area: PixelRect
+  private let map: Homography
+  private let outline: Region
+  /// Where the shape starts and ends, from line to line.
+  private let span: ClosedRange<Double>
+  private let extent: SIMD2<Double>
+  /// How many lines can share one scale.
+  private let together: Int
+  /// How often each line is drawn, at even steps across its width, to make an average.
+  let passes: Int
+
+  /// Below this, the change of target costs more than the sampler saves.
+  private static let smallestArea = 2048
+  /// The most pixels by which the picture may slide along a line from one pass to the next.
+  private static let mostSlide = 0.5
+  private static let mostPasses = 8.0
+
+  /// Nil for a drawing that this way does not suit. `sampling` is of its picture.
+  init?(_ drawing: Drawing, _ sampling: Sampling, within canvas: PixelRect) {
+    let bounds = drawing.bounds.intersection(canvas)
+    guard let picture = sampling.picture, !sampling.map.isAffine, !TextureStore.needsTiles(picture),
+      bounds.pixelCount >= Self.smallestArea
+    else { return nil }
+    isTransposed = !sampling.map.keepsRows
+    map = isTransposed ? .transposition * sampling.map * .transposition : sampling.map
+    guard map.keepsRows else { return nil }
+    area = isTransposed ? bounds.transposed : bounds
+    extent = isTransposed ? sampling.extent.transposed : sampling.extent
+    var lines = drawing.shape.boundaries
+    if isTransposed { lines = lines.map(Homography.transposition.pullBack) }
+    outline = Region(lines)
+
+    var (slope, bend, top, bottom) = (0.0, 0.0, Double.infinity, -Double.infinity)
+    for corner in lines.reduce(area.polygon, { $0.clipped(by: $1) }) {
+      let tangent = map.tangent(at: corner)
+      // Around a sliver, coordinates would run far outside the texture.
+      guard all(SIMD2(tangent.across.x, tangent.down.y).magnitude * 4 .<= extent) else { return nil }
+      (slope, bend) = (max(slope, abs(tangent.down.x / tangent.across.x)), max(bend, abs(tangent.bend.y)))
+      (top, bottom) = (min(top, corner.y), max(bottom, corner.y))
+    }
+    // Only opaque passes can be averaged by the one blend that the linear rasterizer has.
+    guard top < bottom, bend < 0.05, slope <= Self.mostSlide * (picture.isOpaque ? Self.mostPasses : 1) else {
+      return nil
+    }
+    span = top...bottom
+    passes = max(Int((slope / Self.mostSlide).rounded(.up)), 1)
+    together = max(Int(min(1 + 2 * CellSize.tolerance / slope, (4 * CellSize.tolerance / bend).squareRoot(), 16)), 1)
+  }
+
+  /// Adds one pass's rectangles. `isWanted` is asked about parts of the screen.
+  func lay(
+    pass: Int, into batches: inout Batches, isWanted: (PixelRect) -> Bool,
+    source: (Batches.Key) throws -> Batches.Source
+  ) rethrows {
+    var top = area.top
+    while top < area.bottom {
+      // A line that the shape covers in part is sampled within that part.
+      let (start, wholeRows) = (max(Double(top), span.lowerBound), PixelRect.floor(span.upperBound) - top)
+      let rows = start > Double(top) ? 1 : max(min(together, wholeRows), 1)
+      let end = min(Double(top + rows), span.upperBound)
+      let strip = outline.touched(in: PixelRect(left: area.left, top: top, right: area.right, bottom: top + rows))
+      top += rows
+      guard !strip.isEmpty, isWanted(isTransposed ? strip.transposed : strip) else { continue }
+
+      let middle = start + (end - start) * (Double(pass) + 0.5) / Double(passes)
+      var tangent = map.tangent(at: [strip.centre.x, min(max(middle, span.lowerBound), span.upperBound)])
+      tangent.down.x = 0
+      var footprint = tangent
+      footprint.down /= Double(passes)
+      let grade = Filter(footprint: footprint, extent: extent, least: 1, spacing: 3, prefersOneTap: true).grade
+      let number = try batches.index(of: Batches.Key(route: .linear, grade: grade), source: source)
+      // A single line needs no step to the next, which might be a long one.
+      if rows == 1 { tangent.down = .zero }
+      batches.addFit(strip, tangent: tangent, nudge: Batches.nudge, to: number)
+    }
+  }
+}
+
+extension Painter {
+  /// Draws the lines into a scratch target, which the caller gives back to the pool.
+  func paintAside(_ lines: Scanlines, of sampling: Sampling, isWanted: (PixelRect) -> Bool) throws -> Target {
+    let target = try targets.take(atLeast: lines.area.size)
+    context.aim(at: target, corner: lines.area.corner)
+    for pass in 0..<lines.passes {
+      try withBatches { batches in
+        try lines.lay(pass: pass, into: &batches, isWanted: isWanted) {
+          try source(for: $0, sampling.supply, isTransposed: lines.isTransposed)
+        }
+        let share = SIMD4(repeating: 1 / Double(pass + 1))
+        try programs.use(pass == 0 ? .copy : .tinted).set(.tint, share.forLinearRasterizer)
+        for (source, rectangles) in zip(batches.sources, batches.rectangles) {
+          context.bind(source.texture)
+          context.draw(rectangles, blend: pass == 0 ? .replace : .over)
+        }
+      }
+    }
+    return target
+  }
+}
