@@ -47,8 +47,14 @@ package final class Bitmap {
   /// With rows for columns.
   package func transposed() -> Bitmap {
     let turned = Bitmap(width: height, height: width)
-    flipd_transpose(storage, width, height, turned.storage)
+    transpose([width, height], into: turned)
     return turned
+  }
+
+  /// The same, for a block of this size at the start of each bitmap.
+  package func transpose(_ size: SIMD2<Int>, into target: Bitmap) {
+    precondition(size.x * size.y * 4 <= min(byteCount, target.byteCount))
+    flipd_transpose(storage, size.x, size.y, target.storage)
   }
 
   /// Fills `target` with the part that starts at `corner`, filtered by [w, 256 − 2w, w] ÷ 256 along each axis.

@@ -4,8 +4,6 @@ import FlipScene
 /// A posed frame in, pixels out. It belongs to the thread that made it.
 package final class Renderer {
   private let painter: Painter
-  /// Small enough to stay in the processor's cache between being read and being packed.
-  private let band = Bitmap(width: 16_384, height: 2)
 
   /// `backend` is `osmesa`, `egl`, or nil for the first that works.
   package init(backend: String?) throws { painter = try Painter(context: GLContext(backend: backend)) }
@@ -32,7 +30,7 @@ package final class Renderer {
     let previous = surface.shown.flatMap { $0.base == base && $0.suitsSlabs == group.suitsSlabs ? $0 : nil }
     var grid = TileGrid(area: surface.area, painted: previous == nil)
     if let previous { grid.damage(changesFrom: previous.drawings, to: group.drawings) }
-    guard !grid.isBlank else { return false }
+    guard !grid.damaged.isEmpty else { return false }
 
     surface.shown = nil
     painter.textures.beginFrame(showing: group.drawings)
@@ -43,7 +41,7 @@ package final class Renderer {
         try paint(group, tiles: TileGrid(slab: row), on: surface, rows: TileGrid.side)
       }
     } else {
-      let runs = grid.paintedRuns
+      let runs = grid.runs(within: grid.area)
       let shortened = try previous.flatMap {
         try surface.shortened(group, after: $0, repainting: runs, painter: painter)
       }
@@ -59,17 +57,7 @@ package final class Renderer {
     let size = SIMD2(surface.frame.width, rows)
     let target = try surface.targets[rows] ?? Target(size: size, in: painter.context)
     surface.targets[rows] = target
-    try painter.paint(group, on: Painter.Canvas(target: target, grid: grid))
-    for run in grid.paintedRuns {
-      let step = band.width * band.height / run.width
-      for top in stride(from: run.top, to: run.bottom, by: step) {
-        let rows = top..<min(top + step, run.bottom)
-        let part = PixelRect(
-          left: run.left, top: top - grid.corner.y, right: run.right, bottom: rows.upperBound - grid.corner.y)
-        painter.context.read(part, into: band)
-        surface.frame.store(band, columns: run.left..<run.right, rows: rows)
-      }
-    }
+    try painter.paint(Canvas(group, target: target, grid: grid, frame: surface.frame))
   }
 
   /// Has llvmpipe compile the shaders that most jobs need, so that the first request does not wait for them.

@@ -50,6 +50,22 @@ struct PixelRect: Equatable {
       bottom: min(bottom, other.bottom))
   }
 
+  func overlaps(_ other: PixelRect) -> Bool { !intersection(other).isEmpty }
+  func contains(_ other: PixelRect) -> Bool { intersection(other) == other }
+
+  /// Visits what lies above, beside and below a rectangle that overlaps this one.
+  func forEachPart(outside other: PixelRect, _ visit: (PixelRect) throws -> Void) rethrows {
+    let hole = intersection(other)
+    if top < hole.top { try visit(PixelRect(left: left, top: top, right: right, bottom: hole.top)) }
+    if left < hole.left { try visit(PixelRect(left: left, top: hole.top, right: hole.left, bottom: hole.bottom)) }
+    if hole.right < right { try visit(PixelRect(left: hole.right, top: hole.top, right: right, bottom: hole.bottom)) }
+    if hole.bottom < bottom { try visit(PixelRect(left: left, top: hole.bottom, right: right, bottom: bottom)) }
+  }
+
+  func moved(by step: SIMD2<Int>) -> PixelRect {
+    PixelRect(left: left + step.x, top: top + step.y, right: right + step.x, bottom: bottom + step.y)
+  }
+
   func grown(by margin: Int) -> PixelRect {
     PixelRect(left: left - margin, top: top - margin, right: right + margin, bottom: bottom + margin)
   }

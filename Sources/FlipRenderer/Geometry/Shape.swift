@@ -69,6 +69,15 @@ struct Shape: Equatable {
     return local.allSatisfy { toScreen.w.value(at: $0) > 0 } ? local.map(toScreen.apply) : nil
   }
 
+  /// The upright block between the corners, short of the round ones. It is a guess at what the shape fills.
+  var uprightMiddle: PixelRect {
+    var straight = self
+    (straight.toLocal, straight.size.y) = (.translation([0, -radius]) * toLocal, size.y - 2 * radius)
+    guard let corners = straight.corners else { return .empty }
+    let (xs, ys) = (corners.map(\.x).sorted(), corners.map(\.y).sorted())
+    return PixelRect(around: [[xs[1], ys[1]], [xs[2], ys[2]]]).grown(by: isPixelAligned ? 0 : -1)
+  }
+
   /// The least distance in pixels between opposite sides, at the rectangle's middle.
   var thickness: Double {
     guard let middle = toLocal.inverse?.apply(to: size / 2) else { return 0 }

@@ -35,7 +35,7 @@ struct Batches {
   }
 
   /// The linear rasterizer truncates its weights to 256ths of a texel. This share of a texel makes it round them.
-  static let nudge = 1.0 / 512
+  private static let nudge = 1.0 / 512
 
   private(set) var keys: [Key] = []
   private(set) var sources: [Source] = []
@@ -61,15 +61,15 @@ struct Batches {
     return recent
   }
 
-  /// Adds a rectangle for the linear rasterizer. `tangent` is taken at its centre. `nudge` is 0 for an exact copy.
-  mutating func addFit(_ area: PixelRect, tangent: Tangent, nudge: Double, to number: Int) {
+  /// Adds a rectangle for the linear rasterizer. `tangent` is taken at its centre.
+  mutating func addFit(_ area: PixelRect, tangent: Tangent, isCopy: Bool, to number: Int) {
     let (scale, offset) = (sources[number].scale, sources[number].offset)
     let size = SIMD2(Double(area.width), Double(area.height))
     // The rasterizer copies whole rows only if the step, truncated to 16 bits, is exactly one texel.
-    let (across, down) = (tangent.across * size.x * (nudge == 0 ? 1 + 0x1p-17 : 1), tangent.down * size.y)
+    let (across, down) = (tangent.across * size.x * (isCopy ? 1 + 0x1p-17 : 1), tangent.down * size.y)
     // Half of the curve's sag goes to each side of the fit.
     let back = 0.5 + tangent.bend * size / 8
-    let start = tangent.place - across * back.x - down * back.y + sources[number].texel * nudge
+    let start = tangent.place - across * back.x - down * back.y + sources[number].texel * (isCopy ? 0 : Self.nudge)
     rectangles[number].add(area, start: start * scale + offset, across: across * scale, down: down * scale)
   }
 }

@@ -16,7 +16,7 @@ extension Painter {
       tessellator.cover(band, stripHeight: 32) { area, isUnderFace in
         guard !isUnderFace else { return }
         area.forEachCell(width: 32) { area in
-          guard canvas.grid.shows(index, x: area.left, y: area.top) else { return }
+          guard canvas.grid.shows(index, within: area) else { return }
           if isPlain, isAwayFromCorners(area) { plain.add(area) } else { full.add(area) }
         }
       }
@@ -36,9 +36,7 @@ extension Painter {
     defer { targets.giveBack(sheet) }
     aim(at: canvas)
     var rectangles = Rectangles()
-    canvas.grid.forEachTile(touching: drawing.bounds) { tile in
-      if canvas.grid.shows(index, x: tile.left, y: tile.top) { rectangles.add(tile.intersection(drawing.bounds)) }
-    }
+    canvas.grid.forEachBarePart(of: drawing.bounds, showing: index) { rectangles.add($0) }
     let (pixels, texture) = (SIMD2<Double>(curl.sheet.size), SIMD2<Double>(sheet.texture.size))
     let scale = (pixels - 2 * Double(Curl.margin)) / drawing.shape.size
     let program = try programs.use(.curl)

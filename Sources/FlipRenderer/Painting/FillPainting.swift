@@ -2,10 +2,26 @@ extension Painter {
   func paint(_ fill: Fill, of drawing: Drawing, index: Int, on canvas: Canvas) throws {
     let sampling = try sampling(of: fill.source, for: drawing, index: index, on: canvas)
     defer { if case .target(let target, _) = sampling.supply { targets.giveBack(target) } }
+    var (fill, drawing) = (fill, drawing)
+    if sampling.shade != .one {
+      (fill.background, fill.borderColor) = (fill.background * sampling.shade, fill.borderColor * sampling.shade)
+      drawing.tint = .one
+    }
+    if drawing.tint == .one, !fill.needsTwoPasses { deliver(sampling, index: index, from: canvas) }
+    aim(at: canvas)
     let mosaic = Mosaic(fill, of: drawing, sampling)
     try withBatches { batches in
       try mosaic.lay(index: index, in: canvas.grid, into: &batches) { try source(for: $0, sampling.supply) }
       try draw(batches, fill, of: drawing, sampling)
+    }
+  }
+
+  /// Reads the final part of a source straight into the frame, which spares copying it to the canvas first.
+  private func deliver(_ sampling: Sampling, index: Int, from canvas: Canvas) {
+    guard let frame = canvas.frame, sampling.isScreen, case .target(_, let corner) = sampling.supply else { return }
+    let later = canvas.group.drawings[(index + 1)...]
+    for run in canvas.grid.deliverCover(of: index, isFinal: { core in !later.contains { $0.bounds.overlaps(core) } }) {
+      readback.copy(run, corner: corner, isTransposed: sampling.map == .transposition, to: frame)
     }
   }
 

@@ -17,7 +17,8 @@ struct Mosaic {
   private let tiled: (any Picture)?
   private let isHollow: Bool
   private let canBeLinear: Bool
-  private let nudge: Double
+  /// Whether pixels are taken as they are, so that it does not matter how the fill is cut.
+  private let isCopy: Bool
   /// The one filter of a fill that has no perspective.
   private var evenFilter: Filter?
 
@@ -29,7 +30,7 @@ struct Mosaic {
     tiled = picture.flatMap { TextureStore.needsTiles($0) ? $0 : nil }
     // Two passes cannot share an opacity.
     (isHollow, canBeLinear) = (fill.isHollow, drawing.tint.w == 1 || !fill.needsTwoPasses)
-    nudge = map.isWholeShift || sampling.isScreen ? 0 : Batches.nudge
+    isCopy = map.isWholeShift || sampling.isScreen
     isBanded = drawing.isWideAndScaled
     if map.isAffine { evenFilter = filter(map.tangent(at: .zero), prefersOneTap: true) }
   }
@@ -44,7 +45,7 @@ struct Mosaic {
   func lay(index: Int, in grid: TileGrid, into batches: inout Batches, source: (Batches.Key) throws -> Batches.Source)
     rethrows
   {
-    for band in tessellator.bands(in: bounds.intersection(grid.area)) {
+    for band in tessellator.bands(in: bounds.intersection(grid.area)) where band.overlaps(grid.damaged) {
       var cell = CellSize(bend: map.isAffine ? .zero : bend(in: band))
       if isBanded { cell.height = Self.bandHeight }
       try tessellator.cover(band, stripHeight: cell.height) { area, isInterior in
@@ -52,8 +53,13 @@ struct Mosaic {
         if isBanded, grid.isSlab, tiled == nil {
           return try add(area, isInterior: isInterior, isAffine: true, to: &batches, source: source)
         }
+        if isCopy, isInterior {
+          return try grid.forEachBarePart(of: area, showing: index) {
+            try add($0, isInterior: true, isAffine: true, to: &batches, source: source)
+          }
+        }
         try area.forEachCell(width: cell.width) { area in
-          guard grid.shows(index, x: area.left, y: area.top) else { return }
+          guard grid.shows(index, within: area) else { return }
           try add(area, isInterior: isInterior, isAffine: cell.isAffine, to: &batches, source: source)
         }
       }
@@ -82,7 +88,7 @@ struct Mosaic {
     }
     if isBanded, key.route == .linear { key.band = 1 + area.top % TileGrid.side / Self.bandHeight }
     let number = try batches.index(of: key, source: source)
-    guard key.route != .linear else { return batches.addFit(area, tangent: tangent, nudge: nudge, to: number) }
+    guard key.route != .linear else { return batches.addFit(area, tangent: tangent, isCopy: isCopy, to: number) }
     batches.rectangles[number].add(area, start: step * batches.sources[number].scale)
   }
 }

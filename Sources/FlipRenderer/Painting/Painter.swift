@@ -1,15 +1,10 @@
 /// Paints lists of drawings into targets.
 final class Painter {
-  /// A target, and which of its tiles are painted.
-  struct Canvas {
-    let target: Target
-    var grid: TileGrid
-  }
-
   let context: GLContext
   let programs: ProgramLibrary
   let textures: TextureStore
   let targets: TargetPool
+  let readback: Readback
   /// Bound where a shader has a sampler but nothing to sample.
   let blank: Texture
   /// Reused by every fill.
@@ -20,17 +15,15 @@ final class Painter {
     programs = ProgramLibrary(context: context)
     textures = TextureStore(context: context)
     targets = TargetPool(context: context)
+    readback = Readback(context: context)
     blank = try Texture(size: [3, 3], in: context)
   }
 
-  func paint(_ group: Group, on canvas: Canvas) throws {
-    var canvas = canvas
-    canvas.grid.hideCovered(by: group.drawings)
+  func paint(_ canvas: Canvas) throws {
+    let group = canvas.group
     aim(at: canvas)
     var ground = Rectangles()
-    canvas.grid.forEachTile(touching: canvas.grid.area) { tile in
-      if canvas.grid.shows(TileGrid.base, x: tile.left, y: tile.top) { ground.add(tile) }
-    }
+    canvas.grid.forEachBarePart(of: canvas.grid.area, showing: TileGrid.base) { ground.add($0) }
     try drawSolid(ground, color: group.base, blend: .replace)
     for (index, drawing) in group.drawings.enumerated() where canvas.grid.shows(index, within: drawing.bounds) {
       switch drawing.kind {
@@ -39,6 +32,8 @@ final class Painter {
       case .curl(let curl): try paint(curl, of: drawing, index: index, on: canvas)
       }
     }
+    guard let frame = canvas.frame else { return }
+    canvas.grid.forEachUndeliveredRun { readback.copy($0, corner: canvas.grid.corner, to: frame) }
   }
 
   /// Lends empty batches that have kept their memory. They are taken out meanwhile, so that no array is copied.
@@ -56,7 +51,7 @@ final class Painter {
   /// Paints a group into a scratch target, which the caller gives back to the pool.
   func paintAside(_ group: Group, tiles grid: TileGrid) throws -> Target {
     let target = try targets.take(atLeast: grid.area.corner &+ grid.area.size &- grid.corner)
-    try paint(group, on: Canvas(target: target, grid: grid))
+    try paint(Canvas(group, target: target, grid: grid))
     return target
   }
 

@@ -17,6 +17,8 @@ struct Sampling {
   var window = SIMD4<Double>.zero
   /// Whether the source is in the screen's own pixels, and is to be taken as it lies.
   var isScreen = false
+  /// The part of the drawing's tint that the source has already.
+  var shade = SIMD4<Double>.one
 
   static func screen(_ supply: Supply, isTransposed: Bool = false) -> Sampling {
     Sampling(
@@ -28,7 +30,7 @@ struct Sampling {
 }
 
 extension Painter {
-  /// Paints a fill's source first, where that is a group or an effect.
+  /// Paints a fill's source first, where it needs that. The target that it is painted in is left current.
   func sampling(of source: Fill.Source, for drawing: Drawing, index: Int, on canvas: Canvas) throws -> Sampling {
     func shown(_ supply: Sampling.Supply, _ toSource: Homography) -> Sampling {
       let window = SIMD4(lowHalf: toSource.apply(to: .zero), highHalf: toSource.apply(to: drawing.shape.size))
@@ -39,18 +41,18 @@ extension Painter {
     case .picture(let reference, let toPicture):
       let direct = shown(.picture(reference.picture), toPicture)
       guard let lines = Scanlines(drawing, direct, within: canvas.grid.area) else { return direct }
-      let target = try paintAside(lines, of: direct) { canvas.grid.shows(index, within: $0) }
-      aim(at: canvas)
-      return .screen(.target(target, corner: lines.area.corner), isTransposed: lines.isTransposed)
+      let shade = drawing.tint.w == 1 ? drawing.tint : .one
+      let target = try paintAside(lines, of: direct, shade: shade) { canvas.grid.shows(index, within: $0) }
+      var drawn = Sampling.screen(.target(target, corner: lines.area.corner), isTransposed: lines.isTransposed)
+      drawn.shade = shade
+      return drawn
     case .group(let group):
       let grid = canvas.grid.narrowed(to: drawing.bounds.intersection(canvas.grid.area), for: index)
       let target = try paintAside(group, tiles: grid)
-      aim(at: canvas)
       return .screen(.target(target, corner: grid.corner))
     case .backdrop(let backdrop): return .screen(.kept(backdrop.target.texture))
     case .effect(let effect):
       let target = try run(effect)
-      aim(at: canvas)
       return shown(.target(target, corner: [-1, -1]), .scale(SIMD2(effect.from.size) / drawing.shape.size))
     }
   }

@@ -79,14 +79,16 @@ struct Scanlines {
       let number = try batches.index(of: Batches.Key(route: .linear, grade: grade), source: source)
       // A single line needs no step to the next, which might be a long one.
       if rows == 1 { tangent.down = .zero }
-      batches.addFit(strip, tangent: tangent, nudge: Batches.nudge, to: number)
+      batches.addFit(strip, tangent: tangent, isCopy: false, to: number)
     }
   }
 }
 
 extension Painter {
   /// Draws the lines into a scratch target, which the caller gives back to the pool.
-  func paintAside(_ lines: Scanlines, of sampling: Sampling, isWanted: (PixelRect) -> Bool) throws -> Target {
+  func paintAside(_ lines: Scanlines, of sampling: Sampling, shade: SIMD4<Double>, isWanted: (PixelRect) -> Bool) throws
+    -> Target
+  {
     let target = try targets.take(atLeast: lines.area.size)
     context.aim(at: target, corner: lines.area.corner)
     for pass in 0..<lines.passes {
@@ -94,8 +96,8 @@ extension Painter {
         try lines.lay(pass: pass, into: &batches, isWanted: isWanted) {
           try source(for: $0, sampling.supply, isTransposed: lines.isTransposed)
         }
-        let share = SIMD4(repeating: 1 / Double(pass + 1))
-        try programs.use(pass == 0 ? .copy : .tinted).set(.tint, share.forLinearRasterizer)
+        let tint = shade / Double(pass + 1)
+        try programs.use(tint == .one ? .copy : .tinted).set(.tint, tint.forLinearRasterizer)
         for (source, rectangles) in zip(batches.sources, batches.rectangles) {
           context.bind(source.texture)
           context.draw(rectangles, blend: pass == 0 ? .replace : .over)

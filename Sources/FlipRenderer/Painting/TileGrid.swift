@@ -1,22 +1,43 @@
-/// For each of llvmpipe's 64-pixel tiles in an area: whether it is to be painted, and from which drawing on.
+/// For each of llvmpipe's 64-pixel tiles in an area: which part of it is to be painted, and from which drawing on.
 ///
-/// Outside a slab, no rectangle crosses a tile's boundary. So a tile has the same bytes whichever others are painted with it.
+/// What lands outside that part does not matter, since it is never read. A rectangle that resamples is drawn whole or
+/// not at all, so a pixel has the same bytes whichever others are painted with it.
 struct TileGrid {
+  private struct Tile {
+    var damage = PixelRect.empty
+    var firstDrawing = TileGrid.base
+  }
+
+  /// A large block of pixels that an opaque drawing fills.
+  private struct Cover {
+    let drawing: Int
+    let core: PixelRect
+    /// Whether its pixels have gone to the frame without passing through this grid's target.
+    var isDelivered = false
+  }
+
   static let side = 64
-  private static let skipped = Int32.max
   /// The index of the base colour, which lies under the first drawing.
   static let base = -1
+  /// Every rectangle is held against every cover, so there are few, and none is small.
+  private static let mostCovers = 12
+  private static let smallestCover = 4096
 
   let area: PixelRect
   /// A slab is always painted whole, so its rectangles may span tiles.
   private(set) var isSlab = false
-  private let tiles: PixelRect
-  private var firstDrawings: [Int32]
+  /// The columns and rows of the tiles.
+  private let range: PixelRect
+  private var tiles: [Tile]
+  private var covers: [Cover] = []
+  /// Around all the damage.
+  private(set) var damaged = PixelRect.empty
 
   init(area: PixelRect, painted: Bool) {
     self.area = area
-    tiles = Self.tiles(touching: area)
-    firstDrawings = Array(repeating: painted ? Int32(Self.base) : Self.skipped, count: tiles.width * tiles.height)
+    range = Self.range(touching: area)
+    tiles = Array(repeating: Tile(), count: range.width * range.height)
+    if painted { damage(area) }
   }
 
   init(slab: PixelRect) {
@@ -24,7 +45,7 @@ struct TileGrid {
     isSlab = true
   }
 
-  private static func tiles(touching area: PixelRect) -> PixelRect {
+  private static func range(touching area: PixelRect) -> PixelRect {
     area.isEmpty
       ? .empty
       : PixelRect(
@@ -32,100 +53,112 @@ struct TileGrid {
   }
 
   /// The pixel at the top left of the first tile.
-  var corner: SIMD2<Int> { tiles.corner &* Self.side }
-  var isBlank: Bool { firstDrawings.allSatisfy { $0 == Self.skipped } }
+  var corner: SIMD2<Int> { range.corner &* Self.side }
 
-  private func slot(x: Int, y: Int) -> Int { (y >> 6 - tiles.top) * tiles.width + x >> 6 - tiles.left }
-
-  /// Whether a drawing shows in the tile that holds this pixel.
-  func shows(_ drawing: Int, x: Int, y: Int) -> Bool { Int(firstDrawings[slot(x: x, y: y)]) <= drawing }
-
-  /// Visits the part of the area in each tile that `bounds` touches.
-  func forEachTile(touching bounds: PixelRect, _ visit: (PixelRect) -> Void) {
-    let range = Self.tiles(touching: bounds.intersection(area))
-    for row in range.top..<range.bottom {
-      for column in range.left..<range.right {
-        visit(
-          PixelRect(left: column << 6, top: row << 6, right: (column + 1) << 6, bottom: (row + 1) << 6).intersection(
-            area))
+  /// Visits each tile that `bounds` touches, with its place in `tiles` and the part of `bounds` in it.
+  private func forEachSlot(touching bounds: PixelRect, _ visit: (Int, PixelRect) throws -> Void) rethrows {
+    let touched = Self.range(touching: bounds)
+    for row in touched.top..<touched.bottom {
+      for column in touched.left..<touched.right {
+        let tile = PixelRect(left: column << 6, top: row << 6, right: (column + 1) << 6, bottom: (row + 1) << 6)
+        try visit((row - range.top) * range.width + column - range.left, tile.intersection(bounds))
       }
+    }
+  }
+
+  // MARK: What shows
+
+  /// Visits, tile by tile, the parts of `bounds` that are to be painted with a drawing.
+  func forEachPart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) throws -> Void) rethrows {
+    try forEachSlot(touching: bounds.intersection(damaged)) { slot, part in
+      let part = part.intersection(tiles[slot].damage)
+      if tiles[slot].firstDrawing <= drawing, !part.isEmpty { try visit(part) }
     }
   }
 
   func shows(_ drawing: Int, within bounds: PixelRect) -> Bool {
     var found = false
-    forEachTile(touching: bounds) { found = found || shows(drawing, x: $0.left, y: $0.top) }
+    forEachPart(of: bounds, showing: drawing) { _ in found = true }
     return found
   }
 
-  mutating func damage(_ bounds: PixelRect) {
-    let range = Self.tiles(touching: bounds.intersection(area))
-    for row in range.top..<range.bottom {
-      for column in range.left..<range.right { firstDrawings[slot(x: column << 6, y: row << 6)] = Int32(Self.base) }
+  /// The same parts without what is covered, for a drawing whose bytes do not depend on how it is cut.
+  func forEachBarePart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) throws -> Void) rethrows {
+    try forEachPart(of: bounds, showing: drawing) { part in
+      try cut(part, around: { $0.drawing > drawing || $0.isDelivered && $0.drawing == drawing }, visit)
     }
   }
 
-  /// Damages every tile in which two lists of drawings may give different pixels.
-  mutating func damage(changesFrom old: [Drawing], to new: [Drawing]) {
-    guard old.count == new.count else {
-      let same = zip(old, new).prefix { $0 == $1 }.count
-      let tail = zip(old[same...].reversed(), new[same...].reversed()).prefix { $0 == $1 }.count
-      for drawing in old[same...].dropLast(tail) + new[same...].dropLast(tail) { damage(drawing.bounds) }
-      return
+  private func cut(
+    _ area: PixelRect, from start: Int = 0, around counts: (Cover) -> Bool, _ visit: (PixelRect) throws -> Void
+  ) rethrows {
+    for index in start..<covers.count where counts(covers[index]) && covers[index].core.overlaps(area) {
+      return try area.forEachPart(outside: covers[index].core) { try cut($0, from: index + 1, around: counts, visit) }
     }
-    for (before, after) in zip(old, new) where before != after {
-      if let (shell, inside) = before.opened, let (newShell, newInside) = after.opened, shell == newShell {
-        damage(changesFrom: inside, to: newInside)
-      } else {
-        damage(before.bounds)
-        damage(after.bounds)
-      }
-    }
-  }
-
-  /// Notes the tiles that an opaque drawing fills, so that nothing is painted under it there.
-  mutating func hideCovered(by drawings: [Drawing]) {
-    for (index, drawing) in drawings.enumerated() where drawing.isOpaque {
-      guard case .fill(let fill) = drawing.kind else { continue }
-      let interior = Region(drawing.shape.interior(border: fill.borderWidth))
-      var covered: [Int] = []
-      forEachTile(touching: drawing.bounds) { tile in
-        guard shows(index, x: tile.left, y: tile.top), drawing.bounds.intersection(tile) == tile else { return }
-        if interior.covered(in: tile) == tile { covered.append(slot(x: tile.left, y: tile.top)) }
-      }
-      for slot in covered { firstDrawings[slot] = Int32(index) }
-    }
+    try visit(area)
   }
 
   /// The tiles that the group of one drawing has to paint.
   func narrowed(to bounds: PixelRect, for drawing: Int) -> TileGrid {
     var grid = TileGrid(area: bounds, painted: false)
-    forEachTile(touching: bounds) { if shows(drawing, x: $0.left, y: $0.top) { grid.damage($0) } }
+    forEachPart(of: bounds, showing: drawing) { grid.damage($0) }
     return grid
   }
 
-  /// The painted tiles, with neighbours in a row joined.
-  var paintedRuns: [PixelRect] {
+  // MARK: Damage and cover
+
+  mutating func damage(_ bounds: PixelRect) {
+    let bounds = bounds.intersection(area)
+    var changed = exchange(&tiles, with: [])
+    forEachSlot(touching: bounds) { slot, part in changed[slot].damage = changed[slot].damage.union(part) }
+    (tiles, damaged) = (changed, damaged.union(bounds))
+  }
+
+  /// Notes what opaque drawings fill, so that nothing is painted under them there.
+  mutating func hideCovered(by drawings: [Drawing]) {
+    var changed = exchange(&tiles, with: [])
+    defer { tiles = changed }
+    for index in drawings.indices.reversed() {
+      let bounds = drawings[index].bounds.intersection(damaged)
+      guard bounds.pixelCount >= Self.smallestCover, let interior = drawings[index].opaqueInterior else { continue }
+      let core = interior.covered(in: drawings[index].shape.uprightMiddle.intersection(bounds))
+      if core.pixelCount >= Self.smallestCover, covers.count < Self.mostCovers {
+        covers.append(Cover(drawing: index, core: core))
+      }
+      forEachSlot(touching: bounds) { slot, part in
+        let damage = changed[slot].damage
+        guard changed[slot].firstDrawing < index, !damage.isEmpty, part.contains(damage) else { return }
+        if core.contains(damage) || interior.covered(in: damage) == damage { changed[slot].firstDrawing = index }
+      }
+    }
+  }
+
+  // MARK: Reading back
+
+  /// The damage within `bounds`, with neighbours in a row joined.
+  func runs(within bounds: PixelRect) -> [PixelRect] {
     var runs: [PixelRect] = []
-    forEachTile(touching: area) { tile in
-      guard firstDrawings[slot(x: tile.left, y: tile.top)] != Self.skipped else { return }
-      if let last = runs.last, last.top == tile.top, last.right == tile.left {
-        runs[runs.count - 1].right = tile.right
+    forEachPart(of: bounds, showing: .max) { part in
+      if let last = runs.last, (last.top, last.bottom, last.right) == (part.top, part.bottom, part.left) {
+        runs[runs.count - 1].right = part.right
       } else {
-        runs.append(tile)
+        runs.append(part)
       }
     }
     return runs
   }
-}
 
-extension Drawing {
-  /// A group without its drawings, and those drawings.
-  fileprivate var opened: (shell: Drawing, inside: [Drawing])? {
-    guard case .fill(var fill) = kind, case .group(let group) = fill.source else { return nil }
-    var shell = self
-    fill.source = .group(Group(base: group.base, drawings: []))
-    shell.kind = .fill(fill)
-    return (shell, group.drawings)
+  /// Hands over the block that a drawing fills, unless `isFinal` denies that nothing is painted over it later.
+  /// The caller brings its pixels to the frame.
+  mutating func deliverCover(of drawing: Int, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
+    guard let index = covers.firstIndex(where: { $0.drawing == drawing }), isFinal(covers[index].core) else {
+      return []
+    }
+    covers[index].isDelivered = true
+    return runs(within: covers[index].core)
+  }
+
+  func forEachUndeliveredRun(_ visit: (PixelRect) -> Void) {
+    for run in runs(within: area) { cut(run, around: \.isDelivered, visit) }
   }
 }
