@@ -28,7 +28,7 @@ package final class Renderer {
     let group = Group(base: base, drawings: try stage.drawings(of: frame.nodes))
     // The two ways of painting round differently, so a frame never builds on one that was painted the other way.
     let previous = surface.shown.flatMap { $0.base == base && $0.suitsSlabs == group.suitsSlabs ? $0 : nil }
-    var grid = TileGrid(area: surface.area, painted: previous == nil)
+    let grid = TileGrid(area: surface.area, painted: previous == nil)
     if let previous { grid.damage(changesFrom: previous.drawings, to: group.drawings) }
     guard !grid.damaged.isEmpty else { return false }
 
@@ -41,10 +41,7 @@ package final class Renderer {
         try paint(group, tiles: TileGrid(slab: row), on: surface, rows: TileGrid.side)
       }
     } else {
-      let runs = grid.runs(within: grid.area)
-      let shortened = try previous.flatMap {
-        try surface.shortened(group, after: $0, repainting: runs, painter: painter)
-      }
+      let shortened = try previous.map { try surface.shortened(group, after: $0, tiles: grid, painter: painter) }
       try paint(shortened ?? group, tiles: grid, on: surface, rows: size.y)
     }
     try painter.context.checkMemory()
@@ -89,7 +86,7 @@ extension Group {
   /// That pays for a pan, which waits on memory, but each drawing is then set up once for every row.
   fileprivate var suitsSlabs: Bool {
     drawings.count <= 4 && drawings.allSatisfy(\.shape.toLocal.isAxisAligned)
-      && drawings.contains(where: \.isWideAndScaled)
+      && drawings.contains { $0.isAnimated && $0.isWideAndScaled }
       && drawings.allSatisfy { $0.inner.isEmpty }
   }
 }

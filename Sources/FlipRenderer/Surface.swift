@@ -20,19 +20,19 @@ package final class Surface {
   /// Makes the next frame be drawn whole.
   package func forget() { (shown, backdrop, still) = (nil, nil, (0, 0)) }
 
-  /// The group with a copy in place of its still drawings, once those have cost as much to repaint as the copy will.
-  func shortened(_ group: Group, after previous: Group, repainting runs: [PixelRect], painter: Painter) throws -> Group?
-  {
-    if let shortened = backdrop?.standingIn(for: group) { return shortened }
-    backdrop = nil
-    let same = zip(previous.drawings, group.drawings).prefix { $0 == $1 }.count
-    let under = Array(group.drawings.prefix(same))
-    let bounds = under.bounds
-    let pixels = runs.reduce(0) { $0 + $1.intersection(bounds).pixelCount }
-    still = (same, pixels + (same == still.drawings ? still.pixels : 0))
-    guard still.pixels > area.pixelCount, area.pixelCount <= Self.largestBackdrop else { return nil }
-    backdrop = try Backdrop(Group(base: group.base, drawings: under), area: area, painter: painter)
-    still = (0, 0)
-    return backdrop?.standingIn(for: group)
+  /// The group with a copy in place of its still drawings, once repainting those has cost as much as keeping them will.
+  func shortened(_ group: Group, after previous: Group, tiles grid: TileGrid, painter: Painter) throws -> Group {
+    if backdrop?.underlies(group) != true {
+      backdrop = nil
+      let same = zip(previous.drawings, group.drawings).prefix { $0 == $1 }.count
+      let under = Array(group.drawings.prefix(same))
+      if same != still.drawings { still = (same, 0) }
+      grid.forEachPart(of: under.bounds, showing: TileGrid.base) { still.pixels += $0.pixelCount }
+      if still.pixels > area.pixelCount / 3, area.pixelCount <= Self.largestBackdrop {
+        backdrop = try Backdrop(Group(base: group.base, drawings: under), area: area, context: painter.context)
+        still = (0, 0)
+      }
+    }
+    return try backdrop?.standingIn(for: group, tiles: grid, painter: painter) ?? group
   }
 }

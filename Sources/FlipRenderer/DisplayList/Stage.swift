@@ -20,6 +20,7 @@ struct Stage {
   var toLocal: Homography
   var clip: PixelRect
   var brightness = 1.0
+  var isAnimated = false
   /// The horizons of this plane and the planes that hold it. What lies past one is behind the viewer.
   var horizons: [Line] = []
   /// Lines along which something else makes the edge, and how far a side that lies on one is moved.
@@ -38,6 +39,7 @@ struct Stage {
     if !toLocal.isAffine { stage.horizons.append(toLocal.w.normalized) }
     stage.toLocal = fromParent * toLocal
     stage.brightness *= layer.brightness
+    stage.isAnimated = isAnimated || layer.isAnimated
     return stage
   }
 
@@ -79,7 +81,7 @@ struct Stage {
   func drawing(_ kind: Drawing.Kind, _ shape: Shape, reach: Shape? = nil) -> [Drawing] {
     guard shape.size.min() > 0, !clip.isEmpty else { return [] }
     let bounds = (reach ?? shape).bounds(within: clip)
-    return bounds.isEmpty ? [] : [Drawing(kind: kind, shape: shape, bounds: bounds, tint: shading)]
+    return bounds.isEmpty ? [] : [Drawing(kind: kind, shape: shape, bounds: bounds, tint: shading, isAnimated: isAnimated)]
   }
 
   func drawings(of nodes: [PosedNode]) throws -> [Drawing] {

@@ -77,7 +77,8 @@ final class GLContext {
     if unit != 0 { gl.ActiveTexture(GLenum(GL_TEXTURE0)) }
   }
 
-  func draw(_ rectangles: Rectangles, blend: Blend) {
+  /// With `atOnce`, each so many rectangles are rasterized before the next are begun.
+  func draw(_ rectangles: Rectangles, blend: Blend, atOnce: Int? = nil) {
     if blend != self.blend {
       (blend == .replace ? gl.Disable : gl.Enable)(GLenum(GL_BLEND))
       gl.BlendFunc(GLenum(GL_ONE), GLenum(blend == .add ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA))
@@ -86,9 +87,10 @@ final class GLContext {
     rectangles.vertices.withUnsafeBytes {
       gl.BufferData(GLenum(GL_ARRAY_BUFFER), $0.count, $0.baseAddress, GLenum(GL_STREAM_DRAW))
     }
-    let (count, most) = (rectangles.vertices.count, Self.rectanglesPerDraw * 6)
+    let (count, most) = (rectangles.vertices.count, (atOnce ?? Self.rectanglesPerDraw) * 6)
     for first in stride(from: 0, to: count, by: most) {
       gl.DrawArrays(GLenum(GL_TRIANGLES), GLint(first), GLsizei(min(count - first, most)))
+      if atOnce != nil { finish() }
     }
   }
 

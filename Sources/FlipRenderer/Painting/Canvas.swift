@@ -1,15 +1,15 @@
 import FlipPixels
 
 /// One painting of a group: where it goes, and what of it has to be painted.
-final class Canvas {
+struct Canvas {
   let group: Group
   let target: Target
-  var grid: TileGrid
+  let grid: TileGrid
   /// Set when the result goes straight to a frame, so that the target need not hold all of it.
   let frame: PackedFrame?
 
   init(_ group: Group, target: Target, grid: TileGrid, frame: PackedFrame? = nil) {
     (self.group, self.target, self.grid, self.frame) = (group, target, grid, frame)
-    self.grid.hideCovered(by: group.drawings)
+    grid.hideCovered(by: group.drawings)
   }
 }

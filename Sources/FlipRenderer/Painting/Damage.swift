@@ -1,6 +1,6 @@
 extension TileGrid {
   /// Damages every pixel that two lists of drawings may paint differently.
-  mutating func damage(changesFrom old: [Drawing], to new: [Drawing]) {
+  func damage(changesFrom old: [Drawing], to new: [Drawing]) {
     guard old.count == new.count else {
       let same = zip(old, new).prefix { $0 == $1 }.count
       let tail = zip(old[same...].reversed(), new[same...].reversed()).prefix { $0 == $1 }.count

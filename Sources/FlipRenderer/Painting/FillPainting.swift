@@ -10,8 +10,9 @@ extension Painter {
     if drawing.tint == .one, !fill.needsTwoPasses { deliver(sampling, index: index, from: canvas) }
     aim(at: canvas)
     let mosaic = Mosaic(fill, of: drawing, sampling)
+    let supply = sampling.supply
     try withBatches { batches in
-      try mosaic.lay(index: index, in: canvas.grid, into: &batches) { try source(for: $0, sampling.supply) }
+      try mosaic.lay(index: index, in: canvas.grid, into: &batches) { try source(for: $0, supply) }
       try draw(batches, fill, of: drawing, sampling)
     }
   }

@@ -1,7 +1,7 @@
 import FlipPixels
 
 /// Cuts one fill into rectangles, and gives each its shader, its texture and its place in that texture.
-struct Mosaic {
+final class Mosaic {
   /// A wide picture that is scaled is drawn in bands this tall. llvmpipe goes tile by tile, and the 64 rows of a
   /// tile are more than the processor can fetch ahead.
   private static let bandHeight = 16

@@ -55,20 +55,29 @@ struct Scanlines {
     together = max(Int(min(1 + 2 * CellSize.tolerance / slope, (4 * CellSize.tolerance / bend).squareRoot(), 16)), 1)
   }
 
+  /// How many rectangles to rasterize at once. llvmpipe goes tile by tile, and the processor fetches ahead along only a
+  /// few long lines at a time.
+  var atOnce: Int? { area.width > 4 * TileGrid.side ? max(10 / together, 1) : nil }
+
   /// Adds one pass's rectangles. `isWanted` is asked about parts of the screen.
   func lay(
     pass: Int, into batches: inout Batches, isWanted: (PixelRect) -> Bool,
     source: (Batches.Key) throws -> Batches.Source
   ) rethrows {
     var top = area.top
+    var wanted = (until: top, isSo: false)
     while top < area.bottom {
       // A line that the shape covers in part is sampled within that part.
       let (start, wholeRows) = (max(Double(top), span.lowerBound), PixelRect.floor(span.upperBound) - top)
       let rows = start > Double(top) ? 1 : max(min(together, wholeRows), 1)
       let end = min(Double(top + rows), span.upperBound)
       let strip = outline.touched(in: PixelRect(left: area.left, top: top, right: area.right, bottom: top + rows))
+      if top + rows > wanted.until {
+        let ahead = PixelRect(left: area.left, top: top, right: area.right, bottom: top + TileGrid.side)
+        wanted = (ahead.bottom, isWanted(isTransposed ? ahead.transposed : ahead))
+      }
       top += rows
-      guard !strip.isEmpty, isWanted(isTransposed ? strip.transposed : strip) else { continue }
+      guard wanted.isSo, !strip.isEmpty else { continue }
 
       let middle = start + (end - start) * (Double(pass) + 0.5) / Double(passes)
       var tangent = map.tangent(at: [strip.centre.x, min(max(middle, span.lowerBound), span.upperBound)])
@@ -91,16 +100,17 @@ extension Painter {
   {
     let target = try targets.take(atLeast: lines.area.size)
     context.aim(at: target, corner: lines.area.corner)
+    let (supply, isTransposed) = (sampling.supply, lines.isTransposed)
     for pass in 0..<lines.passes {
       try withBatches { batches in
         try lines.lay(pass: pass, into: &batches, isWanted: isWanted) {
-          try source(for: $0, sampling.supply, isTransposed: lines.isTransposed)
+          try source(for: $0, supply, isTransposed: isTransposed)
         }
         let tint = shade / Double(pass + 1)
         try programs.use(tint == .one ? .copy : .tinted).set(.tint, tint.forLinearRasterizer)
         for (source, rectangles) in zip(batches.sources, batches.rectangles) {
           context.bind(source.texture)
-          context.draw(rectangles, blend: pass == 0 ? .replace : .over)
+          context.draw(rectangles, blend: pass == 0 ? .replace : .over, atOnce: lines.atOnce)
         }
       }
     }

@@ -2,7 +2,7 @@
 ///
 /// What lands outside that part does not matter, since it is never read. A rectangle that resamples is drawn whole or
 /// not at all, so a pixel has the same bytes whichever others are painted with it.
-struct TileGrid {
+final class TileGrid {
   private struct Tile {
     var damage = PixelRect.empty
     var firstDrawing = TileGrid.base
@@ -40,7 +40,7 @@ struct TileGrid {
     if painted { damage(area) }
   }
 
-  init(slab: PixelRect) {
+  convenience init(slab: PixelRect) {
     self.init(area: slab, painted: true)
     isSlab = true
   }
@@ -52,6 +52,11 @@ struct TileGrid {
         left: area.left >> 6, top: area.top >> 6, right: (area.right + 63) >> 6, bottom: (area.bottom + 63) >> 6)
   }
 
+  static func tile(around pixel: SIMD2<Int>) -> PixelRect { 
+    let (left, top) = (pixel.x & -side, pixel.y & -side)
+    return PixelRect(left: left, top: top, right: left + side, bottom: top + side)
+  }
+
   /// The pixel at the top left of the first tile.
   var corner: SIMD2<Int> { range.corner &* Self.side }
 
@@ -60,7 +65,7 @@ struct TileGrid {
     let touched = Self.range(touching: bounds)
     for row in touched.top..<touched.bottom {
       for column in touched.left..<touched.right {
-        let tile = PixelRect(left: column << 6, top: row << 6, right: (column + 1) << 6, bottom: (row + 1) << 6)
+        let tile = Self.tile(around: SIMD2(column << 6, row << 6))
         try visit((row - range.top) * range.width + column - range.left, tile.intersection(bounds))
       }
     }
@@ -100,24 +105,21 @@ struct TileGrid {
 
   /// The tiles that the group of one drawing has to paint.
   func narrowed(to bounds: PixelRect, for drawing: Int) -> TileGrid {
-    var grid = TileGrid(area: bounds, painted: false)
+    let grid = TileGrid(area: bounds, painted: false)
     forEachPart(of: bounds, showing: drawing) { grid.damage($0) }
     return grid
   }
 
   // MARK: Damage and cover
 
-  mutating func damage(_ bounds: PixelRect) {
+  func damage(_ bounds: PixelRect) {
     let bounds = bounds.intersection(area)
-    var changed = exchange(&tiles, with: [])
-    forEachSlot(touching: bounds) { slot, part in changed[slot].damage = changed[slot].damage.union(part) }
-    (tiles, damaged) = (changed, damaged.union(bounds))
+    forEachSlot(touching: bounds) { slot, part in tiles[slot].damage = tiles[slot].damage.union(part) }
+    damaged = damaged.union(bounds)
   }
 
   /// Notes what opaque drawings fill, so that nothing is painted under them there.
-  mutating func hideCovered(by drawings: [Drawing]) {
-    var changed = exchange(&tiles, with: [])
-    defer { tiles = changed }
+  func hideCovered(by drawings: [Drawing]) {
     for index in drawings.indices.reversed() {
       let bounds = drawings[index].bounds.intersection(damaged)
       guard bounds.pixelCount >= Self.smallestCover, let interior = drawings[index].opaqueInterior else { continue }
@@ -126,9 +128,9 @@ struct TileGrid {
         covers.append(Cover(drawing: index, core: core))
       }
       forEachSlot(touching: bounds) { slot, part in
-        let damage = changed[slot].damage
-        guard changed[slot].firstDrawing < index, !damage.isEmpty, part.contains(damage) else { return }
-        if core.contains(damage) || interior.covered(in: damage) == damage { changed[slot].firstDrawing = index }
+        let damage = tiles[slot].damage
+        guard tiles[slot].firstDrawing < index, !damage.isEmpty, part.contains(damage) else { return }
+        if core.contains(damage) || interior.covered(in: damage) == damage { tiles[slot].firstDrawing = index }
       }
     }
   }
@@ -136,7 +138,7 @@ struct TileGrid {
   // MARK: Reading back
 
   /// The damage within `bounds`, with neighbours in a row joined.
-  func runs(within bounds: PixelRect) -> [PixelRect] {
+  private func runs(within bounds: PixelRect) -> [PixelRect] {
     var runs: [PixelRect] = []
     forEachPart(of: bounds, showing: .max) { part in
       if let last = runs.last, (last.top, last.bottom, last.right) == (part.top, part.bottom, part.left) {
@@ -150,7 +152,7 @@ struct TileGrid {
 
   /// Hands over the block that a drawing fills, unless `isFinal` denies that nothing is painted over it later.
   /// The caller brings its pixels to the frame.
-  mutating func deliverCover(of drawing: Int, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
+  func deliverCover(of drawing: Int, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
     guard let index = covers.firstIndex(where: { $0.drawing == drawing }), isFinal(covers[index].core) else {
       return []
     }

@@ -20,6 +20,7 @@ final class LayerTimeline: Sendable {
   private let style: (clips: Bool, border: Border?, shadow: Shadow?)
   private let isDoubleSided: Bool
   private let isSpace: Bool
+  private let isAnimated: Bool
   private let sublayerPerspective: Double?
 
   init(_ layer: Layer, _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>) {
@@ -46,6 +47,7 @@ final class LayerTimeline: Sendable {
       return Change(transition: transition, clock: clock, turn: turn, before: sides, target: target)
     }
     self.motion = motion
+    isAnimated = !schedule.isEmpty || layer.back?.animations.isEmpty == false
     backAxis = layer.back?.axis ?? .y
     style = (layer.clip, layer.border, layer.shadow)
     (isDoubleSided, isSpace, sublayerPerspective) = (layer.doubleSided, layer.preserve3D, layer.sublayerPerspective)
@@ -108,7 +110,7 @@ final class LayerTimeline: Sendable {
     PosedLayer(
       matrix: matrix, size: moment.asParent.size, opacity: moment.opacity, brightness: brightness,
       cornerRadius: moment.cornerRadius, clips: style.clips, border: style.border, shadow: style.shadow,
-      content: content)
+      content: content, isAnimated: isAnimated)
   }
 
   private func pose(_ sides: Sides, _ moment: Moment) -> PosedNode? {

@@ -31,6 +31,8 @@ package struct PosedLayer: Sendable {
   package var border: Border?
   package var shadow: Shadow?
   package var content: Content
+  /// Whether the layer has animations of its own, at this time or any other.
+  package var isAnimated: Bool
 }
 
 /// A transition under way, of a kind that moves no whole face in space.
