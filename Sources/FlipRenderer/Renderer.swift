@@ -64,15 +64,15 @@ package final class Renderer {
     var rectangles = Rectangles()
     rectangles.add(area)
     context.aim(at: scratch, corner: .zero)
-    context.bind(painter.blank)
-    let uses: [(ProgramLibrary.Kind, Blend)] = [
-      (.solid, .replace), (.copy, .replace), (.tinted, .replace), (.tinted, .over),
-      (.face(.inside, taps: false), .over),
-      (.face(.edge, taps: false), .over),
+    let (shaded, faded) = (Blend(kept: .nothing, weight: .one / 2), Blend(kept: .whatWeightLeaves, weight: .one / 2))
+    let uses: [(kind: ProgramLibrary.Kind, blend: Blend, isNearest: Bool)] = [
+      (.solid, .replace, false), (.copy, .replace, false), (.copy, .replace, true), (.copy, shaded, false),
+      (.copy, faded, false), (.face(.edge, taps: false), .over, false), (.face(.edge, taps: false), .over, true),
     ]
-    for (kind, blend) in uses {
-      _ = try painter.programs.use(kind)
-      context.draw(rectangles, blend: blend)
+    for use in uses {
+      _ = try painter.programs.use(use.kind)
+      context.bind(painter.blank, nearest: use.isNearest)
+      context.draw(rectangles, blend: use.blend)
     }
     context.finish()
   }

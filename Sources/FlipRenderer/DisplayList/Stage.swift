@@ -81,7 +81,8 @@ struct Stage {
   func drawing(_ kind: Drawing.Kind, _ shape: Shape, reach: Shape? = nil) -> [Drawing] {
     guard shape.size.min() > 0, !clip.isEmpty else { return [] }
     let bounds = (reach ?? shape).bounds(within: clip)
-    return bounds.isEmpty ? [] : [Drawing(kind: kind, shape: shape, bounds: bounds, tint: shading, isAnimated: isAnimated)]
+    return bounds.isEmpty
+      ? [] : [Drawing(kind: kind, shape: shape, bounds: bounds, tint: shading, isAnimated: isAnimated)]
   }
 
   func drawings(of nodes: [PosedNode]) throws -> [Drawing] {

@@ -11,8 +11,6 @@ package struct RenderError: Error, CustomStringConvertible {
   init(_ cause: Cause, _ description: String) { (self.cause, self.description) = (cause, description) }
 }
 
-enum Blend: Equatable { case replace, over, add }
-
 /// One OpenGL context, which belongs to the thread that made it.
 final class GLContext {
   let gl: GLFunctions
@@ -79,11 +77,7 @@ final class GLContext {
 
   /// With `atOnce`, each so many rectangles are rasterized before the next are begun.
   func draw(_ rectangles: Rectangles, blend: Blend, atOnce: Int? = nil) {
-    if blend != self.blend {
-      (blend == .replace ? gl.Disable : gl.Enable)(GLenum(GL_BLEND))
-      gl.BlendFunc(GLenum(GL_ONE), GLenum(blend == .add ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA))
-      self.blend = blend
-    }
+    if exchange(&self.blend, with: blend) != blend { blend.apply(with: gl) }
     rectangles.vertices.withUnsafeBytes {
       gl.BufferData(GLenum(GL_ARRAY_BUFFER), $0.count, $0.baseAddress, GLenum(GL_STREAM_DRAW))
     }

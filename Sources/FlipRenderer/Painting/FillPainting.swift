@@ -56,9 +56,11 @@ extension Painter {
       try drawSolid(rectangles, color: fill.background * tint, blend: blend)
     }
     guard fill.source != .none else { return }
-    try programs.use(tint == .one ? .copy : .tinted).set(.tint, tint.forLinearRasterizer)
+    let blend = fill.needsTwoPasses ? .over : blend
+    let weighted = blend.tinted(tint, isOpaque: fill.isOpaque && !fill.needsTwoPasses)
+    try programs.use(weighted == nil ? .tinted : .copy).set(.tint, tint.forLinearRasterizer)
     context.bind(source.texture, nearest: sampling.isScreen || sampling.map.isWholeShift && source.texel == .one)
-    context.draw(rectangles, blend: fill.needsTwoPasses ? .over : blend)
+    context.draw(rectangles, blend: weighted ?? blend)
   }
 
   /// Sets up `face.frag` with all that does not depend on the texture.

@@ -46,10 +46,7 @@ struct Scanlines {
       (slope, bend) = (max(slope, abs(tangent.down.x / tangent.across.x)), max(bend, abs(tangent.bend.y)))
       (top, bottom) = (min(top, corner.y), max(bottom, corner.y))
     }
-    // Only opaque passes can be averaged by the one blend that the linear rasterizer has.
-    guard top < bottom, bend < 0.05, slope <= Self.mostSlide * (picture.isOpaque ? Self.mostPasses : 1) else {
-      return nil
-    }
+    guard top < bottom, bend < 0.05, slope <= Self.mostSlide * Self.mostPasses else { return nil }
     span = top...bottom
     passes = max(Int((slope / Self.mostSlide).rounded(.up)), 1)
     together = max(Int(min(1 + 2 * CellSize.tolerance / slope, (4 * CellSize.tolerance / bend).squareRoot(), 16)), 1)
@@ -101,16 +98,16 @@ extension Painter {
     let target = try targets.take(atLeast: lines.area.size)
     context.aim(at: target, corner: lines.area.corner)
     let (supply, isTransposed) = (sampling.supply, lines.isTransposed)
+    _ = try programs.use(.copy)
     for pass in 0..<lines.passes {
       try withBatches { batches in
         try lines.lay(pass: pass, into: &batches, isWanted: isWanted) {
           try source(for: $0, supply, isTransposed: isTransposed)
         }
-        let tint = shade / Double(pass + 1)
-        try programs.use(tint == .one ? .copy : .tinted).set(.tint, tint.forLinearRasterizer)
+        let blend = Blend(kept: pass == 0 ? .nothing : .whatWeightLeaves, weight: shade / Double(pass + 1))
         for (source, rectangles) in zip(batches.sources, batches.rectangles) {
           context.bind(source.texture)
-          context.draw(rectangles, blend: pass == 0 ? .replace : .over, atOnce: lines.atOnce)
+          context.draw(rectangles, blend: blend, atOnce: lines.atOnce)
         }
       }
     }

@@ -52,7 +52,7 @@ final class TileGrid {
         left: area.left >> 6, top: area.top >> 6, right: (area.right + 63) >> 6, bottom: (area.bottom + 63) >> 6)
   }
 
-  static func tile(around pixel: SIMD2<Int>) -> PixelRect { 
+  static func tile(around pixel: SIMD2<Int>) -> PixelRect {
     let (left, top) = (pixel.x & -side, pixel.y & -side)
     return PixelRect(left: left, top: top, right: left + side, bottom: top + side)
   }
