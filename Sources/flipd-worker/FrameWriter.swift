@@ -30,6 +30,8 @@ struct FrameWriter {
         return size
       case .slots(let count):
         try frame.withBytes { try job.file?.write($0, at: index % count * $0.count) }
+      case .whole where job.plan.format.isRaw:
+        try frame.withBytes { try job.file?.write($0, at: 0) }
       case .whole:
         guard let file = job.file else { break }
         // The file's position is shared, and a worker that died may have moved it.
