@@ -55,4 +55,4 @@ public struct Health: Codable, Hashable, Sendable {
   }
 }
 
-package let flipdVersion = "1.0.0"
+package let flipdVersion = "1.1.0"
