@@ -12,8 +12,9 @@ struct FrameWriter {
   /// The last encoded file, which a frame that has not changed can copy.
   private var previous: Descriptor?
 
-  /// A write can stall for many frames' time while the kernel finds memory for it.
-  private static let pieceBytes = 1 << 20
+  /// A write can stall for many frames' time while the kernel finds memory. Pieces smaller than a huge page are
+  /// slower to write.
+  private static let pieceBytes = 2 << 20
 
   init(_ job: LoadedJob) { self.job = job }
 

@@ -1,5 +1,5 @@
 /// Covers a shape with rectangles, and sorts them into those of its interior and those that its edge crosses.
-struct Tessellator {
+final class Tessellator {
   let outer: Region
   private let inner: Region
   private let breaks: [Int]
@@ -44,11 +44,21 @@ struct Tessellator {
   private func narrow(_ area: PixelRect, _ visit: (PixelRect, Bool) throws -> Void) rethrows {
     guard !area.isEmpty else { return }
     let middle = (area.top + area.bottom) / 2 & ~3
-    guard middle > area.top, area.width > 4, area.width * area.height > 2 * Self.smallestArea else {
+    guard middle > area.top, area.width > 4, area.pixelCount > 2 * Self.smallestArea, tapers(area) else {
       return try visit(area, false)
     }
     try split(PixelRect(left: area.left, top: area.top, right: area.right, bottom: middle), visit)
     try split(PixelRect(left: area.left, top: middle, right: area.right, bottom: area.bottom), visit)
+  }
+
+  /// Whether the edge is narrower than `area` at its top or its bottom, by enough to be worth more rectangles.
+  private func tapers(_ area: PixelRect) -> Bool {
+    func edgeWidth(inRow y: Int) -> Int {
+      let row = PixelRect(left: area.left, top: y, right: area.right, bottom: y + 1)
+      return outer.touched(in: row).width - inner.covered(in: row).width
+    }
+    let least = min(edgeWidth(inRow: area.top), edgeWidth(inRow: area.bottom - 1))
+    return (area.width - least) * area.height > Self.smallestArea
   }
 }
 
