@@ -12,6 +12,8 @@ struct Scanlines {
   /// Where the shape starts and ends, from line to line.
   private let span: ClosedRange<Double>
   private let extent: SIMD2<Double>
+  /// The part of a row of the picture that shows. Nil when all of it does.
+  private let shown: ClosedRange<Double>?
   /// How many lines can share one scale.
   private let together: Int
   /// How often each line is drawn, at even steps across its width, to make an average.
@@ -34,6 +36,9 @@ struct Scanlines {
     guard map.keepsRows else { return nil }
     area = isTransposed ? bounds.transposed : bounds
     extent = isTransposed ? sampling.extent.transposed : sampling.extent
+    let (axis, window) = (isTransposed ? 1 : 0, sampling.window)
+    guard window[axis] < window[axis + 2] else { return nil }
+    shown = extent.x < picture.size[axis] - 1e-6 ? window[axis]...window[axis + 2] : nil
     var lines = drawing.shape.boundaries
     if isTransposed { lines = lines.map(Homography.transposition.pullBack) }
     outline = Region(lines)
@@ -54,7 +59,7 @@ struct Scanlines {
 
   /// How many rectangles to rasterize at once. llvmpipe goes tile by tile, and the processor fetches ahead along only a
   /// few long lines at a time.
-  var atOnce: Int? { area.width > 4 * TileGrid.side ? max(10 / together, 1) : nil }
+  var atOnce: Int? { area.width > 4 * TileGrid.side ? max(10 / together, 1) * (shown == nil ? 1 : 2) : nil }
 
   /// Adds one pass's rectangles. `isWanted` is asked about parts of the screen.
   func lay(
@@ -85,8 +90,31 @@ struct Scanlines {
       let number = try batches.index(of: Batches.Key(route: .linear, grade: grade), source: source)
       // A single line needs no step to the next, which might be a long one.
       if rows == 1 { tangent.down = .zero }
-      batches.addFit(strip, tangent: tangent, isCopy: false, to: number)
+      forEachPiece(of: strip, tangent: tangent) { batches.addFit($0, tangent: $1, isCopy: false, to: number) }
     }
+  }
+
+  /// Where a line runs past the part of the picture that shows, it stays at that part's edge.
+  private func forEachPiece(of strip: PixelRect, tangent: Tangent, _ visit: (PixelRect, Tangent) -> Void) {
+    guard let shown else { return visit(strip, tangent) }
+    func column(at u: Double) -> Int {
+      let x = strip.centre.x + (u - tangent.place.x) / tangent.across.x
+      return min(max(PixelRect.floor(x + 0.5), strip.left), strip.right)
+    }
+    let (a, b) = (column(at: shown.lowerBound), column(at: shown.upperBound))
+    func piece(_ left: Int, _ right: Int, isOutside: Bool) {
+      guard left < right else { return }
+      let part = PixelRect(left: left, top: strip.top, right: right, bottom: strip.bottom)
+      var moved = tangent
+      moved.place.x += tangent.across.x * (part.centre.x - strip.centre.x)
+      if isOutside {
+        (moved.place.x, moved.across.x) = (min(max(moved.place.x, shown.lowerBound), shown.upperBound), 0)
+      }
+      visit(part, moved)
+    }
+    piece(strip.left, min(a, b), isOutside: true)
+    piece(min(a, b), max(a, b), isOutside: false)
+    piece(max(a, b), strip.right, isOutside: true)
   }
 }
 
