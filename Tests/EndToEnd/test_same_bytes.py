@@ -102,3 +102,13 @@ def test_what_passes_over_a_turned_card_changes_only_its_own_pixels(axis, keys, 
     daemon, times = serve("--workers", 1), np.arange(21) / 10
     bare, dotted = (daemon.frames({"size": [400, 320], "layers": [card, *more]}, times) for more in ([], [dot]))
     assert (bare != dotted).any(axis=3).sum(axis=(1, 2)).tolist() == [0] * 10 + [18] + [36] * 10
+
+
+def test_text_at_rest_keeps_its_bytes_beside_what_moves_under_it(serve):
+    text = {"frame": [0, 0, 700, 200], "text": {"string": "Mammoth wombats", "size": 70}}
+    path = {"duration": 1, "easing": "linear", "to": {"translate": [613, 7]}}
+    dot = {"frame": [11, 75, 37, 41], "background": "white", "animations": [path]}
+    job = {"size": [700, 200], "background": "white", "layers": [dot, text]}
+    frames = serve("--workers", 1).frames(job, np.arange(31) / 30)
+    assert frames[0].min() == 0
+    assert (frames == frames[0]).all()

@@ -30,7 +30,8 @@ final class Mosaic {
     tiled = picture.flatMap { TextureStore.needsTiles($0) ? $0 : nil }
     // Two passes cannot share an opacity.
     (isHollow, canBeLinear) = (fill.isHollow, drawing.tint.w == 1 || !fill.needsTwoPasses)
-    isCopy = map.isWholeShift || sampling.isScreen
+    // A vector picture is sampled from a finer level.
+    isCopy = sampling.isScreen || map.isWholeShift && picture?.isVector != true
     isBanded = drawing.isWideAndScaled
     if map.isAffine { evenFilter = filter(map.tangent(at: .zero), prefersOneTap: true) }
   }
