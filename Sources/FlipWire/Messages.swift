@@ -10,9 +10,6 @@ package enum Request: Codable, Sendable {
   case run(job: Int, frames: Range<Int>)
   /// Ends the current run after its current frame.
   case stop
-  /// Asks for `paused` as soon as the current frame is drawn, even in the middle of its file.
-  case pause
-  case resume
   case forget(job: Int)
   /// For a worker outside the pool: makes one file of the raw frames on standard input. Comes with the job's text.
   case encode(JobSetup)
@@ -24,8 +21,6 @@ package enum Reply: Codable, Sendable {
   case probed(ProbeResult)
   /// The run's next `frames` are written. `isLast` ends the run, whether or not it is complete.
   case progress(frames: Int, bytes: Int, isLast: Bool)
-  /// The run waits for `resume`, and the worker takes other work meanwhile.
-  case paused
   /// Ends a run, or says why the worker cannot start.
   case failed(Problem)
   /// The worker holds things that it cannot free, and should be replaced when it is next idle.

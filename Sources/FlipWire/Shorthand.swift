@@ -12,8 +12,6 @@ extension Request: Message {
     case .run(let job, let frames): [0, job, frames.lowerBound, frames.upperBound]
     case .forget(let job): [1, job, 0, 0]
     case .stop: [2, 0, 0, 0]
-    case .pause: [3, 0, 0, 0]
-    case .resume: [4, 0, 0, 0]
     case .probe, .load, .encode: nil
     }
   }
@@ -23,8 +21,6 @@ extension Request: Message {
     case 0 where words[2] <= words[3]: self = .run(job: words[1], frames: words[2]..<words[3])
     case 1: self = .forget(job: words[1])
     case 2: self = .stop
-    case 3: self = .pause
-    case 4: self = .resume
     default: return nil
     }
   }
@@ -32,18 +28,11 @@ extension Request: Message {
 
 extension Reply: Message {
   package var shorthand: SIMD4<Int>? {
-    switch self {
-    case .progress(let frames, let bytes, let isLast): [0, frames, bytes, isLast ? 1 : 0]
-    case .paused: [1, 0, 0, 0]
-    case .ready, .probed, .failed, .worn: nil
-    }
+    if case .progress(let frames, let bytes, let isLast) = self { [0, frames, bytes, isLast ? 1 : 0] } else { nil }
   }
 
   package init?(shorthand words: SIMD4<Int>) {
-    switch words[0] {
-    case 0: self = .progress(frames: words[1], bytes: words[2], isLast: words[3] == 1)
-    case 1: self = .paused
-    default: return nil
-    }
+    guard words[0] == 0 else { return nil }
+    self = .progress(frames: words[1], bytes: words[2], isLast: words[3] == 1)
   }
 }

@@ -12,14 +12,10 @@ struct FrameWriter {
   /// The last encoded file, which a frame that has not changed can copy.
   private var previous: Descriptor?
 
-  /// A write can stall for many frames' time while the kernel finds memory. Pieces smaller than a huge page are
-  /// slower to write.
-  private static let pieceBytes = 2 << 20
-
   init(_ job: LoadedJob) { self.job = job }
 
-  /// Returns the number of bytes that now stay on disk. `between` is called between the pieces of a large raw file.
-  mutating func write(_ frame: PackedFrame, index: Int, isSameAsLast: Bool, between: () throws -> Void) throws -> Int {
+  /// Returns the number of bytes that now stay on disk.
+  mutating func write(_ frame: PackedFrame, index: Int, isSameAsLast: Bool) throws -> Int {
     var name = job.setup.outputName
     do {
       switch job.setup.target {
@@ -29,10 +25,7 @@ struct FrameWriter {
         let opened = try folder.flatMap { $0.path == parent ? $0.opened : nil } ?? rules.makeFolder(parent)
         folder = (parent, opened)
         let file = try AtomicFile(leaf, in: opened, tag: job.setup.tag(ofFrame: index))
-        let size =
-          try job.plan.format.isRaw
-          ? copy(frame, to: file.descriptor, between: between)
-          : encode(frame, to: file.descriptor, isSameAsLast: isSameAsLast)
+        let size = try encode(frame, to: file.descriptor, isSameAsLast: isSameAsLast)
         try file.publish()
         return size
       case .slots(let count):
@@ -52,18 +45,12 @@ struct FrameWriter {
     }
   }
 
-  private func copy(_ frame: PackedFrame, to file: Descriptor, between: () throws -> Void) throws -> Int {
-    file.reserve(job.plan.frameBytes)
-    try frame.withBytes { bytes in
-      for start in stride(from: 0, to: bytes.count, by: Self.pieceBytes) {
-        if bytes.count > Self.pieceBytes { try between() }
-        try file.write(UnsafeRawBufferPointer(rebasing: bytes[start...].prefix(Self.pieceBytes)))
-      }
-    }
-    return job.plan.frameBytes
-  }
-
   private mutating func encode(_ frame: PackedFrame, to file: Descriptor, isSameAsLast: Bool) throws -> Int {
+    if job.plan.format.isRaw {
+      file.reserve(job.plan.frameBytes)
+      try frame.withBytes { try file.write($0) }
+      return job.plan.frameBytes
+    }
     if isSameAsLast, let previous {
       try previous.copy(0..<previous.status().size, to: file)
     } else {

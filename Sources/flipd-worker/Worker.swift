@@ -15,8 +15,6 @@ final class Worker {
   /// The last surfaces that were drawn on, newest first, with the numbers of their jobs. There are two, so that a
   /// single frame in the middle of a long job costs neither of them its memory.
   private var surfaces: [(surface: Surface, job: Int)] = []
-  /// The surface of a paused run, whose frame may not be written yet.
-  private var held: Surface?
 
   /// Frames that are quicker than this are reported together.
   private static let reportSeconds = 0.02
@@ -57,7 +55,7 @@ final class Worker {
     case .run(let number, let frames):
       do { try run(number, frames: frames) } catch { try finish(with: .failed(Problem(error))) }
     case .forget(let number): jobs[number] = nil
-    case .stop, .pause, .resume, .encode: break
+    case .stop, .encode: break
     }
   }
 
@@ -72,8 +70,6 @@ final class Worker {
     }
     let surface = surface(for: job.plan, of: number)
     var writer = FrameWriter(job)
-    var isStopping = false
-    func listen() throws { if try isAskedToStop(holding: surface) { isStopping = true } }
     var (done, bytes, reported) = (0, 0, Host.now)
     for index in frames {
       let pose = job.timeline.pose(at: job.plan.frames.time(of: index))
@@ -84,11 +80,9 @@ final class Worker {
         throw error.cause == .shader
           ? job.explain(shaderLog: error.description) : Problem(.limitExceeded, error.description)
       }
-      bytes += try writer.write(surface.frame, index: index, isSameAsLast: !changed, between: listen)
+      bytes += try writer.write(surface.frame, index: index, isSameAsLast: !changed)
       done += 1
-      if index == frames.upperBound - 1 { break }
-      try listen()
-      if isStopping { break }
+      if try index == frames.upperBound - 1 || isAskedToStop() { break }
       if Host.now - reported >= Self.reportSeconds {
         try channel.send(.progress(frames: done, bytes: bytes, isLast: false))
         (done, bytes, reported) = (0, 0, Host.now)
@@ -97,21 +91,10 @@ final class Worker {
     try finish(with: .progress(frames: done, bytes: bytes, isLast: true))
   }
 
-  /// Handles what has come during a run, and lets urgent work go first.
-  private func isAskedToStop(holding surface: Surface) throws -> Bool {
+  private func isAskedToStop() throws -> Bool {
     while let parcel = try channel.receive(waiting: false) {
-      switch parcel.message {
-      case .stop: return true
-      case .pause:
-        held = surface
-        defer { held = nil }
-        try channel.send(.paused)
-        while let parcel = try channel.receive(waiting: true) {
-          if case .resume = parcel.message { break }
-          try handle(parcel)
-        }
-      default: try handle(parcel)
-      }
+      if case .stop = parcel.message { return true }
+      try handle(parcel)
     }
     return false
   }
@@ -121,7 +104,7 @@ final class Worker {
     let shape = (plan.width, plan.height, plan.channels, plan.frameHeader)
     let known = surfaces.firstIndex { entry in
       let frame = entry.surface.frame
-      return entry.surface !== held && (frame.width, frame.height, frame.channels, frame.header) == shape
+      return (frame.width, frame.height, frame.channels, frame.header) == shape
     }.map { surfaces.remove(at: $0) }
     if known?.job != job { known?.surface.forget() }
     surfaces = surfaces.prefix(1).filter { $0.surface.frame.width * $0.surface.frame.height <= 3840 * 2160 }

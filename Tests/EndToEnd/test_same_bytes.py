@@ -112,3 +112,14 @@ def test_text_at_rest_keeps_its_bytes_beside_what_moves_under_it(serve):
     frames = serve("--workers", 1).frames(job, np.arange(31) / 30)
     assert frames[0].min() == 0
     assert (frames == frames[0]).all()
+
+
+def test_single_frames_of_the_same_size_leave_a_job_as_it_was(serve, tmp_path):
+    job, daemon = flip_job((1024, 768), duration=1, fps=90), serve("--workers", 1)
+    flipd("render", save(tmp_path / "job.json", job), "-o", tmp_path / "alone/%d.rgba")
+    expected, job_id, served = contents(tmp_path / "alone"), daemon.submit(job | {"output": f"{tmp_path}/o/%d.rgba"}), 0
+    while daemon.status(job_id)["state"] != "done":
+        assert daemon.request("POST", "/v1/frame", job, time=0.5, format="rgba").body == expected["45.rgba"]
+        served += 1
+    assert served > 0
+    assert contents(tmp_path / "o") == expected

@@ -67,20 +67,19 @@ final class Pool {
     for worker in workers { worker.process.kill() }
     for worker in workers {
       worker.process.wait()
-      for run in worker.runs { jobs[run.job]?.clearLeftovers(of: run.frames) }
+      if let run = worker.run { jobs[run.job]?.clearLeftovers(of: run.frames) }
     }
     workers = []
     failAll(Problem(.unavailable, "flipd is stopping; try again"), as: .cancelled)
   }
 
-  /// Has the next worker that has drawn a frame come back for what is urgent.
+  /// Has the next worker that finishes a frame come back for what is urgent.
   private func makeWay() {
-    if !workers.contains(where: \.isIdle) { for worker in workers { worker.pauseSoon() } }
+    if !workers.contains(where: \.isIdle) { for worker in workers { worker.stopAfterFrame() } }
   }
 
   private func settle(_ job: ActiveJob) {
-    guard job.outcome != nil || job.isComplete, !workers.flatMap(\.runs).contains(where: { $0.job == job.number })
-    else { return }
+    guard job.outcome != nil || job.isComplete, !workers.contains(where: { $0.run?.job == job.number }) else { return }
     jobs[job.number] = nil
     scheduler.remove(job.number)
     for worker in workers where worker.loaded.contains(job.number) {
@@ -153,16 +152,7 @@ final class Pool {
   }
 
   private func assign(to worker: WorkerProcess) {
-    if let run = worker.paused {
-      let hasEnded = jobs[run.job]?.outcome != nil
-      if hasEnded || (probes.isEmpty && !scheduler.hasUrgent) {
-        worker.paused = nil
-        worker.begin(.running(run))
-        worker.send(.resume)
-        if hasEnded { worker.stopAfterFrame() }
-        return
-      }
-    } else if worker.isWorn {
+    if worker.isWorn {
       worker.process.kill()
       worker.process.wait()
       return workers.removeAll { $0 === worker }
@@ -208,9 +198,6 @@ final class Pool {
       guard let job = jobs[run.job] else { return }
       job.note(drawn, bytes: bytes)
       settle(job)
-    case (.paused, .running(let run)):
-      worker.paused = run
-      worker.begin(.idle)
     case (.failed(let problem), .running(let run)):
       worker.begin(.idle)
       end(run.job, as: .failed(problem))
@@ -239,11 +226,6 @@ final class Pool {
     worker.process.wait()
     workers.removeAll { $0 === worker }
     health.locked { $0.workersReplaced += 1 }
-    if let run = worker.paused, let job = jobs[run.job] {
-      job.clearLeftovers(of: run.frames)
-      scheduler.putBack(run)
-      settle(job)
-    }
     func verdict(on subject: String, deaths: Int, code: Problem.Code) -> Problem? {
       switch fault {
       case .overran(let limit, let what):

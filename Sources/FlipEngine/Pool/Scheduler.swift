@@ -16,8 +16,6 @@ package struct Scheduler {
     var served: Double
     /// Frames up to here go out one at a time, to learn which of them kills its worker.
     var carefulUntil = 0
-
-    var isReady: Bool { pending.ranges.first?.lowerBound ?? .max < limit }
   }
 
   /// Long enough that asking for work costs nothing, and short enough that a new job soon gets a worker.
@@ -42,11 +40,8 @@ package struct Scheduler {
   package mutating func remove(_ job: Int) { entries[job] = nil }
   package mutating func allow(_ job: Int, framesBefore limit: Int) { entries[job]?.limit = limit }
 
-  /// Whether `next` would hand out a frame of an urgent job.
-  package var hasUrgent: Bool { entries.values.contains { $0.isUrgent && $0.isReady } }
-
   package mutating func next() -> Run? {
-    let ready = entries.filter(\.value.isReady)
+    let ready = entries.filter { $0.value.pending.ranges.first?.lowerBound ?? .max < $0.value.limit }
     let best = ready.min { a, b in
       (a.value.isUrgent ? 0 : 1, a.value.served, a.key) < (b.value.isUrgent ? 0 : 1, b.value.served, b.key)
     }

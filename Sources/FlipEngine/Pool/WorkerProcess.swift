@@ -15,9 +15,6 @@ final class WorkerProcess {
   let process: ChildProcess
   let channel: Channel<Request, Reply>
   private(set) var work = Work.starting
-  /// A run that waits while the worker does something urgent.
-  var paused: Scheduler.Run?
-  private var isAskedToPause = false
   /// The jobs that it holds, the most recently used last.
   var loaded: [Int] = []
   var isWorn = false
@@ -60,12 +57,11 @@ final class WorkerProcess {
 
   var isIdle: Bool { if case .idle = work { true } else { false } }
   var run: Scheduler.Run? { if case .running(let run) = work { run } else { nil } }
-  var runs: [Scheduler.Run] { [run, paused].compactMap { $0 } }
 
   func begin(_ work: Work) {
     self.work = work
     (lastHeard, lastBusy, looks) = (Host.now, Host.now, (0, 0))
-    if run == nil { (askedToStop, isAskedToPause) = (nil, false) }
+    if run == nil { askedToStop = nil }
   }
 
   /// A message that cannot be sent means that the worker is lost. Killing it brings that to the pool's notice.
@@ -77,12 +73,6 @@ final class WorkerProcess {
     guard run != nil, askedToStop == nil else { return }
     askedToStop = Host.now
     send(.stop)
-  }
-
-  func pauseSoon() {
-    guard run != nil, paused == nil, !isAskedToPause else { return }
-    isAskedToPause = true
-    send(.pause)
   }
 
   enum Fault {

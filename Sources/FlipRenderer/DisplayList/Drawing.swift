@@ -15,7 +15,7 @@ struct Drawing: Equatable {
   /// Multiplies the result: opacity, and shading.
   var tint = SIMD4<Double>.one
   var isAdded = false
-  /// Whether it may differ in another frame of the job. This only picks the faster way to paint.
+  /// Whether it may differ in another frame of the job. A still one is never painted in slabs for its own sake.
   var isAnimated = false
 
   /// The picture that it samples, and the map from the screen to that picture's pixels.

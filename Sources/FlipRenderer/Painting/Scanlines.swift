@@ -19,8 +19,8 @@ struct Scanlines {
   /// How often each line is drawn, at even steps across its width, to make an average.
   let passes: Int
 
-  /// Below this, the change of target costs more than the sampler saves.
-  private static let smallestArea = 2048
+  /// Below these, the change of target costs more than the sampler saves. Above, the targets take too much memory.
+  private static let areas = 2048...(4 << 20)
   /// The most pixels by which the picture may slide along a line from one pass to the next.
   private static let mostSlide = 0.5
   private static let mostPasses = 8.0
@@ -29,7 +29,7 @@ struct Scanlines {
   init?(_ drawing: Drawing, _ sampling: Sampling, within canvas: PixelRect) {
     let bounds = drawing.bounds.intersection(canvas)
     guard let picture = sampling.picture, !sampling.map.isAffine, !TextureStore.needsTiles(picture),
-      bounds.pixelCount >= Self.smallestArea
+      Self.areas.contains(bounds.pixelCount)
     else { return nil }
     isTransposed = !sampling.map.keepsRows
     map = isTransposed ? .transposition * sampling.map * .transposition : sampling.map
