@@ -55,9 +55,4 @@ def scene(rng):
     layers = [layer(rng) for _ in range(4)]
     space = {"preserve3D": True, "layers": [layer(rng, 1) for _ in range(3)]}
     space["animations"] = [{"duration": 0.3, "to": {"rotateY": 70}}]
-    return {
-        "size": [260, 200],
-        "duration": 0.7,
-        "background": color(rng),
-        "layers": [*layers, space],
-    }
+    return {"size": [260, 200], "duration": 0.7, "background": color(rng), "layers": [*layers, space]}

@@ -40,21 +40,9 @@ def save(path, job):
 
 def flip_job(size=(96, 72), duration=0.4, **keys):
     """A card that flips over a photo."""
-    flip = {
-        "transition": "flipFromRight",
-        "duration": duration,
-        "face": {"image": art("star.png")},
-    }
-    card = {
-        "size": [size[1] * 0.5, size[1] * 0.7],
-        "image": art("back.png"),
-        "animations": [flip],
-    }
-    return {
-        "size": list(size),
-        "layers": [{"size": list(size), "image": art("hills.jpg")}, card],
-        **keys,
-    }
+    flip = {"transition": "flipFromRight", "duration": duration, "face": {"image": art("star.png")}}
+    card = {"size": [size[1] * 0.5, size[1] * 0.7], "image": art("back.png"), "animations": [flip]}
+    return {"size": list(size), "layers": [{"size": list(size), "image": art("hills.jpg")}, card], **keys}
 
 
 def long_job(**keys):
@@ -112,11 +100,7 @@ def is_alive(pid):
 
 class Answer:
     def __init__(self, response):
-        self.status, self.headers, self.body = (
-            response.status,
-            response.headers,
-            response.read(),
-        )
+        self.status, self.headers, self.body = response.status, response.headers, response.read()
 
     @property
     def json(self):
@@ -127,27 +111,12 @@ class Daemon:
     """A `flipd serve` with its own socket and state."""
 
     def __init__(self, folder, *arguments, **options):
-        self.socket, self.state, self.log = (
-            folder / "s",
-            folder / "state",
-            folder / "log",
-        )
-        self.arguments, self.options = (
-            [str(argument) for argument in arguments],
-            options,
-        )
+        self.socket, self.state, self.log = folder / "s", folder / "state", folder / "log"
+        self.arguments, self.options = [str(argument) for argument in arguments], options
         self.start()
 
     def start(self):
-        command = [
-            FLIPD,
-            "serve",
-            "--socket",
-            self.socket,
-            "--state",
-            self.state,
-            *self.arguments,
-        ]
+        command = [FLIPD, "serve", "--socket", self.socket, "--state", self.state, *self.arguments]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(command, stderr=log, **{"cwd": self.socket.parent, **self.options})
         until(self.is_up)
@@ -178,12 +147,7 @@ class Daemon:
         connection = self.connect()
         try:
             body = json.dumps(body).encode() if isinstance(body, dict) else body
-            connection.request(
-                method,
-                path + ("?" + urlencode(query) if query else ""),
-                body,
-                headers or {},
-            )
+            connection.request(method, path + ("?" + urlencode(query) if query else ""), body, headers or {})
             return Answer(connection.getresponse())
         finally:
             connection.close()
@@ -208,11 +172,7 @@ class Daemon:
 
     def frames(self, job, times=(0,), **query):
         """The job's frames at these times, as an array of straight RGBA."""
-        status = self.run(
-            {**job, "output": {"format": "rgba", "times": list(times)}},
-            numbered="false",
-            **query,
-        )
+        status = self.run({**job, "output": {"format": "rgba", "times": list(times)}}, numbered="false", **query)
         data = self.request("GET", f"/v1/jobs/{status['id']}/files/0").body
         return np.frombuffer(data, np.uint8).reshape(-1, status["height"], status["width"], 4).astype(int)
 

@@ -27,12 +27,7 @@ def root(tmp_path):
 
 def test_paths_never_leave_a_root(serve, root):
     outside = root.parent / "rootless"
-    for name, target in {
-        "out": outside,
-        "rel": "../rootless",
-        "pic.png": outside / "a.png",
-        "in": root,
-    }.items():
+    for name, target in {"out": outside, "rel": "../rootless", "pic.png": outside / "a.png", "in": root}.items():
         (root / name).symlink_to(target)
     daemon = serve("--root", root)
     for folder in (
@@ -45,22 +40,14 @@ def test_paths_never_leave_a_root(serve, root):
         "/no/such",
         "/proc/self/cwd",
     ):
-        for job in (
-            showing(f"{folder}/a.png"),
-            showing("a.png", output=f"{folder}/%d.ppm"),
-        ):
+        for job in (showing(f"{folder}/a.png"), showing("a.png", output=f"{folder}/%d.ppm")):
             answer = daemon.request("POST", "/v1/jobs", job)
             assert answer.status == 403 or (str(folder).startswith("new") and answer.status == 422), (job, answer.body)
     assert daemon.request("POST", "/v1/jobs", showing("pic.png")).status == 403
     assert daemon.request("POST", "/v1/jobs", showing("a.png"), base=outside).status == 403
     assert (
         daemon.request(
-            "POST",
-            "/v1/jobs",
-            {
-                "size": [8, 8],
-                "layers": [{"text": {"string": "x", "font": "out/a.ttf"}}],
-            },
+            "POST", "/v1/jobs", {"size": [8, 8], "layers": [{"text": {"string": "x", "font": "out/a.ttf"}}]}
         ).status
         == 403
     )
@@ -106,14 +93,7 @@ def test_a_fifo_or_a_device_is_refused(daemon, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "output",
-    [
-        "out/%03d.ppm",
-        "all.rgba",
-        "a.gif",
-        "out/%d.gif",
-        {"path": "%d.png", "frames": [3, 5]},
-    ],
+    "output", ["out/%03d.ppm", "all.rgba", "a.gif", "out/%d.gif", {"path": "%d.png", "frames": [3, 5]}]
 )
 def test_submit_carries_files_and_fetches_frames(output, serve, tmp_path):
     daemon = serve("--shared")
@@ -127,13 +107,7 @@ def test_submit_carries_files_and_fetches_frames(output, serve, tmp_path):
 
 def test_submit_says_what_to_do_when_the_files_are_too_large(serve, tmp_path):
     daemon = serve("--shared", "--limit", "jobBytes=10k")
-    run = flipd(
-        "submit",
-        save(tmp_path / "job.json", flip_job(output="a.ppm")),
-        "--socket",
-        daemon.socket,
-        status=2,
-    )
+    run = flipd("submit", save(tmp_path / "job.json", flip_job(output="a.ppm")), "--socket", daemon.socket, status=2)
     assert "flipd render" in run.stderr and "--root" in run.stderr
 
 
@@ -145,25 +119,12 @@ def test_a_shared_daemon_runs_only_the_operators_shaders(serve, tmp_path):
     with_folder = serve("--shared", "--root", own.parent, "--shaders", tmp_path / "shaders")
 
     def job(shader):
-        return {
-            "size": [8, 8],
-            "layers": [{"animations": [{"transition": {"shader": str(shader)}}]}],
-        }
+        return {"size": [8, 8], "layers": [{"animations": [{"transition": {"shader": str(shader)}}]}]}
 
-    assert with_folder.frame(job("shaders.glsl"), 0.1)[4, 4].tolist() == [
-        0,
-        255,
-        0,
-        255,
-    ]
+    assert with_folder.frame(job("shaders.glsl"), 0.1)[4, 4].tolist() == [0, 255, 0, 255]
     carried = job("shaders.glsl") | {"files": {"shaders.glsl": data_uri(own)}}
     for daemon in (with_folder, serve("--shared", "--root", own.parent)):
-        for refused in (
-            job(own),
-            job("../root/root.glsl"),
-            job(data_uri(own)),
-            carried,
-        ):
+        for refused in (job(own), job("../root/root.glsl"), job(data_uri(own)), carried):
             assert daemon.request("POST", "/v1/jobs", refused).status == 403
 
 
@@ -173,14 +134,7 @@ def as_user(user, daemon, path, *options):
     for folder in (daemon.socket.parent, daemon.socket.parent.parent):
         folder.chmod(0o755)
     daemon.socket.chmod(0o666)
-    command = [
-        shutil.which("curl"),
-        "-s",
-        "--unix-socket",
-        daemon.socket,
-        *options,
-        f"http://localhost{path}",
-    ]
+    command = [shutil.which("curl"), "-s", "--unix-socket", daemon.socket, *options, f"http://localhost{path}"]
     return json.loads(subprocess.run(command, user=user, cwd="/", capture_output=True, check=True).stdout)
 
 
@@ -221,10 +175,7 @@ def test_a_users_spool_is_limited(serve):
     growing = showing(data_uri(art("sticker.png")), duration=30000, output={"format": "png"})
     assert "userSpoolBytes" in daemon.wait(daemon.submit(growing))["error"]["detail"]
     assert contents(daemon.state / "spool") == {}
-    turning = {
-        "image": growing["layers"][0]["image"],
-        "animations": [{"duration": 30000, "to": {"rotateZ": 1e8}}],
-    }
+    turning = {"image": growing["layers"][0]["image"], "animations": [{"duration": 30000, "to": {"rotateZ": 1e8}}]}
     endless = {"size": [64, 64], "layers": [turning], "output": {"format": "gif"}}
     assert "userSpoolBytes" in daemon.wait(daemon.submit(endless))["error"]["detail"]
 

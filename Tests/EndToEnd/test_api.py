@@ -68,10 +68,7 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
 
 
 def test_the_spec_and_the_manual_list_every_code():
-    codes = re.findall(
-        r'Code\(rawValue: "(.+?)"\)',
-        (ROOT / "Sources/FlipProtocol/Problem.swift").read_text(),
-    )
+    codes = re.findall(r'Code\(rawValue: "(.+?)"\)', (ROOT / "Sources/FlipProtocol/Problem.swift").read_text())
     assert sorted(codes) == sorted(SPEC["components"]["schemas"]["Problem"]["properties"]["code"]["examples"])
     assert [code for code in codes if f"`{code}`" not in (ROOT / "docs/api.md").read_text()] == []
 
@@ -81,11 +78,7 @@ def test_curl_as_the_readme_shows_it(daemon, tmp_path):
     url = f"http://localhost/v1/jobs?wait=true&base={tmp_path}"
     job = json.dumps(flip_job(output="out/%04d.ppm")).encode()
     status = json.loads(subprocess.run([*command, url], input=job, capture_output=True, check=True).stdout)
-    assert [status[key] for key in ("state", "framesDone", "output")] == [
-        "done",
-        13,
-        f"{tmp_path}/out/%04d.ppm",
-    ]
+    assert [status[key] for key in ("state", "framesDone", "output")] == ["done", 13, f"{tmp_path}/out/%04d.ppm"]
     assert daemon.request("GET", f"/v1/jobs/{status['id']}/files/12").body == contents(tmp_path)["out/0012.ppm"]
 
 
@@ -93,10 +86,7 @@ def test_problems_say_where(daemon):
     syntax = daemon.request("POST", "/v1/jobs", b'{\n "size": [1 2]}').json
     assert (syntax["code"], syntax["line"], syntax["column"]) == ("invalid-json", 2, 13)
     invalid = daemon.request("POST", "/v1/jobs", {"size": [1, 1], "layers": [{"fit": "covr", "x": 1}]}).json
-    assert {entry["pointer"] for entry in invalid["errors"]} == {
-        "/layers/0/fit",
-        "/layers/0/x",
-    }
+    assert {entry["pointer"] for entry in invalid["errors"]} == {"/layers/0/fit", "/layers/0/x"}
     assert 'did you mean "wait"' in daemon.request("POST", "/v1/jobs", flip_job(), wiat="true").json["detail"]
     assert daemon.request("PUT", "/v1/jobs").headers["Allow"] == "POST, GET"
     assert daemon.request("GET", "/v2").json["code"] == "not-found"
@@ -107,10 +97,7 @@ def test_pages_hold_every_job_once_newest_first(daemon):
     listed, query = [], {}
     for _ in range(3):
         page = daemon.request("GET", "/v1/jobs", limit=3, **query).json
-        listed, query = (
-            listed + [job["id"] for job in page["jobs"]],
-            {"cursor": page.get("next")},
-        )
+        listed, query = listed + [job["id"] for job in page["jobs"]], {"cursor": page.get("next")}
     assert listed == ids[::-1] and query["cursor"] is None
     assert daemon.request("GET", "/v1/jobs", state="running").json == {"jobs": []}
 
@@ -140,10 +127,7 @@ def test_frame_routes(kind, studio):
     stored = studio.run(job)["id"]
     before = studio.request("GET", "/v1/jobs", limit=1).json
     posted = studio.request("POST", "/v1/frame", job, time=0.1, format=kind)
-    assert (posted.headers["Flipd-Width"], posted.headers["Flipd-Height"]) == (
-        "96",
-        "72",
-    )
+    assert (posted.headers["Flipd-Width"], posted.headers["Flipd-Height"]) == ("96", "72")
     assert studio.request("GET", f"/v1/jobs/{stored}/frame", time=0.1, format=kind).body == posted.body
     assert studio.request("GET", "/v1/jobs", limit=1).json == before
     assert psnr(pixels(posted.body), studio.frame(job, 0.1)) > 27
@@ -163,10 +147,7 @@ def test_the_spool_has_one_file_for_an_animation_a_video_or_a_sheet(studio):
 
 
 def test_cancel_stops_the_files_and_delete_frees_the_spool(daemon, tmp_path):
-    own, spooled = (
-        daemon.submit(long_job(output=f"{tmp_path}/%d.jpg")),
-        daemon.submit(long_job()),
-    )
+    own, spooled = daemon.submit(long_job(output=f"{tmp_path}/%d.jpg")), daemon.submit(long_job())
     until(lambda: all(daemon.status(each)["framesDone"] for each in (own, spooled)))
     status = daemon.request("POST", f"/v1/jobs/{own}/cancel").json
     assert status["state"] == "cancelled" and len(contents(tmp_path)) == status["framesDone"]

@@ -13,12 +13,7 @@ from scenes import scene
 from support import ROOT
 
 SCHEMA = jsonschema.Draft202012Validator(json.loads((ROOT / "docs/job.schema.json").read_text()))
-SAMPLES = sorted(
-    [
-        *(ROOT / "Tests/Reference/cases").glob("*.json"),
-        *(ROOT / "examples").glob("*.json"),
-    ]
-)
+SAMPLES = sorted([*(ROOT / "Tests/Reference/cases").glob("*.json"), *(ROOT / "examples").glob("*.json")])
 ODD = [
     None,
     True,
@@ -60,31 +55,19 @@ def test_limits_refuse_at_once_under_a_memory_cap(serve, tmp_path):
         ("jsonValues=8000000", 422, b"[" + b"0," * 30_000_000),
         ("layerDepth=32", 422, size | nested(33)),
         ("layers=10000", 422, size | {"layers": [{}] * 10_001}),
-        (
-            "animations=100000",
-            422,
-            size | {"layers": [{"animations": [{"to": {}}] * 100_001}]},
-        ),
+        ("animations=100000", 422, size | {"layers": [{"animations": [{"to": {}}] * 100_001}]}),
         ("4095 bytes", 422, size | {"output": "a/" * 100_000 + "a.ppm"}),
         ("keyframes=1000000", 422, size | {"layers": [{"animations": [samples]}]}),
         ("frameSide=16384", 422, size | {"size": [16385, 1]}),
         ("framePixels=70000000", 422, size | {"pixelRatio": 1100}),
-        (
-            "framePixels=70000000",
-            422,
-            size | {"size": [999, 999], "output": {"count": 99, "columns": 9}},
-        ),
+        ("framePixels=70000000", 422, size | {"size": [999, 999], "output": {"count": 99, "columns": 9}}),
         ("frames=1000000", 422, size | {"duration": 1e9, "fps": 1e5}),
         ("free room", 422, size | {"size": [8000, 8000], "duration": 30000}),
     ]:
         answer = daemon.request("POST", "/v1/jobs", body)
         assert answer.status == status and name in answer.json["detail"], answer.body
     assert list(tmp_path.iterdir()) == []
-    for at_the_limit in (
-        nested(32),
-        {"layers": [{"background": "red"}] * 10_000},
-        {"size": [16384, 1]},
-    ):
+    for at_the_limit in (nested(32), {"layers": [{"background": "red"}] * 10_000}, {"size": [16384, 1]}):
         daemon.run(size | at_the_limit)
 
 
@@ -116,10 +99,7 @@ def replaced_workers(daemon):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_mutated_jobs_get_a_frame_or_a_refusal(seed, serve):
-    daemon, rng = (
-        serve("--workers", 1, "--limit", "framePixels=500k"),
-        random.Random(seed),
-    )
+    daemon, rng = serve("--workers", 1, "--limit", "framePixels=500k"), random.Random(seed)
     statuses = []
     for _ in range(250):
         path = rng.choice(SAMPLES)
@@ -136,29 +116,12 @@ def test_mutated_jobs_get_a_frame_or_a_refusal(seed, serve):
 
 def test_mutated_requests_never_crash_the_daemon(serve, tmp_path):
     daemon, rng = (
-        serve(
-            "--workers",
-            1,
-            "--shared",
-            "--limit",
-            "framePixels=100k",
-            "--limit",
-            "frames=50",
-        ),
+        serve("--workers", 1, "--shared", "--limit", "framePixels=100k", "--limit", "frames=50"),
         random.Random(0),
     )
-    job = json.dumps(
-        {
-            "size": [8, 8],
-            "layers": [{"text": "é", "animations": [{"to": {"scale": 2}}]}],
-        }
-    )
+    job = json.dumps({"size": [8, 8], "layers": [{"text": "é", "animations": [{"to": {"scale": 2}}]}]})
     job_id = daemon.submit(job.encode())
-    heads = [
-        "POST /v1/jobs?base=/a&numbered=1",
-        "POST /v1/frame?time=1e0&format=ppm",
-        f"GET /v1/jobs/{job_id}/files/0",
-    ]
+    heads = ["POST /v1/jobs?base=/a&numbered=1", "POST /v1/frame?time=1e0&format=ppm", f"GET /v1/jobs/{job_id}/files/0"]
     heads += ["GET /v1/jobs?limit=5&cursor=9", f"GET /v1/jobs/{job_id}/frame?time=0.1"]
     for _ in range(1000):
         text = f"{rng.choice(heads)} HTTP/1.1\r\nHost: x\r\nIdempotency-Key: {rng.random()}\r\n"
@@ -177,11 +140,5 @@ def test_mutated_requests_never_crash_the_daemon(serve, tmp_path):
 def test_the_schema_takes_every_sample_and_finds_mistakes():
     for path in SAMPLES:
         SCHEMA.validate(json.loads(path.read_text()))
-    for wrong in (
-        {"opacity": 2},
-        {"fit": "covr"},
-        {"size": [1]},
-        {"rotatey": 1},
-        {"back": {"scale": 2}},
-    ):
+    for wrong in ({"opacity": 2}, {"fit": "covr"}, {"size": [1]}, {"rotatey": 1}, {"back": {"scale": 2}}):
         assert not SCHEMA.is_valid({"size": [8, 8], "layers": [wrong]})

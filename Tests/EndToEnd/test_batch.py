@@ -9,29 +9,13 @@ import signal
 import subprocess
 
 import pytest
-from support import (
-    FLIPD,
-    ROOT,
-    art,
-    children,
-    contents,
-    flip_job,
-    flipd,
-    is_alive,
-    pixels,
-    save,
-    until,
-)
+from support import FLIPD, ROOT, art, children, contents, flip_job, flipd, is_alive, pixels, save, until
 
 BATCH = ["batch", "template.json", "--data", "rows.csv"]
 
 
 def template(**keys):
-    flip = {
-        "transition": "flipFromRight",
-        "duration": 0.1,
-        "face": {"text": "{{name}}", "background": "white"},
-    }
+    flip = {"transition": "flipFromRight", "duration": 0.1, "face": {"text": "{{name}}", "background": "white"}}
     card = {"size": ["{{width}}", 30], "image": "{{image}}", "animations": [flip]}
     return {"size": [64, 48], "layers": [card], "output": "out/{{name}}/%d.png", **keys}
 
@@ -109,16 +93,7 @@ def test_a_saved_table_gives_the_frames_of_the_clean_one(project, saved):
 
 @pytest.mark.parametrize("flags", [[], ["--dry-run"]])
 def test_bad_rows_are_told_with_line_and_column_and_the_rest_go_on(project, flags):
-    rows = [
-        "a,20,a.png",
-        "b,wide,a.png",
-        "",
-        "c,20,gone.png",
-        ",20,a.png",
-        "a,21,b.png",
-        'd,"1,234",a.png',
-        "e,,a.png",
-    ]
+    rows = ["a,20,a.png", "b,wide,a.png", "", "c,20,gone.png", ",20,a.png", "a,21,b.png", 'd,"1,234",a.png', "e,,a.png"]
     project.write("\n".join(["Name,Width,Image", *rows, "z,20,b.png"]))
     said = project.run(*flags, "--report", "report.jsonl", status=1).stderr.splitlines()
     expected = [
@@ -134,20 +109,13 @@ def test_bad_rows_are_told_with_line_and_column_and_the_rest_go_on(project, flag
     report = [json.loads(line) for line in (project.folder / "report.jsonl").read_text().splitlines()]
     good = "valid" if flags else "done"
     assert [(line["row"], line["state"]) for line in report] == list(enumerate([good, *["failed"] * 6, good], 1))
-    assert (report[2]["line"], report[2]["columns"], report[2]["error"]["code"]) == (
-        5,
-        ["image"],
-        "bad-input",
-    )
+    assert (report[2]["line"], report[2]["columns"], report[2]["error"]["code"]) == (5, ["image"], "bad-input")
     assert not project.out.exists() if flags else sorted(os.listdir(project.out)) == [".flipd-batch", "a", "z"]
 
 
 def test_a_dry_run_decodes_the_images(project):
     shutil.copy(ROOT / "Tests/Reference/inputs/cut-off.jpg", project.folder / "b.png")
-    assert [line["state"] for line in project.report("--dry-run", status=1)] == [
-        "valid",
-        "failed",
-    ] * 3
+    assert [line["state"] for line in project.report("--dry-run", status=1)] == ["valid", "failed"] * 3
 
 
 @pytest.mark.parametrize(
@@ -182,12 +150,7 @@ def test_values_cannot_lead_an_output_out_of_its_folder(tmp_path):
     project.write("name,width,image\n" + "".join(f"{name},20,a.png\n" for name in ["..", "../up", "/root", "5%d"]))
     before = set(contents(tmp_path))
     project.run("-o", "out/{{name}}/x.png", "--times", "0")
-    assert set(project.files()) == {
-        "_/x.png",
-        ".._up/x.png",
-        "_root/x.png",
-        "5%d/x.png",
-    }
+    assert set(project.files()) == {"_/x.png", ".._up/x.png", "_root/x.png", "5%d/x.png"}
     assert all(name.startswith("{{odd}} 100%/out/") for name in set(contents(tmp_path)) - before)
 
 
@@ -309,12 +272,7 @@ def test_job_files_folders_and_json_lines(tmp_path):
     assert (tmp_path / "out/a.ppm").read_bytes() == (tmp_path / "more/c.ppm").read_bytes()
     assert (tmp_path / "more/.flipd-batch").is_dir()
     status = json.loads(flipd(*command, status=1, cwd=tmp_path).stdout)
-    assert [status[key] for key in ["state", "rendered", "skipped", "failed"]] == [
-        "failed",
-        0,
-        3,
-        3,
-    ]
+    assert [status[key] for key in ["state", "rendered", "skipped", "failed"]] == ["failed", 0, 3, 3]
 
 
 def test_a_terminal_gets_one_bar_with_the_time_left(project):
@@ -336,14 +294,5 @@ def test_a_terminal_gets_one_bar_with_the_time_left(project):
 @pytest.mark.parametrize(("name", "rows"), [("cards", 6), ("flash-cards", 4)])
 def test_the_examples_give_a_different_picture_for_each_row(tmp_path, name, rows):
     example = ROOT / "examples/batch" / name
-    flipd(
-        "batch",
-        f"{example}.json",
-        "--data",
-        f"{example}.csv",
-        "--times",
-        1,
-        "-o",
-        tmp_path / "{{_row}}.png",
-    )
+    flipd("batch", f"{example}.json", "--data", f"{example}.csv", "--times", 1, "-o", tmp_path / "{{_row}}.png")
     assert len({pixels(path).tobytes() for path in tmp_path.glob("*.png")}) == rows

@@ -7,33 +7,9 @@ import subprocess
 import numpy as np
 import pytest
 from PIL import Image
-from support import (
-    FLIPD,
-    art,
-    children,
-    contents,
-    flip_job,
-    flipd,
-    is_alive,
-    long_job,
-    pixels,
-    psnr,
-    save,
-    until,
-)
+from support import FLIPD, art, children, contents, flip_job, flipd, is_alive, long_job, pixels, psnr, save, until
 
-COMMANDS = [
-    "flip",
-    "pan",
-    "render",
-    "check",
-    "serve",
-    "submit",
-    "status",
-    "wait",
-    "cancel",
-    "doctor",
-]
+COMMANDS = ["flip", "pan", "render", "check", "serve", "submit", "status", "wait", "cancel", "doctor"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -90,10 +66,7 @@ def test_all_mistakes_come_at_once_with_their_lines(daemon, tmp_path):
 
 def test_paths_resolve_against_the_right_folders(daemon, tmp_path):
     home = tmp_path / "100%d ü"
-    job = save(
-        home / "jobs/job.json",
-        {"size": [4, 4], "layers": [{"image": "a.png"}], "output": "out/%d.ppm"},
-    )
+    job = save(home / "jobs/job.json", {"size": [4, 4], "layers": [{"image": "a.png"}], "output": "out/%d.ppm"})
     Image.new("RGB", (4, 4), "red").save(home / "jobs/a.png")
     for command in (["render"], ["submit", f"--socket={daemon.socket}"]):
         flipd(*command, "jobs/job.json", cwd=home)
@@ -106,32 +79,17 @@ def test_paths_resolve_against_the_right_folders(daemon, tmp_path):
 
 
 def test_o_replaces_only_the_path(tmp_path):
-    job = save(
-        tmp_path / "job.json",
-        flip_job(output={"path": "x", "format": "rgba", "count": 2}),
-    )
+    job = save(tmp_path / "job.json", flip_job(output={"path": "x", "format": "rgba", "count": 2}))
     status = json.loads(flipd("render", job, "-o", tmp_path / "o/%d.bin", "--json").stdout)
-    assert {name: len(data) for name, data in contents(tmp_path / "o").items()} == {
-        "0.bin": 27648,
-        "1.bin": 27648,
-    }
-    assert (status["state"], status["framesDone"], status["output"]) == (
-        "done",
-        2,
-        f"{tmp_path}/o/%d.bin",
-    )
+    assert {name: len(data) for name, data in contents(tmp_path / "o").items()} == {"0.bin": 27648, "1.bin": 27648}
+    assert (status["state"], status["framesDone"], status["output"]) == ("done", 2, f"{tmp_path}/o/%d.bin")
 
 
 def test_the_bar_shows_only_on_a_terminal(tmp_path):
     job = save(tmp_path / "job.json", flip_job(duration=100, output="a.ppm"))
     assert flipd("render", job).stderr == ""
     ours, theirs = pty.openpty()
-    subprocess.run(
-        [FLIPD, "render", job],
-        stderr=theirs,
-        check=True,
-        env={**os.environ, "TERM": "xterm"},
-    )
+    subprocess.run([FLIPD, "render", job], stderr=theirs, check=True, env={**os.environ, "TERM": "xterm"})
     shown = os.read(ours, 1 << 16)
     assert b"/3001 frames" in shown and b"frames/s" in shown and b"left" in shown
 
@@ -161,12 +119,7 @@ def test_job_control(daemon, tmp_path):
     assert "cancelled" in flipd("cancel", slow, env=env).stdout
     assert json.loads(flipd("wait", slow, "--json", env=env, status=1).stdout)["state"] == "cancelled"
     assert "no job" in flipd("status", "nope", env=env, status=1).stderr
-    for words in (
-        ["status"],
-        ["wait", quick],
-        ["cancel", quick],
-        ["submit", tmp_path / "quick.json"],
-    ):
+    for words in (["status"], ["wait", quick], ["cancel", quick], ["submit", tmp_path / "quick.json"]):
         assert "flipd serve" in flipd(*words, "--socket", tmp_path / "none", status=3).stderr
 
 
@@ -185,11 +138,7 @@ def test_check_and_doctor(daemon, tmp_path):
 @pytest.fixture
 def photos(tmp_path):
     """A white disc on grey, in photos of three shapes."""
-    for name, (width, height) in {
-        "wide.jpg": (900, 600),
-        "tall.jpg": (600, 900),
-        "square.png": (80, 80),
-    }.items():
+    for name, (width, height) in {"wide.jpg": (900, 600), "tall.jpg": (600, 900), "square.png": (80, 80)}.items():
         y, x = np.mgrid[:height, :width]
         disc = np.hypot(x - width / 2, y - height / 2) < min(width, height) / 8
         Image.fromarray(np.uint8(np.where(disc, 255, 100))).save(tmp_path / name)
@@ -198,18 +147,7 @@ def photos(tmp_path):
 
 @pytest.mark.parametrize("command,count", [("flip", 3), ("pan", 3), ("pan", 1)])
 def test_slideshows_stretch_nothing_and_loop(command, count, photos, studio, tmp_path):
-    flags = [
-        command,
-        *photos[:count],
-        "--size",
-        "320x240",
-        "--background",
-        "black",
-        "--hold",
-        1,
-        "--duration",
-        0.5,
-    ]
+    flags = [command, *photos[:count], "--size", "320x240", "--background", "black", "--hold", 1, "--duration", 0.5]
     job = json.loads(flipd(*flags, "--print-job", cwd=tmp_path).stdout)
     resting = studio.frames(job, [1.5 * index + 0.5 for index in range(count)], base=tmp_path)
     for frame in resting:

@@ -12,18 +12,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import (
-    FLIPD,
-    ROOT,
-    art,
-    contents,
-    flip_job,
-    flipd,
-    is_alive,
-    long_job,
-    save,
-    until,
-)
+from support import FLIPD, ROOT, art, contents, flip_job, flipd, is_alive, long_job, save, until
 
 
 def kill(pid, number=signal.SIGKILL):
@@ -32,19 +21,12 @@ def kill(pid, number=signal.SIGKILL):
 
 
 def journal(daemon, sql):
-    with (
-        contextlib.closing(sqlite3.connect(daemon.state / "journal.sqlite")) as database,
-        database,
-    ):
+    with contextlib.closing(sqlite3.connect(daemon.state / "journal.sqlite")) as database, database:
         return database.execute(sql).fetchall()
 
 
 def jobs_into(folder):
-    outputs = [
-        "frames/%03d.ppm",
-        "stream.rgba",
-        {"path": "sheet.png", "columns": 8, "count": 40},
-    ]
+    outputs = ["frames/%03d.ppm", "stream.rgba", {"path": "sheet.png", "columns": 8, "count": 40}]
     jobs = [flip_job((320, 240), duration=4, output=output) for output in outputs]
     return [(job, {"base": folder}) for job in jobs]
 
@@ -104,10 +86,7 @@ def test_a_job_starts_again_after(cause, daemon, tmp_path):
     if cause == "input":
         shutil.copy(art("ace.png"), tmp_path / "card.png")
     else:
-        journal(
-            daemon,
-            "UPDATE jobs SET unsynced_boot = 'earlier' WHERE unsynced_boot IS NOT NULL",
-        )
+        journal(daemon, "UPDATE jobs SET unsynced_boot = 'earlier' WHERE unsynced_boot IS NOT NULL")
     daemon.start()
     assert daemon.wait(job_id)["state"] == "done"
     assert Image.open(tmp_path / "out/0.jpg").size == (640, 480)
@@ -122,24 +101,14 @@ def test_after_a_reboot_only_unsettled_jobs_are_drawn_again(daemon, tmp_path):
     unsettled = daemon.run(flip_job(output=f"{tmp_path}/unsettled/%d.ppm"))["id"]
     daemon.stop(signal.SIGKILL)
     expected = contents(tmp_path / "unsettled")
-    journal(
-        daemon,
-        "UPDATE jobs SET unsynced_boot = 'earlier' WHERE unsynced_boot IS NOT NULL",
-    )
+    journal(daemon, "UPDATE jobs SET unsynced_boot = 'earlier' WHERE unsynced_boot IS NOT NULL")
     for name in ("settled", "unsettled"):
         (tmp_path / name / "3.ppm").write_text("")
     daemon.start()
-    assert [daemon.wait(each)["state"] for each in (settled, cancelled, unsettled)] == [
-        "done",
-        "cancelled",
-        "done",
-    ]
+    assert [daemon.wait(each)["state"] for each in (settled, cancelled, unsettled)] == ["done", "cancelled", "done"]
     assert contents(tmp_path / "unsettled") == expected and (tmp_path / "settled/3.ppm").read_text() == ""
     # It settles by itself, too.
-    until(
-        lambda: not journal(daemon, "SELECT 1 FROM jobs WHERE unsynced_boot IS NOT NULL"),
-        seconds=120,
-    )
+    until(lambda: not journal(daemon, "SELECT 1 FROM jobs WHERE unsynced_boot IS NOT NULL"), seconds=120)
 
 
 def test_a_version_1_journal_opens_and_a_newer_one_is_refused(daemon):
@@ -259,10 +228,7 @@ def test_an_encoder_that_does_not_start_fails_every_time(serve, tmp_path):
 
 
 def test_a_hung_encoder_can_be_cancelled_and_is_given_up_on(serve, tmp_path):
-    env, job = (
-        with_ffmpeg(tmp_path, "#!/bin/sh\nexec sleep 1000\n"),
-        {"size": [2, 2], "output": {"format": "mp4"}},
-    )
+    env, job = with_ffmpeg(tmp_path, "#!/bin/sh\nexec sleep 1000\n"), {"size": [2, 2], "output": {"format": "mp4"}}
     daemon = serve(env=env)
     job_id = daemon.submit(job)
     until(lambda: daemon.status(job_id)["framesDone"])

@@ -16,44 +16,18 @@ class Browser:
     """Speaks the DevTools protocol over a pipe, so no port is opened. The browser can resolve no host."""
 
     def __init__(self, profile):
-        flags = [
-            "--headless",
-            "--no-sandbox",
-            "--disable-gpu",
-            "--disable-background-networking",
-            "--no-first-run",
-        ]
-        flags += [
-            "--host-resolver-rules=MAP * ~NOTFOUND",
-            "--no-proxy-server",
-            "--window-size=1280,900",
-        ]
+        flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
+        flags += ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--window-size=1280,900"]
         flags += ["--remote-debugging-pipe", f"--user-data-dir={profile}"]
-        command = [
-            "sh",
-            "-c",
-            'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1',
-            "sh",
-            *flags,
-        ]
-        self.process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-        )
+        command = ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *flags]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         self.session, self.number, self.unread = {}, 0, b""
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
 
     def call(self, method, **params):
         self.number += 1
-        request = {
-            "id": self.number,
-            "method": method,
-            "params": params,
-            **self.session,
-        }
+        request = {"id": self.number, "method": method, "params": params, **self.session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
         self.process.stdin.flush()
         while True:
@@ -94,51 +68,25 @@ def browser(tmp_path_factory):
 
 
 def gallery(folder, rows, output, *flags, status=0, size=(96, 72)):
-    save(
-        folder / "template.json",
-        flip_job(size=size, background="{{colour}}", output=output),
-    )
+    save(folder / "template.json", flip_job(size=size, background="{{colour}}", output=output))
     with (folder / "rows.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("name", "colour"), *rows])
-    command = [
-        "batch",
-        "template.json",
-        "--data",
-        "rows.csv",
-        "--gallery",
-        "page/index.html",
-        *flags,
-    ]
+    command = ["batch", "template.json", "--data", "rows.csv", "--gallery", "page/index.html", *flags]
     flipd(*command, status=status, cwd=folder)
     return folder / "page/index.html"
 
 
 def test_failures_come_first_and_html_stays_text(browser, tmp_path):
-    browser.open(
-        gallery(
-            tmp_path,
-            [("Ace", "red"), (HTML, "red"), ("Bad", HTML)],
-            "out/{{name}}.gif",
-            status=1,
-        )
-    )
+    browser.open(gallery(tmp_path, [("Ace", "red"), (HTML, "red"), ("Bad", HTML)], "out/{{name}}.gif", status=1))
     name = HTML.replace("/", "_")
-    assert browser.each("h2") == [
-        "Row 3 failed",
-        "../out/Ace.gif",
-        f"../out/{name}.gif",
-    ]
+    assert browser.each("h2") == ["Row 3 failed", "../out/Ace.gif", f"../out/{name}.gif"]
     assert browser.each("#summary") == ["3 jobs, 1 failed"]
     (reason,) = browser.each(".reason")
     assert 'column "colour"' in reason and "</script>" in reason and "not a colour" in reason
     assert browser.each("bdi").count(HTML) == 2
     until(lambda: browser.each("img", "e.naturalWidth") == [96, 96])
     assert browser.each("b") == [] and browser.evaluate("window.hacked") is None
-    for text, rows in [
-        ("ACE", ["Row 1, line 2"]),
-        ("not a colour", ["line 4"]),
-        ("no such thing", []),
-    ]:
+    for text, rows in [("ACE", ["Row 1, line 2"]), ("not a colour", ["line 4"]), ("no such thing", [])]:
         browser.filter(text)
         assert browser.each(".place") == rows
 

@@ -38,40 +38,19 @@ def test_other_kinds_draw_as_another_decoder_reads_them(name, mode, studio, tmp_
 
 
 def test_cmyk_is_converted_by_its_profile(studio, tmp_path):
-    vips(
-        "icc_transform",
-        INPUTS / "expected.png",
-        f"{tmp_path}/cmyk.jpg[Q=98]",
-        "cmyk",
-        "--input-profile",
-        "srgb",
-    )
-    vips(
-        "icc_transform",
-        tmp_path / "cmyk.jpg",
-        tmp_path / "back.png",
-        "srgb",
-        "--embedded",
-        "--intent",
-        "perceptual",
-    )
+    vips("icc_transform", INPUTS / "expected.png", f"{tmp_path}/cmyk.jpg[Q=98]", "cmyk", "--input-profile", "srgb")
+    vips("icc_transform", tmp_path / "cmyk.jpg", tmp_path / "back.png", "srgb", "--embedded", "--intent", "perceptual")
     assert Image.open(tmp_path / "cmyk.jpg").mode == "CMYK"
     frame = studio.frame(showing(tmp_path / "cmyk.jpg"))
     assert psnr(frame, pixels(tmp_path / "back.png")) > 45 and psnr(frame[..., :3], EXPECTED) > 20
 
 
 @pytest.mark.parametrize(
-    "header,sample",
-    [("P3 1 1 15\n", b"15 5 0\n"), ("P6 1 1 1023\n", struct.pack(">3H", 1023, 341, 0))],
+    "header,sample", [("P3 1 1 15\n", b"15 5 0\n"), ("P6 1 1 1023\n", struct.pack(">3H", 1023, 341, 0))]
 )
 def test_netpbm_is_scaled_by_its_white(header, sample, studio, tmp_path):
     (tmp_path / "a.ppm").write_bytes(header.encode() + sample)
-    assert studio.frame(showing(tmp_path / "a.ppm", (1, 1)))[0, 0].tolist() == [
-        255,
-        85,
-        0,
-        255,
-    ]
+    assert studio.frame(showing(tmp_path / "a.ppm", (1, 1)))[0, 0].tolist() == [255, 85, 0, 255]
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -97,11 +76,7 @@ def test_svg_is_drawn_at_the_size_at_which_it_shows(studio, tmp_path):
     assert alpha.sum() / 255 == pytest.approx(np.pi * 160**2, rel=0.003)
     assert ((alpha > 10) & (alpha < 245)).sum() < 2 * 2 * np.pi * 160
     assert frame[..., 1].max() == 0
-    half = {
-        "size": [200, 400],
-        "image": "data:image/svg+xml," + svg,
-        "crop": [0.5, 0, 0.5, 1],
-    }
+    half = {"size": [200, 400], "image": "data:image/svg+xml," + svg, "crop": [0.5, 0, 0.5, 1]}
     assert psnr(studio.frame({"size": [200, 400], "layers": [half]})[..., 3], alpha[:, 200:]) > 45
 
 
@@ -130,28 +105,12 @@ def test_a_changed_file_is_noticed(studio, tmp_path):
 def test_carried_files(studio):
     uri = data_uri(INPUTS / "expected.png")
     wrapped = "\n".join(uri[start : start + 76] for start in range(0, len(uri), 76)).rstrip("=")
-    for job in (
-        showing(uri),
-        showing(wrapped),
-        showing("no/such.png") | {"files": {"no/such.png": uri}},
-    ):
+    for job in (showing(uri), showing(wrapped), showing("no/such.png") | {"files": {"no/such.png": uri}}):
         assert np.array_equal(studio.frame(job)[..., :3], EXPECTED)
 
 
 @pytest.mark.parametrize(
-    "kind",
-    [
-        "jpg",
-        "progressive",
-        "png",
-        "webp",
-        "gif",
-        "tif",
-        "avif",
-        "ppm",
-        "plain-text.ppm",
-        "phone.heic",
-    ],
+    "kind", ["jpg", "progressive", "png", "webp", "gif", "tif", "avif", "ppm", "plain-text.ppm", "phone.heic"]
 )
 def test_a_cut_off_file_is_refused_by_name(kind, tmp_path):
     if "." in kind:
@@ -178,10 +137,7 @@ def test_what_is_no_image_is_refused(studio, tmp_path):
     damaged = bytearray((ROOT / "Tests/Reference/art/hills.jpg").read_bytes())
     del damaged[20000:30000]
     cases = {
-        "huge": (
-            b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b"x"),
-            "imagePixels=270000000",
-        ),
+        "huge": (b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b"x"), "imagePixels=270000000"),
         "empty": (b"", "is empty"),
         "pdf": (pdf.getvalue(), "not an image that flipd reads"),
         "csv": (b"1,2\n3,4\n", "not an image that flipd reads"),

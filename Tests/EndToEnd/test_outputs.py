@@ -13,12 +13,7 @@ from support import FLIPD, art, contents, flip_job, flipd, pixels, psnr, save
 @pytest.fixture
 def render(tmp_path):
     def run(job, output, *flags, **options):
-        return flipd(
-            "render",
-            save(tmp_path / "job.json", job | {"output": output}),
-            *flags,
-            **options,
-        )
+        return flipd("render", save(tmp_path / "job.json", job | {"output": output}), *flags, **options)
 
     return run
 
@@ -33,23 +28,10 @@ def animation(path):
 
 def video(path):
     probe = subprocess.run(
-        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", path],
-        capture_output=True,
-        check=True,
+        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", path], capture_output=True, check=True
     )
     stream = json.loads(probe.stdout)["streams"][0]
-    command = [
-        "ffmpeg",
-        "-v",
-        "error",
-        "-i",
-        path,
-        "-f",
-        "rawvideo",
-        "-pix_fmt",
-        "rgb24",
-        "-",
-    ]
+    command = ["ffmpeg", "-v", "error", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
     raw = subprocess.run(command, capture_output=True, check=True).stdout
     return np.frombuffer(raw, np.uint8).reshape(-1, stream["height"], stream["width"], 3).astype(int), stream
 
@@ -104,10 +86,7 @@ def test_an_animation_lasts_as_long_as_its_job(ending, fps, render, studio, tmp_
 
 
 def test_loop_matte_and_quality(render, tmp_path):
-    sticker = {
-        "size": [160, 160],
-        "layers": [{"image": art("sticker.png"), "animations": [{"to": {"scale": 0.3}}]}],
-    }
+    sticker = {"size": [160, 160], "layers": [{"image": art("sticker.png"), "animations": [{"to": {"scale": 0.3}}]}]}
     render(sticker, {"path": "once.gif", "loop": False, "matte": "navy"})
     assert "loop" not in Image.open(tmp_path / "once.gif").info
     assert animation(tmp_path / "once.gif")[0][-1, 0, 0].tolist() == [0, 0, 128, 255]
@@ -119,22 +98,14 @@ def test_loop_matte_and_quality(render, tmp_path):
         assert solid[-1] / solid[0] == pytest.approx(0.09, abs=0.01)
     for ending in ("jpg", "webp", "gif", "mp4"):
         for quality in (10, 95):
-            render(
-                flip_job((320, 240)),
-                {"path": f"{quality}.{ending}", "times": [0], "quality": quality},
-            )
+            render(flip_job((320, 240)), {"path": f"{quality}.{ending}", "times": [0], "quality": quality})
         assert (tmp_path / f"10.{ending}").stat().st_size < (tmp_path / f"95.{ending}").stat().st_size * 0.8
 
 
 def test_gif_gradients_neither_band_nor_crawl(render, studio, tmp_path):
     y, x = np.mgrid[:200, :300]
     Image.fromarray(np.uint8(np.dstack([x * 0.8, y * 1.2, 250 - x * 0.4 - y * 0.5]))).save(tmp_path / "sky.png")
-    card = {
-        "size": [40, 56],
-        "position": [40, 40],
-        "image": art("star.png"),
-        "animations": [{"to": {"rotateY": 180}}],
-    }
+    card = {"size": [40, 56], "position": [40, 40], "image": art("star.png"), "animations": [{"to": {"rotateY": 180}}]}
     job = {"size": [300, 200], "layers": [{"image": str(tmp_path / "sky.png")}, card]}
     render(job, "a.gif")
     frames, _ = animation(tmp_path / "a.gif")
@@ -143,11 +114,7 @@ def test_gif_gradients_neither_band_nor_crawl(render, studio, tmp_path):
     # The eye averages dither away, but not bands.
     assert np.sqrt(np.mean(error.reshape(50, 4, 55, 4, 3).mean(axis=(1, 3)) ** 2)) < 0.4 * np.sqrt(np.mean(error**2))
     job["layers"] = [
-        job["layers"][0]
-        | {
-            "scale": 1.2,
-            "animations": [{"easing": "linear", "to": {"translate": [2, 0]}}],
-        }
+        job["layers"][0] | {"scale": 1.2, "animations": [{"easing": "linear", "to": {"translate": [2, 0]}}]}
     ]
     render(job, "b.gif")
     assert np.diff(animation(tmp_path / "b.gif")[0], axis=0).any(axis=3).mean() < 0.05
@@ -173,39 +140,25 @@ def test_an_odd_video_has_the_right_colours_and_length(ending, render, tmp_path)
     for name in ("-a 'b'", "piped"):
         frames, stream = video(tmp_path / f"{name}.{ending}")
         assert frames.shape == (12, 668, 376, 3)
-        assert [stream[key] for key in ("pix_fmt", "color_space", "r_frame_rate")] == [
-            "yuv420p",
-            "bt709",
-            "24/1",
-        ]
+        assert [stream[key] for key in ("pix_fmt", "color_space", "r_frame_rate")] == ["yuv420p", "bt709", "24/1"]
         assert np.abs(frames[6, [100, 330, 667]][:, [100, 375]] - np.array(colours)[:, None]).max() <= 4
 
 
 @pytest.mark.parametrize(
-    "script,message",
-    [(None, "apt install ffmpeg"), ("echo no codec >&2; echo x; exit 1", "no codec")],
+    "script,message", [(None, "apt install ffmpeg"), ("echo no codec >&2; echo x; exit 1", "no codec")]
 )
 def test_a_missing_or_failing_ffmpeg_leaves_no_file(script, message, render, tmp_path):
     if script:
         (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / "ffmpeg").chmod(0o755)
-    run = render(
-        flip_job((640, 480)),
-        "out/a.mp4",
-        env={**os.environ, "PATH": str(tmp_path)},
-        status=1,
-    )
+    run = render(flip_job((640, 480)), "out/a.mp4", env={**os.environ, "PATH": str(tmp_path)}, status=1)
     assert "ffmpeg" in run.stderr and message in run.stderr
     assert not list(tmp_path.glob("out/*"))
 
 
 def test_a_closed_pipe_ends_the_job(tmp_path):
     job = save(tmp_path / "job.json", flip_job(duration=10000))
-    with subprocess.Popen(
-        [FLIPD, "render", job, "-o", "-"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-    ) as run:
+    with subprocess.Popen([FLIPD, "render", job, "-o", "-"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
         assert run.stdout.read(2) == b"P6"
         run.stdout.close()
         assert run.wait(timeout=60) == 1 and b"broken pipe" in run.stderr.read()
@@ -226,13 +179,7 @@ def test_older_files_are_replaced_and_nothing_else_is_touched(render, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "output",
-    [
-        "in/0.png",
-        "in/%d.png",
-        "link/../link/%d.png",
-        {"path": "job.json", "format": "ppm"},
-    ],
+    "output", ["in/0.png", "in/%d.png", "link/../link/%d.png", {"path": "job.json", "format": "ppm"}]
 )
 def test_an_input_is_never_replaced(output, render, tmp_path):
     (tmp_path / "in").mkdir()

@@ -35,10 +35,7 @@ def project(corners, x=0, y=0, z=0, distance=400):
 @pytest.mark.parametrize("ratio", [1, 2])
 def test_an_image_at_rest_is_exact(size, ratio, studio, tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (size[1], size[0], 3))
-    card = {
-        "frame": [n / ratio for n in (70, 6, *size)],
-        "image": picture(tmp_path / "noise.png", noise),
-    }
+    card = {"frame": [n / ratio for n in (70, 6, *size)], "image": picture(tmp_path / "noise.png", noise)}
     frame = studio.frame(on_black(card, size=(size[0] / ratio + 80, size[1] / ratio + 10), pixelRatio=ratio))
     assert np.array_equal(frame[6 : 6 + size[1], 70 : 70 + size[0], :3], noise)
     assert frame[..., :3].sum() == noise.sum()
@@ -46,24 +43,12 @@ def test_an_image_at_rest_is_exact(size, ratio, studio, tmp_path):
 
 @pytest.mark.parametrize(
     "turn",
-    [
-        {"y": 89.7},
-        {"y": 89.95},
-        {"x": 89.8},
-        {"y": 89.8, "z": 4},
-        {"y": 89.8, "z": 45},
-        {"x": 89.7, "y": 40, "z": 10},
-    ],
+    [{"y": 89.7}, {"y": 89.95}, {"x": 89.8}, {"y": 89.8, "z": 4}, {"y": 89.8, "z": 45}, {"x": 89.7, "y": 40, "z": 10}],
 )
 @pytest.mark.parametrize("paint", ["background", "image"])
 def test_a_sliver_fades_by_its_area(turn, paint, studio, tmp_path):
     white = "white" if paint == "background" else picture(tmp_path / "white.png", np.full((300, 300, 3), 255))
-    card = {
-        "size": [100, 140],
-        "position": [100.3, 100.4],
-        "perspective": 400,
-        paint: white,
-    }
+    card = {"size": [100, 140], "position": [100.3, 100.4], "perspective": 400, paint: white}
     frame = studio.frame(on_black(card | {f"rotate{axis.upper()}": angle for axis, angle in turn.items()}))
     x, y = project([(-50, -70), (50, -70), (50, 70), (-50, 70)], **turn).T
     area = abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
@@ -72,16 +57,7 @@ def test_a_sliver_fades_by_its_area(turn, paint, studio, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "turn",
-    [
-        {"x": 10, "y": 35},
-        {"y": 6},
-        {"y": 35},
-        {"y": 145},
-        {"x": -25},
-        {"x": 70},
-        {"y": 78},
-    ],
+    "turn", [{"x": 10, "y": 35}, {"y": 6}, {"y": 35}, {"y": 145}, {"x": -25}, {"x": 70}, {"y": 78}]
 )
 def test_marks_land_where_perspective_puts_them(turn, studio, tmp_path):
     marks = np.zeros((800, 600, 3))
@@ -101,11 +77,7 @@ def test_marks_land_where_perspective_puts_them(turn, studio, tmp_path):
 def test_fine_stripes_do_not_shimmer_up_to_edge_on(studio, tmp_path):
     stripes = np.zeros((600, 600, 3))
     stripes[:, ::2] = 255
-    card = {
-        "size": [160, 160],
-        "image": picture(tmp_path / "s.png", stripes),
-        "animations": sweep("rotateY", 0, 86),
-    }
+    card = {"size": [160, 160], "image": picture(tmp_path / "s.png", stripes), "animations": sweep("rotateY", 0, 86)}
     frames = studio.frames(on_black(card), np.linspace(0, 1, 60))
     assert np.abs(frames[:, 80:120, 98:102, 0] - 127.5).max() < 14
 
@@ -113,11 +85,7 @@ def test_fine_stripes_do_not_shimmer_up_to_edge_on(studio, tmp_path):
 def test_a_steep_card_stays_sharp_along_its_axis(studio, tmp_path):
     bars = np.zeros((160, 160, 3))
     bars[np.arange(160) // 4 % 2 == 0] = 255
-    card = {
-        "image": picture(tmp_path / "bars.png", bars),
-        "rotateY": 84,
-        "perspective": "none",
-    }
+    card = {"image": picture(tmp_path / "bars.png", bars), "rotateY": 84, "perspective": "none"}
     assert np.array_equal(studio.frame(on_black(card))[20:180, 100, 0], bars[:, 0, 0])
 
 
@@ -125,12 +93,7 @@ def test_a_steep_card_stays_sharp_along_its_axis(studio, tmp_path):
 def test_transparent_edges_have_no_dark_fringe(keys, studio, tmp_path):
     y, x = np.mgrid[:100, :100]
     disc = np.repeat(((x - 50) ** 2 + (y - 50) ** 2 < 1600)[..., None], 4, axis=2) * 255
-    frame = studio.frame(
-        {
-            "size": [200, 200],
-            "layers": [{"image": picture(tmp_path / "disc.png", disc), **keys}],
-        }
-    )
+    frame = studio.frame({"size": [200, 200], "layers": [{"image": picture(tmp_path / "disc.png", disc), **keys}]})
     edge = (frame[..., 3] > 0) & (frame[..., 3] < 255)
     assert edge.sum() > 50
     assert frame[edge][:, :3].min() == 255
@@ -140,11 +103,7 @@ def test_transparent_edges_have_no_dark_fringe(keys, studio, tmp_path):
 def test_a_sprite_shows_nothing_of_its_neighbours(keys, studio, tmp_path):
     sheet = np.tile([255, 0, 0], (99, 99, 1))
     sheet[33:66, 33:66] = [0, 255, 0]
-    sprite = {
-        "image": picture(tmp_path / "sheet.png", sheet),
-        "crop": [0.333, 0.333, 0.334, 0.334],
-        **keys,
-    }
+    sprite = {"image": picture(tmp_path / "sheet.png", sheet), "crop": [0.333, 0.333, 0.334, 0.334], **keys}
     frame = studio.frame(on_black(sprite))
     assert (frame[..., 0].max(), frame[..., 1].max()) == (0, 255)
 
@@ -155,13 +114,7 @@ def test_a_turned_card_samples_nothing_past_what_its_fit_shows(axis, shape, stud
     wide = np.tile([255, 0, 0], (100, 200, 1))
     wide[:, 50:150] = [0, 255, 0]
     image = picture(tmp_path / "wide.png", wide if wide.shape[:2] == shape else wide.swapaxes(0, 1))
-    card = {
-        "size": [100, 100],
-        "image": image,
-        "fit": "cover",
-        "animations": sweep(axis, 5, 40),
-        "perspective": 200,
-    }
+    card = {"size": [100, 100], "image": image, "fit": "cover", "animations": sweep(axis, 5, 40), "perspective": 200}
     frames = studio.frames(on_black(card), np.linspace(0, 1, 12))
     assert frames[..., 1].max() == 255
     # On the edge itself, the filter takes half from each side.
@@ -169,27 +122,13 @@ def test_a_turned_card_samples_nothing_past_what_its_fit_shows(axis, shape, stud
 
 
 @pytest.mark.parametrize(
-    "turn",
-    [
-        {},
-        {"scale": 0.6},
-        {"rotateZ": 9},
-        {"rotateY": 20},
-        {"rotateY": 75},
-        {"rotateX": 78},
-    ],
+    "turn", [{}, {"scale": 0.6}, {"rotateZ": 9}, {"rotateY": 20}, {"rotateY": 75}, {"rotateX": 78}]
 )
 @pytest.mark.parametrize("alpha,opacity", [(255, 1), (255, 0.4), (100, 1), (100, 0.4)])
 def test_a_flat_colour_stays_that_colour(turn, alpha, opacity, studio, tmp_path):
     color, ground = np.array([250, 120, 10]), np.array([0, 0, 128])
     image = picture(tmp_path / "flat.png", np.tile([*color, alpha], (300, 300, 1)))
-    card = {
-        "size": [160, 160],
-        "image": image,
-        "opacity": opacity,
-        "perspective": 300,
-        **turn,
-    }
+    card = {"size": [160, 160], "image": image, "opacity": opacity, "perspective": 300, **turn}
     middle = studio.frame(on_black(card, background="navy"))[92:108, 92:108]
     assert np.abs(middle[..., :3] - (ground + (color - ground) * alpha / 255 * opacity)).max() <= 2
     assert middle[..., 3].min() == 255
@@ -224,11 +163,7 @@ def test_a_slow_pan_moves_evenly(shown, studio, tmp_path):
     ],
 )
 def test_nothing_pops_when_the_level_or_the_path_changes(key, start, end, studio):
-    card = {
-        "size": [600, 840],
-        "image": art("back.png"),
-        "animations": sweep(key, start, end),
-    }
+    card = {"size": [600, 840], "image": art("back.png"), "animations": sweep(key, start, end)}
     frames = studio.frames(on_black(card, size=(96, 96)), np.linspace(0, 1, 200))[..., :3]
     # Motion is smooth, so a frame is the mean of its neighbours unless something has jumped.
     jumps = np.sqrt(np.mean((frames[1:-1] - (frames[2:] + frames[:-2]) / 2) ** 2, axis=(1, 2, 3)))
@@ -236,22 +171,12 @@ def test_nothing_pops_when_the_level_or_the_path_changes(key, start, end, studio
 
 
 def test_a_shadow_is_a_gaussian_outside_the_rectangle(studio):
-    card = {
-        "frame": [60, 50, 80, 100],
-        "cornerRadius": 30,
-        "shadow": {"color": "black", "offset": [6, 9], "radius": 7},
-    }
+    card = {"frame": [60, 50, 80, 100], "cornerRadius": 30, "shadow": {"color": "black", "offset": [6, 9], "radius": 7}}
     alpha = studio.frame({"size": [200, 200], "layers": [card]})[..., 3]
 
     def mask(dx, dy, radius=30):
         y, x = np.mgrid[:800, :800] / 4 + 0.125
-        inside = (
-            np.hypot(
-                np.maximum(abs(x - 100 - dx) - 10, 0),
-                np.maximum(abs(y - 100 - dy) - 20, 0),
-            )
-            < radius
-        )
+        inside = np.hypot(np.maximum(abs(x - 100 - dx) - 10, 0), np.maximum(abs(y - 100 - dy) - 20, 0)) < radius
         return inside.reshape(200, 4, 200, 4).mean(axis=(1, 3))
 
     kernel = np.exp(-(np.subtract.outer(np.arange(200), np.arange(200)) ** 2) / 98) / math.sqrt(98 * math.pi)
@@ -262,12 +187,7 @@ def test_a_shadow_is_a_gaussian_outside_the_rectangle(studio):
 
 
 def test_no_face_shows_around_its_border(studio):
-    card = {
-        "size": [100, 100],
-        "background": "red",
-        "border": {"width": 4, "color": "blue"},
-        "cornerRadius": 20,
-    }
+    card = {"size": [100, 100], "background": "red", "border": {"width": 4, "color": "blue"}, "cornerRadius": 20}
     for more in ({}, {"clip": True, "layers": [{"background": "red"}]}):
         frame = studio.frame({"size": [200, 200], "layers": [card | more | {"rotateZ": 17}]})
         assert frame[(frame[..., 3] > 0) & (frame[..., 3] < 255)][:, 0].max() == 0
@@ -284,19 +204,8 @@ def test_opacity_acts_on_a_group_as_a_whole(studio):
 
 
 def test_what_passes_behind_the_viewer_is_clipped(studio):
-    floor = {
-        "size": [100, 4000],
-        "position": [100, 100],
-        "translate": [0, 30],
-        "rotateX": 90,
-        "perspective": 200,
-    }
-    inner = {
-        "size": [100, 4000],
-        "background": "white",
-        "rotateX": 60,
-        "perspective": 100,
-    }
+    floor = {"size": [100, 4000], "position": [100, 100], "translate": [0, 30], "rotateX": 90, "perspective": 200}
+    inner = {"size": [100, 4000], "background": "white", "rotateX": 60, "perspective": 100}
     frame = studio.frame(on_black(floor | {"background": "white"}))[..., 0]
     assert frame[:100].max() == 0 and frame[190].min() == 255
     assert studio.frame(on_black(floor | {"layers": [inner]}))[:100, :, 0].max() == 0
@@ -305,10 +214,7 @@ def test_what_passes_behind_the_viewer_is_clipped(studio):
 @pytest.mark.parametrize("seed", range(20))
 def test_scenes_that_must_look_alike(seed, studio):
     rng = random.Random(seed)
-    card = layer(rng, moving=False) | {
-        "position": [rng.uniform(70, 130), rng.uniform(70, 130)],
-        "background": "teal",
-    }
+    card = layer(rng, moving=False) | {"position": [rng.uniform(70, 130), rng.uniform(70, 130)], "background": "teal"}
 
     def alike(first, second, time=0):
         a, b = (premultiplied(studio.frame({"size": [200, 200], "layers": [each]}, time)) for each in (first, second))
@@ -317,11 +223,7 @@ def test_scenes_that_must_look_alike(seed, studio):
 
     alike(card, {"layers": [card]})
     alike(card | {"rotateY": 360}, card | {"rotateY": 0})
-    (width, height), (x, y), (ax, ay) = (
-        card["size"],
-        card["position"],
-        card.get("anchor", [0.5, 0.5]),
-    )
+    (width, height), (x, y), (ax, ay) = card["size"], card["position"], card.get("anchor", [0.5, 0.5])
     bare = {key: value for key, value in card.items() if key not in ("size", "position")}
     alike(card, bare | {"frame": [x - ax * width, y - ay * height, width, height]})
     new = face(rng) | {"background": "gold"}
@@ -334,10 +236,7 @@ def test_scenes_that_must_look_alike(seed, studio):
 
 
 def test_ppm_is_the_transparent_frame_on_white(studio):
-    job = {
-        "size": [150, 150],
-        "layers": [{"image": art("sticker.png"), "rotateZ": 10, "opacity": 0.7}],
-    }
+    job = {"size": [150, 150], "layers": [{"image": art("sticker.png"), "rotateZ": 10, "opacity": 0.7}]}
     frame = premultiplied(studio.frame(job))
     ppm = pixels(studio.request("POST", "/v1/frame", job, format="ppm").body, "RGB")
     assert frame[..., 3].min() == 0

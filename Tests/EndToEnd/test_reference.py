@@ -14,11 +14,7 @@ FLOORS = json.loads((CASES / "floors").read_text())
 def test_case(name, tmp_path):
     job = CASES / f"{name}.json"
     flipd("render", job, "-o", tmp_path / "%d.rgba")
-    strip = np.split(
-        pixels(CASES / f"{name}.png"),
-        len(json.loads(job.read_text())["output"]["times"]),
-        axis=1,
-    )
+    strip = np.split(pixels(CASES / f"{name}.png"), len(json.loads(job.read_text())["output"]["times"]), axis=1)
     for index, expected in enumerate(strip):
         actual = premultiplied(np.fromfile(tmp_path / f"{index}.rgba", np.uint8).reshape(expected.shape))
         expected = premultiplied(expected)

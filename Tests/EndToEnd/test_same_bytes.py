@@ -22,16 +22,7 @@ def test_workers_runs_and_commands_agree(name, serve, tmp_path):
         socket = serve("--workers", workers).socket
         flipd("submit", path, "--socket", socket, "-o", tmp_path / f"{workers}/%d.rgba")
         assert contents(tmp_path / f"{workers}") == expected
-        flipd(
-            "submit",
-            path,
-            "--socket",
-            socket,
-            "--frames",
-            "7-7",
-            "-o",
-            tmp_path / f"alone{workers}/%d.rgba",
-        )
+        flipd("submit", path, "--socket", socket, "--frames", "7-7", "-o", tmp_path / f"alone{workers}/%d.rgba")
         assert contents(tmp_path / f"alone{workers}") == {"7.rgba": expected["7.rgba"]}
 
 
@@ -66,10 +57,7 @@ def test_egl_takes_over_when_osmesa_does_not_load(serve, tmp_path):
 @pytest.mark.parametrize("background", ["transparent", "white"])
 def test_a_kept_backdrop_changes_nothing(background, serve, studio):
     job = flip_job((1100, 300), duration=1, background=background)
-    job["layers"][0] |= {
-        "opacity": 0.8,
-        "animations": [{"start": 0.8, "to": {"opacity": 0.5}}],
-    }
+    job["layers"][0] |= {"opacity": 0.8, "animations": [{"start": 0.8, "to": {"opacity": 0.5}}]}
     job["layers"].insert(1, {"size": [400, 100], "rotateZ": 5, "shadow": {}, "text": "Still"})
     times = np.arange(61) / 60
     run = serve("--workers", 1).frames(job, times)
@@ -86,19 +74,9 @@ def test_a_still_background_keeps_its_bytes_through_a_flip(studio):
 @pytest.mark.parametrize("axis", ["rotateX", "rotateY"])
 @pytest.mark.parametrize("keys", [{}, {"cornerRadius": 20, "clip": True, "text": "Clipped"}])
 def test_what_passes_over_a_turned_card_changes_only_its_own_pixels(axis, keys, serve):
-    card = {
-        "size": [300, 280],
-        "image": art("back.png"),
-        "animations": [{"duration": 1, "to": {axis: 50}}],
-        **keys,
-    }
+    card = {"size": [300, 280], "image": art("back.png"), "animations": [{"duration": 1, "to": {axis: 50}}], **keys}
     path = {"duration": 2, "easing": "linear", "to": {"position": [200, 160]}}
-    dot = {
-        "size": [6, 6],
-        "position": [-200, 160],
-        "background": "red",
-        "animations": [path],
-    }
+    dot = {"size": [6, 6], "position": [-200, 160], "background": "red", "animations": [path]}
     daemon, times = serve("--workers", 1), np.arange(21) / 10
     bare, dotted = (daemon.frames({"size": [400, 320], "layers": [card, *more]}, times) for more in ([], [dot]))
     assert (bare != dotted).any(axis=3).sum(axis=(1, 2)).tolist() == [0] * 10 + [18] + [36] * 10

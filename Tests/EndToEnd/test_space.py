@@ -5,10 +5,7 @@ import pytest
 
 
 def space(*layers, **keys):
-    return {
-        "size": [200, 200],
-        "layers": [{"preserve3D": True, "perspective": 500, "layers": list(layers), **keys}],
-    }
+    return {"size": [200, 200], "layers": [{"preserve3D": True, "perspective": 500, "layers": list(layers), **keys}]}
 
 
 def test_depth_decides_and_level_layers_keep_their_order(studio):
@@ -33,23 +30,9 @@ def test_translucent_layers_cut_each_other_along_a_smooth_line(studio):
 
 
 def test_a_closed_box_has_no_seams_and_no_spikes(studio):
-    sides = [
-        ([0, 0, 40], 0, 0),
-        ([0, 0, -40], 0, 180),
-        ([40, 0, 0], 0, 90),
-        ([-40, 0, 0], 0, -90),
-    ]
+    sides = [([0, 0, 40], 0, 0), ([0, 0, -40], 0, 180), ([40, 0, 0], 0, 90), ([-40, 0, 0], 0, -90)]
     sides += [([0, -40, 0], 90, 0), ([0, 40, 0], -90, 0)]
-    faces = [
-        {
-            "size": [80, 80],
-            "background": "white",
-            "translate": t,
-            "rotateX": x,
-            "rotateY": y,
-        }
-        for t, x, y in sides
-    ]
+    faces = [{"size": [80, 80], "background": "white", "translate": t, "rotateX": x, "rotateY": y} for t, x, y in sides]
     turn = [{"duration": 1, "easing": "linear", "to": {"rotateY": 12}}]
     for frame in studio.frames(space(*faces, rotateX=-25, animations=turn), np.linspace(0, 1, 100)):
         assert frame[65:135, 70:130, 3].min() >= 254

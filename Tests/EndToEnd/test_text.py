@@ -79,10 +79,7 @@ def test_warnings_name_what_is_missing(studio):
 def test_a_font_file_serves_only_its_own_job(serve, tmp_path):
     daemon = serve("--workers", 1)
     before = daemon.frame(label("Fonts", font="sans"))
-    for name, family in (
-        ("DejaVuSerif", "DejaVu Serif"),
-        ("DejaVuSansMono", "DejaVu Sans Mono"),
-    ):
+    for name, family in (("DejaVuSerif", "DejaVu Serif"), ("DejaVuSansMono", "DejaVu Sans Mono")):
         shutil.copy(f"{FONTS}{name}.ttf", tmp_path / "own.ttf")
         own = daemon.frame(label("Fonts", font="own.ttf"), base=tmp_path)
         assert np.array_equal(own, daemon.frame(label("Fonts", font=family)))

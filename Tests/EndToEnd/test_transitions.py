@@ -17,17 +17,8 @@ vec4 transition(vec2 uv) {
 
 
 def plain(transition, **keys):
-    change = {
-        "transition": transition,
-        "duration": 1,
-        "easing": "linear",
-        "face": {"background": "blue"},
-        **keys,
-    }
-    return {
-        "size": [200, 200],
-        "layers": [{"size": [120, 120], "background": "red", "animations": [change]}],
-    }
+    change = {"transition": transition, "duration": 1, "easing": "linear", "face": {"background": "blue"}, **keys}
+    return {"size": [200, 200], "layers": [{"size": [120, 120], "background": "red", "animations": [change]}]}
 
 
 def shader(folder, text=WIPE, **uniforms):
@@ -37,31 +28,15 @@ def shader(folder, text=WIPE, **uniforms):
 
 @pytest.mark.parametrize("name", [*TRANSITIONS, "shader"])
 def test_ends_meet_the_faces_on_a_styled_turned_layer(name, studio, tmp_path):
-    old = {
-        "image": art("ace.png"),
-        "layers": [{"frame": [10, 10, 30, 30], "background": "gold"}],
-    }
-    new = {
-        "image": art("tree.png"),
-        "layers": [{"frame": [50, 80, 30, 30], "background": "teal"}],
-    }
-    shell = {
-        "size": [100, 140],
-        "rotateZ": 12,
-        "rotateY": 20,
-        "cornerRadius": 14,
-        "border": {"width": 2},
-        "shadow": {},
-    }
+    old = {"image": art("ace.png"), "layers": [{"frame": [10, 10, 30, 30], "background": "gold"}]}
+    new = {"image": art("tree.png"), "layers": [{"frame": [50, 80, 30, 30], "background": "teal"}]}
+    shell = {"size": [100, 140], "rotateZ": 12, "rotateY": 20, "cornerRadius": 14, "border": {"width": 2}, "shadow": {}}
     change = {"transition": shader(tmp_path) if name == "shader" else name, "face": new}
 
     def draw(card, times=(0,)):
         return premultiplied(studio.frames({"size": [200, 200], "layers": [shell | card]}, times))
 
-    timed = draw(
-        old | {"animations": [change | {"duration": 1, "easing": "linear"}]},
-        [0, 1e-4, 0.4, 1 - 1e-4, 1],
-    )
+    timed = draw(old | {"animations": [change | {"duration": 1, "easing": "linear"}]}, [0, 1e-4, 0.4, 1 - 1e-4, 1])
     before, after = draw(old)[0], draw(new)[0]
     assert np.array_equal(timed[0], before) and np.array_equal(timed[4], after)
     assert psnr(timed[1], before) > 38 and psnr(timed[3], after) > 38
@@ -141,10 +116,7 @@ def test_a_shader_that_overruns_fails_alone(serve, tmp_path):
       return vec4(uv, 0, 1);
     }"""
     daemon = serve("--workers", 2, "--limit", "frameSeconds=2")
-    slow = plain(shader(tmp_path, heavy)) | {
-        "pixelRatio": 10,
-        "output": {"times": [0.5]},
-    }
+    slow = plain(shader(tmp_path, heavy)) | {"pixelRatio": 10, "output": {"times": [0.5]}}
     slow_id = daemon.submit(slow)
     daemon.run(plain("flipFromLeft"))
     status = daemon.wait(slow_id)
@@ -158,18 +130,7 @@ def test_flip_offers_the_transition(name, tmp_path):
     choice = shader(tmp_path)["shader"] if name == "shader" else name
     images = art("ace.png"), art("tree.png")
     for transition, out in ((choice, "a.ppm"), ("flipFromRight", "b.ppm")):
-        flipd(
-            "flip",
-            *images,
-            "--transition",
-            transition,
-            "--size",
-            "90x90",
-            "--times",
-            1.55,
-            "-o",
-            tmp_path / out,
-        )
+        flipd("flip", *images, "--transition", transition, "--size", "90x90", "--times", 1.55, "-o", tmp_path / out)
     assert (tmp_path / "a.ppm").read_bytes() != (tmp_path / "b.ppm").read_bytes()
 
 
@@ -177,12 +138,7 @@ def test_flip_offers_the_transition(name, tmp_path):
 @pytest.mark.parametrize("keys", ["back", "face", "back face"])
 def test_nothing_jumps_on_a_layer_that_shows_its_reverse(name, keys, studio):
     change = {"transition": name, "duration": 1, "easing": "linear"}
-    card = {
-        "size": [100, 140],
-        "rotateY": 180,
-        "image": art("ace.png"),
-        "animations": [change],
-    }
+    card = {"size": [100, 140], "rotateY": 180, "image": art("ace.png"), "animations": [change]}
     card |= {"back": {"image": art("tree.png")}} if "back" in keys else {}
     change |= {"face": {"image": art("star.png")}} if "face" in keys else {}
     frames = premultiplied(studio.frames({"size": [200, 200], "layers": [card]}, [0, 1e-4, 1 - 1e-4, 1]))

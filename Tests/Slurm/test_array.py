@@ -21,20 +21,8 @@ def slurm(*command, **options):
 
 
 def sbatch(folder, *options, arguments=(), **environment):
-    command = [
-        "sbatch",
-        "--parsable",
-        "--cpus-per-task=2",
-        *options,
-        ROOT / "examples/batch/array.sbatch",
-    ]
-    return slurm(
-        *command,
-        *BATCH,
-        *arguments,
-        cwd=folder,
-        env={**os.environ, "FLIPD": FLIPD, **environment},
-    )
+    command = ["sbatch", "--parsable", "--cpus-per-task=2", *options, ROOT / "examples/batch/array.sbatch"]
+    return slurm(*command, *BATCH, *arguments, cwd=folder, env={**os.environ, "FLIPD": FLIPD, **environment})
 
 
 def await_all():
@@ -48,10 +36,7 @@ def previews(folder):
 @pytest.fixture
 def expected(tmp_path):
     """Writes the batch, and gives the files of a local run."""
-    save(
-        tmp_path / "template.json",
-        flip_job(size=(320, 240), background="{{colour}}", output="out/{{_row}}/%02d.png"),
-    )
+    save(tmp_path / "template.json", flip_job(size=(320, 240), background="{{colour}}", output="out/{{_row}}/%02d.png"))
     (tmp_path / "rows.csv").write_text("colour\n" + "".join(f"#{row * 4999:06x}\n" for row in range(ROWS)))
     flipd("batch", *BATCH, "-o", "local/{{_row}}/%02d.png", cwd=tmp_path)
     return previews(tmp_path / "local")
@@ -60,17 +45,10 @@ def expected(tmp_path):
 def test_an_array_with_a_requeued_task_gives_the_bytes_of_a_local_run(tmp_path, expected):
     array = sbatch(tmp_path, "--array=1-3", "--hold")
     slurm("scontrol", "release", f"{array}_1")
-    until(
-        lambda: any(path.stat().st_size for path in tmp_path.glob("out/.flipd-batch/*")),
-        seconds=120,
-    )
+    until(lambda: any(path.stat().st_size for path in tmp_path.glob("out/.flipd-batch/*")), seconds=120)
     slurm("scontrol", "requeue", f"{array}_1")
     slurm("scontrol", "release", array)
-    last = sbatch(
-        tmp_path,
-        f"--dependency=afterany:{array}",
-        arguments=["--gallery", "out/index.html"],
-    )
+    last = sbatch(tmp_path, f"--dependency=afterany:{array}", arguments=["--gallery", "out/index.html"])
     await_all()
 
     assert previews(tmp_path / "out") == expected

@@ -17,13 +17,7 @@ class Machine:
         self.root, self.nspawn = root, None
 
     def boot(self):
-        options = [
-            "--register=no",
-            "--keep-unit",
-            "--private-network",
-            "--link-journal=no",
-            "--console=passive",
-        ]
+        options = ["--register=no", "--keep-unit", "--private-network", "--link-journal=no", "--console=passive"]
         log = self.root.with_suffix(".log")
         with log.open("w") as output:
             command = ["systemd-nspawn", "-D", self.root, "--boot", *options]
@@ -46,25 +40,8 @@ class Machine:
         """Runs a shell script in the user's home folder, with the environment of a login."""
         home = "/root" if user == "root" else f"/home/{user}"
         return run(
-            *[
-                "nsenter",
-                "--target",
-                self.init,
-                "--all",
-                "env",
-                "-i",
-                "PATH=/usr/sbin:/usr/bin",
-                f"HOME={home}",
-            ],
-            *[
-                "DEBIAN_FRONTEND=noninteractive",
-                "setpriv",
-                "--reuid",
-                user,
-                "--regid",
-                user,
-                "--init-groups",
-            ],
+            *["nsenter", "--target", self.init, "--all", "env", "-i", "PATH=/usr/sbin:/usr/bin", f"HOME={home}"],
+            *["DEBIAN_FRONTEND=noninteractive", "setpriv", "--reuid", user, "--regid", user, "--init-groups"],
             *["sh", "-ec", f"cd; export XDG_RUNTIME_DIR=/run/user/$(id -u); {script}"],
             **options,
         )
@@ -81,10 +58,7 @@ class Machine:
 
     def drop_in(self, *settings):
         text = "\n".join(["[Service]", *settings, ""])
-        self.sh(
-            f"mkdir -p {DROP_INS}; cat >{DROP_INS}/test.conf; systemctl daemon-reload",
-            input=text,
-        )
+        self.sh(f"mkdir -p {DROP_INS}; cat >{DROP_INS}/test.conf; systemctl daemon-reload", input=text)
 
     def request(self, path, user="ann", job=None, method=None, socket=SOCKET):
         """Returns the HTTP status and the JSON of the answer."""

@@ -12,10 +12,7 @@ from host import FLIPD, contents, make, run, until
 # Each shell finds the script in the usual way, by the command's name.
 SHELLS = {
     "bash": (["bash", "--norc"], ". /usr/share/bash-completion/bash_completion"),
-    "zsh": (
-        ["zsh", "-f"],
-        "fpath+=$XDG_DATA_DIRS/zsh/site-functions; autoload compinit; compinit -uD",
-    ),
+    "zsh": (["zsh", "-f"], "fpath+=$XDG_DATA_DIRS/zsh/site-functions; autoload compinit; compinit -uD"),
     "fish": (["fish"], ""),
 }
 
@@ -54,12 +51,7 @@ def test_a_relative_prefix_is_refused(tmp_path):
 
 
 def test_the_manual_has_every_command_and_option(prefix):
-    environment = {
-        **os.environ,
-        "MANPATH": str(prefix / "share/man"),
-        "MANWIDTH": "200",
-        "LC_ALL": "C.UTF-8",
-    }
+    environment = {**os.environ, "MANPATH": str(prefix / "share/man"), "MANWIDTH": "200", "LC_ALL": "C.UTF-8"}
     page = run("man", "--warnings=w", "--no-hyphenation", "flipd", env=environment)
     assert page.stderr == ""
     commands = re.findall(r"^  ([a-z]+)  ", run(FLIPD, "--help").stdout, re.MULTILINE)
@@ -87,20 +79,13 @@ def test_the_tab_key_completes(prefix, tmp_path, shell, typed, completed):
     (tmp_path / "flipd").write_text('#!/bin/sh\necho "$*" >partial; mv partial line\n')
     (tmp_path / "flipd").chmod(0o755)
     command, setup = SHELLS[shell]
-    environment = {
-        "PATH": f"{tmp_path}:/usr/bin:/bin",
-        "HOME": tmp_path,
-        "XDG_DATA_DIRS": prefix / "share",
-    }
+    environment = {"PATH": f"{tmp_path}:/usr/bin:/bin", "HOME": tmp_path, "XDG_DATA_DIRS": prefix / "share"}
     # Without this folder, fish starts to read every manual page in the background.
     (tmp_path / ".local/share/fish/generated_completions").mkdir(parents=True)
     keyboard, terminal = pty.openpty()
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
     process = subprocess.Popen(
-        ["setsid", "-c", *command],
-        cwd=tmp_path,
-        env={**environment, "TERM": "xterm"},
-        **streams,
+        ["setsid", "-c", *command], cwd=tmp_path, env={**environment, "TERM": "xterm"}, **streams
     )
 
     def has_run():

@@ -21,10 +21,7 @@ def enabled(machine):
 
 def test_installing_enables_the_units_and_starts_only_the_socket(machine):
     assert enabled(machine) == ["enabled", "enabled"]
-    assert (
-        machine.show("ActiveState", "flipd.socket"),
-        machine.show("ActiveState"),
-    ) == ("active", "inactive")
+    assert (machine.show("ActiveState", "flipd.socket"), machine.show("ActiveState")) == ("active", "inactive")
     assert machine.sh("getent passwd flipd").endswith("/nologin")
     assert machine.sh("dpkg --verify flipd") == ""
     assert "swift" not in machine.sh("ldd /usr/bin/flipd /usr/libexec/flipd/flipd-worker").lower()
@@ -32,10 +29,7 @@ def test_installing_enables_the_units_and_starts_only_the_socket(machine):
 
 def test_an_upgrade_restarts_the_daemon_and_keeps_socket_and_job(machine):
     job_id = machine.sh(f"flipd submit --detach {EXAMPLE} --count 20000 -o frames/%d.jpg", "ann")
-    daemon, socket = (
-        machine.show("MainPID"),
-        machine.show("InvocationID", "flipd.socket"),
-    )
+    daemon, socket = machine.show("MainPID"), machine.show("InvocationID", "flipd.socket")
     machine.sh(UPGRADE)
     assert machine.show("MainPID") not in ("0", daemon)
     assert machine.show("InvocationID", "flipd.socket") == socket
@@ -47,10 +41,7 @@ def test_an_upgrade_leaves_disabled_units_alone(machine):
     machine.sh("systemctl disable --now flipd.socket flipd.service")
     machine.sh(UPGRADE)
     assert enabled(machine) == ["disabled", "disabled"]
-    assert (
-        machine.show("ActiveState", "flipd.socket"),
-        machine.show("ActiveState"),
-    ) == ("inactive", "inactive")
+    assert (machine.show("ActiveState", "flipd.socket"), machine.show("ActiveState")) == ("inactive", "inactive")
 
 
 def test_removal_keeps_the_jobs_for_the_next_install(machine):
@@ -91,10 +82,7 @@ def test_make_install_gives_the_same_service_with_no_package(machine):
     try:
         machine.sh("systemd-sysusers flipd.conf; systemctl daemon-reload; systemctl enable --now flipd.socket")
         example = EXAMPLE.replace("/usr/", "/usr/local/")
-        machine.sh(
-            f"/usr/local/bin/flipd submit {example} --count 4 -o local/%d.ppm; test -s local/3.ppm",
-            "ann",
-        )
+        machine.sh(f"/usr/local/bin/flipd submit {example} --count 4 -o local/%d.ppm; test -s local/3.ppm", "ann")
     finally:
         machine.sh("systemctl disable --now flipd.socket flipd.service")
         make("uninstall", f"DESTDIR={machine.root}")

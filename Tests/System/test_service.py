@@ -10,11 +10,7 @@ from host import ROOT, contents, until
 from machine import DROP_INS, EXAMPLE
 from PIL import Image
 
-SQUARE = {
-    "size": [32, 32],
-    "duration": 0.1,
-    "layers": [{"size": [16, 16], "background": "red"}],
-}
+SQUARE = {"size": [32, 32], "duration": 0.1, "layers": [{"size": [16, 16], "background": "red"}]}
 LONG = f"{EXAMPLE} --count 1500 --format png"
 
 
@@ -63,10 +59,7 @@ def share_folder(machine):
 
 
 def test_the_first_request_starts_the_service(machine):
-    assert (
-        machine.show("ActiveState", "flipd.socket"),
-        machine.show("ActiveState"),
-    ) == ("active", "inactive")
+    assert (machine.show("ActiveState", "flipd.socket"), machine.show("ActiveState")) == ("active", "inactive")
     code, health = machine.request("/v1/health")
     assert (code, health["backend"].lower()) == (200, "osmesa")
     assert (machine.show("Type"), machine.show("ActiveState")) == ("notify", "active")
@@ -96,10 +89,7 @@ def test_the_sandbox_is_in_force(machine):
 
 
 def test_a_member_gets_frames_from_submit(machine):
-    machine.sh(
-        f"cp -r $(dirname {EXAMPLE}) cards; flipd submit cards/tap-to-reveal.json",
-        "ann",
-    )
+    machine.sh(f"cp -r $(dirname {EXAMPLE}) cards; flipd submit cards/tap-to-reveal.json", "ann")
     machine.sh(f"flipd render {EXAMPLE} -o direct/%04d.ppm", "ann")
     frames = contents(machine.path("/home/ann/cards/out/tap-to-reveal"))
     assert len(frames) > 90 and frames == contents(machine.path("/home/ann/direct"))
@@ -118,12 +108,7 @@ def test_members_cannot_see_each_others_jobs(machine):
     ids = {user: machine.request("/v1/jobs?wait=true", user, job)[1]["id"] for user in ("ann", "bob")}
     for user, job_id in ids.items():
         assert [status["id"] for status in machine.request("/v1/jobs", user)[1]["jobs"]] == [job_id]
-    for method, tail in [
-        ("GET", ""),
-        ("GET", "/files/0"),
-        ("POST", "/cancel"),
-        ("DELETE", ""),
-    ]:
+    for method, tail in [("GET", ""), ("GET", "/files/0"), ("POST", "/cancel"), ("DELETE", "")]:
         assert machine.request(f"/v1/jobs/{ids['ann']}{tail}", "bob", method=method)[0] == 404
     assert machine.status(ids["ann"])["state"] == "done"
     for folder in ("/var/lib/flipd", "/var/cache/flipd"):
@@ -221,16 +206,8 @@ def test_the_drop_in_leaves_frames_that_members_can_read(machine):
 @pytest.mark.parametrize("font", ["sans", "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"])
 @pytest.mark.parametrize("ending", ["gif", "webp"])
 def test_text_and_animations_work_in_the_sandbox(machine, font, ending):
-    flip = {
-        "transition": "flipFromRight",
-        "duration": 0.4,
-        "face": {"background": "red"},
-    }
-    card = {
-        "size": [120, 60],
-        "text": {"string": "Ace", "size": 40, "font": font},
-        "animations": [flip],
-    }
+    flip = {"transition": "flipFromRight", "duration": 0.4, "face": {"background": "red"}}
+    card = {"size": [120, 60], "text": {"string": "Ace", "size": 40, "font": font}, "animations": [flip]}
     job = json.dumps({"size": [120, 60], "background": "white", "layers": [card]})
     # As on a machine whose font cache is stale: fontconfig then wants a folder to write to.
     machine.sh("rm -rf /var/cache/fontconfig/*")
@@ -244,23 +221,11 @@ def test_text_and_animations_work_in_the_sandbox(machine, font, ending):
 
 
 def test_every_image_format_loads_in_the_sandbox(machine):
-    names = [
-        "phone.heic",
-        "scan.tif",
-        "display-p3.png",
-        "progressive.jpg",
-        "really-a-webp.jpg",
-    ]
+    names = ["phone.heic", "scan.tif", "display-p3.png", "progressive.jpg", "really-a-webp.jpg"]
     for name in names:
         shutil.copy(ROOT / "Tests/Reference/inputs" / name, machine.path("/home/ann"))
-    machine.sh(
-        f"flipd flip {' '.join(names)} --size 64x64 --print-job -o unused.gif >job.json",
-        "ann",
-    )
-    machine.sh(
-        "flipd submit job.json -o served.rgba; flipd render job.json -o direct.rgba; cmp *.rgba",
-        "ann",
-    )
+    machine.sh(f"flipd flip {' '.join(names)} --size 64x64 --print-job -o unused.gif >job.json", "ann")
+    machine.sh("flipd submit job.json -o served.rgba; flipd render job.json -o direct.rgba; cmp *.rgba", "ann")
 
 
 def test_mesa_keeps_its_shaders_in_the_cache_folder(machine):
@@ -279,10 +244,7 @@ def test_the_personal_service(machine):
 
         job = {**SQUARE, "output": "frames/%d.png"}
         _, status = machine.request("/v1/jobs?wait=true", "eve", job, socket="$XDG_RUNTIME_DIR/flipd.sock")
-        assert (status["state"], status["output"]) == (
-            "done",
-            "/home/eve/frames/%d.png",
-        )
+        assert (status["state"], status["output"]) == ("done", "/home/eve/frames/%d.png")
         assert machine.path("/home/eve/.local/state/flipd/journal.sqlite").exists()
         machine.sh("systemctl --user restart flipd.service", "eve")
         assert status["id"] in machine.sh("flipd status", "eve")
@@ -290,9 +252,6 @@ def test_the_personal_service(machine):
         assert Image.open(machine.path("/home/eve/card.gif")).n_frames == 4
         assert machine.show("ActiveState") == "inactive"
 
-        machine.sh(
-            "systemctl --user disable --now flipd.socket; test ! -e $XDG_RUNTIME_DIR/flipd.sock",
-            "eve",
-        )
+        machine.sh("systemctl --user disable --now flipd.socket; test ! -e $XDG_RUNTIME_DIR/flipd.sock", "eve")
     finally:
         machine.sh("systemctl stop user@$(id -u eve).service")
