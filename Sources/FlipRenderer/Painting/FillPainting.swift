@@ -59,7 +59,7 @@ extension Painter {
     let blend = fill.needsTwoPasses ? .over : blend
     let weighted = blend.tinted(tint, isOpaque: fill.isOpaque && !fill.needsTwoPasses)
     try programs.use(weighted == nil ? .tinted : .copy).set(.tint, tint.forLinearRasterizer)
-    context.bind(source.texture, nearest: sampling.isScreen || sampling.map.isWholeShift && source.texel == .one)
+    context.bind(source.texture, nearest: sampling.isCopy)
     context.draw(rectangles, blend: weighted ?? blend)
   }
 

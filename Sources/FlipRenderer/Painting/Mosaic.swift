@@ -17,7 +17,6 @@ final class Mosaic {
   private let tiled: (any Picture)?
   private let isHollow: Bool
   private let canBeLinear: Bool
-  /// Whether pixels are taken as they are, so that it does not matter how the fill is cut.
   private let isCopy: Bool
   /// The one filter of a fill that has no perspective.
   private var evenFilter: Filter?
@@ -30,8 +29,7 @@ final class Mosaic {
     tiled = picture.flatMap { TextureStore.needsTiles($0) ? $0 : nil }
     // Two passes cannot share an opacity.
     (isHollow, canBeLinear) = (fill.isHollow, drawing.tint.w == 1 || !fill.needsTwoPasses)
-    // A vector picture is sampled from a finer level.
-    isCopy = sampling.isScreen || map.isWholeShift && picture?.isVector != true
+    isCopy = sampling.isCopy
     isBanded = drawing.isWideAndScaled
     if map.isAffine { evenFilter = filter(map.tangent(at: .zero), prefersOneTap: true) }
   }

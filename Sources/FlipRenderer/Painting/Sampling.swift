@@ -27,6 +27,10 @@ struct Sampling {
 
   var extent: SIMD2<Double> { window.highHalf - window.lowHalf }
   var picture: (any Picture)? { if case .picture(let picture) = supply { picture } else { nil } }
+
+  /// Whether pixels are taken as they are, so that it does not matter how the fill is cut. A vector picture never is:
+  /// it is sampled from a finer level.
+  var isCopy: Bool { isScreen || map.isWholeShift && picture?.isVector != true }
 }
 
 extension Painter {

@@ -150,7 +150,7 @@ final class TileGrid {
     return runs
   }
 
-  /// Hands over the block that a drawing fills, unless `isFinal` denies that nothing is painted over it later.
+  /// Hands over the block that a drawing fills, if `isFinal` says that nothing is painted over it later.
   /// The caller brings its pixels to the frame.
   func deliverCover(of drawing: Int, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
     guard let index = covers.firstIndex(where: { $0.drawing == drawing }), isFinal(covers[index].core) else {
