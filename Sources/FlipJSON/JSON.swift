@@ -68,6 +68,15 @@ package struct JSON: Sendable {
     }
   }
 
+  /// Nil unless it is true or false, or a cell that says so in any letter case.
+  package var flag: Bool? {
+    switch value {
+    case .bool(let flag): flag
+    case .cell(let text, _): Bool(text.lowercased())
+    default: nil
+    }
+  }
+
   /// Setting a key of something that is not an object does nothing, and leaves the mistake for a reader to report.
   package subscript(key: String) -> JSON? {
     get {

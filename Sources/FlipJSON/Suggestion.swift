@@ -30,6 +30,12 @@ package enum Suggestion {
     return JSON.string(start.count > limit ? String(start.dropLast()) + "…" : text).compact
   }
 
+  /// The start of a text that is safe to print as it is, such as JSON.
+  package static func clip(_ text: String, limit: Int = 60) -> String {
+    let start = text.unicodeScalars.prefix(limit + 1)
+    return start.count > limit ? String(start.dropLast()) + "…" : text
+  }
+
   private static func letters(_ word: String) -> [Unicode.Scalar] {
     let start = String(word.unicodeScalars.prefix(longestWord)).lowercased()
     return Array(start.unicodeScalars).filter { $0 != "-" && $0 != "_" && $0 != " " }

@@ -43,6 +43,7 @@ struct Prober {
       let image = try ImageFile(file)
       info = try image.info(limits: probe.limits)
       if probe.isThorough { try image.verify() }
+    case .video, .audio: info = try MediaProber.examine(file, as: item.kind, for: probe)
     case .font: _ = try fonts.file(file.stamp) { file }
     case .shader:
       let source = try TransitionSource(file)

@@ -9,7 +9,7 @@ struct EncodingTests {
   private func read(_ bytes: [UInt8], as encoding: String?) throws -> (text: String, warnings: [String]) {
     var warnings: [String] = []
     let table = try Tables.read(bytes, named: "t.csv", columns: ["v"], encoding: encoding) { warnings.append($0) }
-    return (try table[0].cells.get()[0].text, warnings)
+    return (try table[0].cells.get()[0]?.text ?? "", warnings)
   }
 
   static let named: [(String, [UInt8], String)] = [

@@ -1,5 +1,6 @@
 import FlipBatch
 import FlipProtocol
+import FlipScene
 import Testing
 
 private func rows(_ bytes: [UInt8], named name: String = "t.csv", columns: [String] = ["name", "size"]) throws -> [Row]
@@ -42,7 +43,7 @@ struct TableTests {
 
   @Test(arguments: spellings)
   func everySpellingGivesTheSameRows(name: String, bytes: [UInt8]) throws {
-    let cells = try rows(bytes, named: name).map { try $0.cells.get() }
+    let cells = try rows(bytes, named: name).map { try $0.cells.get().compactMap(\.self) }
     #expect(cells.map(\.[0].text) == ["Fée €", "a,;\"b\"\nc"])
     #expect(cells.map(\.[1].number) == [1.5, 2])
   }
@@ -54,7 +55,7 @@ struct TableTests {
     ("Name,name\nx,\" y \"\n", [" y "]),
   ])
   func readsOneColumn(text: String, expected: [String]) throws {
-    #expect(try rows(Array(text.utf8), columns: ["name"]).map { try $0.cells.get()[0].text } == expected)
+    #expect(try rows(Array(text.utf8), columns: ["name"]).map { try $0.cells.get()[0]?.text } == expected)
   }
 
   @Test(arguments: [
@@ -114,7 +115,7 @@ struct TableTests {
       for start in ["", "name,size\n"] {
         let rows = (try? rows(Array((start + text.joined()).utf8), named: "-")) ?? []
         #expect(rows.map(\.line) == rows.map(\.line).sorted())
-        for cell in rows.flatMap({ (try? $0.cells.get()) ?? [] }) { #expect(cell.number?.isFinite != false) }
+        for cell in rows.flatMap({ (try? $0.cells.get()) ?? [] }) { #expect(cell?.number?.isFinite != false) }
       }
     }
   }

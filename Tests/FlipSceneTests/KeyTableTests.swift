@@ -65,7 +65,7 @@ private func definition(of key: String, in object: String) throws -> JSON {
 @Suite struct KeyTableTests {
   @Test func everyStoredPropertyHasARow() {
     func properties(of value: Any) -> Set<String> { Set(Mirror(reflecting: value).children.compactMap(\.label)) }
-    #expect(properties(of: Placement()) == Set(Keys.placement))
+    #expect(properties(of: Placement()) == Set(Keys.placement + ["percentages"]))
     #expect(properties(of: Values()) == Set(Keys.faceValues + Values.objectKeys.map(\.name) + ["placement"]))
   }
 

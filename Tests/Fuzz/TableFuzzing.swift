@@ -18,14 +18,16 @@ extension Fuzz {
       if campaign.dice.chance(0.7) { table = campaign.dice.damage(table) }
       let name = campaign.dice.pick(["-", "-", "-", "rows.csv", "rows.jsonl"])
       try campaign.note(source + "\n\(name)\n".utf8 + table)
-      guard let template = try? Template(Job.document(source, limits: Limits())),
-        let rows = try? Tables.read(table, named: name, columns: template.columns)
+      guard let template = try? Template(parsing: source),
+        let rows = try? Tables.read(table, named: name, columns: template.usedInputs.map(\.name))
       else { return false }
       for index in 0..<rows.count {
         guard let cells = try? rows[index].cells.get() else { continue }
-        try promise(cells.count == template.columns.count, "a row has a cell for each column")
-        try promise(cells.allSatisfy { $0.number == nil || $0.doubt == nil }, "no doubtful cell counts as a number")
-        if let document = try? template.fill(cells, row: index + 1) { _ = try campaign.exercise(document) }
+        let names = template.usedInputs.map(\.name)
+        try promise(cells.count == names.count, "a row has a cell for each column")
+        try promise(cells.allSatisfy { $0?.number == nil || $0?.doubt == nil }, "no doubtful cell counts as a number")
+        let values = Dictionary(uniqueKeysWithValues: zip(names, cells.map { Template.Value(cell: $0 ?? Cell("")) }))
+        if let filled = try? template.fill(values, limits: Limits()) { _ = try campaign.exercise(filled.document) }
       }
       return true
     }

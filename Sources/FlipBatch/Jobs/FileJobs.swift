@@ -31,8 +31,9 @@ package struct FileJobs: JobSource {
         throw SourceError(file: InputFile(operand).name, problem: problem)
       }
     }
-    func hasPlaceholder(_ path: String) -> Bool { (try? Template(.string(path)))?.varies(at: "") == true }
-    if count == 1, outputPaths(of: item(at: 0)).contains(where: hasPlaceholder) {
+    if count == 1, (try? item(at: 0).filled.get())?.isChanged == false,
+      outputPaths(of: item(at: 0)).contains(where: Template.hasPlaceholder)
+    {
       let problem = Problem(.invalidJob, "the output's path has a placeholder; give its rows with --data TABLE")
       throw SourceError(file: item(at: 0).file, problem: problem)
     }
@@ -68,20 +69,23 @@ package struct FileJobs: JobSource {
   package var count: Int { entries.count }
 
   package func item(at index: Int) -> BatchItem {
-    var item = itemAsWritten(at: index)
-    item.document = item.document.map(flags.apply)
-    return item
+    let (file, line, original) = jobAsWritten(at: index)
+    let filled = original.flatMap { original in
+      Result { try flags.fill(original) }.mapError { BatchFault(line == nil ? Problem($0) : Problem($0).withoutLines) }
+    }
+    return BatchItem(
+      row: index + 1, file: file.name, line: line, filled: filled, base: file.base,
+      inputs: line == nil ? [file.absolutePath] : [])
   }
 
-  private func itemAsWritten(at index: Int) -> BatchItem {
+  /// The line is nil for a job that has a file to itself.
+  private func jobAsWritten(at index: Int) -> (file: InputFile, line: Int?, document: Result<JSON, BatchFault>) {
     switch entries[index] {
     case .file(let file):
-      let document = Result { try Job.document(file.read(), limits: limits) }.mapError { BatchFault(Problem($0)) }
-      return BatchItem(
-        row: index + 1, file: file.name, line: nil, document: document, base: file.base, inputs: [file.absolutePath])
+      return (file, nil, Result { try Job.document(file.read(), limits: limits) }.mapError { BatchFault(Problem($0)) })
     case .line(let file, let values, let position):
       let (line, document) = values[position]
-      return BatchItem(row: index + 1, file: file.name, line: line, document: document, base: file.base)
+      return (file, line, document)
     }
   }
 
@@ -103,14 +107,15 @@ package struct FileJobs: JobSource {
   }
 
   package func explain(_ fault: BatchFault, at index: Int) -> BatchFault {
-    let item = itemAsWritten(at: index)
-    guard let original = try? item.document.get() else { return fault }
-    let document = flags.apply(to: original)
-    let entries = Survey(document, base: item.base, limits: limits).completing(fault.problem.withoutLines.entries)
-    var problem = Problem(fault.code, entries: entries)
-    if item.line == nil { problem = problem.located(in: document) }
-    let culprits = flags.culprits(of: problem, in: original, limits: limits) { $0 }
-    let reasons = zip(problem.entries, culprits).map { BatchFault.Reason(entry: $0, flags: $1) }
+    let (file, line, written) = jobAsWritten(at: index)
+    guard let original = try? written.get(), let filled = try? flags.fill(original) else { return fault }
+    let survey = Survey(filled.document, base: file.base, limits: limits)
+    let problem = Problem(fault.code, entries: survey.completing(fault.problem.withoutLines.entries))
+      .withoutRepeats(in: filled)
+    let culprits = flags.culprits(of: problem, in: original, limits: limits)
+    let explained = problem.explained(by: filled)
+    let entries = (line == nil ? explained : explained.withoutLines).entries
+    let reasons = zip(entries, culprits).map { BatchFault.Reason(entry: $0, flags: $1) }
     return BatchFault(fault.code, reasons: reasons.sorted { $0.entry.line ?? 0 < $1.entry.line ?? 0 })
   }
 

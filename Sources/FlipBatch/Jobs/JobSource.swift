@@ -18,7 +18,7 @@ package protocol JobSource: Sendable {
   func outputs(at index: Int) -> [PathPattern]
   /// Puts a job's fault in terms of what the user wrote, and adds what else is wrong with the job.
   func explain(_ fault: BatchFault, at index: Int) -> BatchFault
-  /// The columns whose values go into a place of every job.
+  /// The columns whose values go into a place of the template.
   func columns(at pointer: String) -> [String]
 }
 
@@ -30,7 +30,8 @@ package struct BatchItem: Sendable {
   package let file: String
   /// Nil for a job that has a file to itself.
   package let line: Int?
-  package var document: Result<JSON, BatchFault>
+  /// The job, filled in if it is a template.
+  package let filled: Result<FilledTemplate, BatchFault>
   /// The folder against which the job's paths resolve.
   let base: String
   /// Where the job's resume record belongs. Nil is the output's own folder.
@@ -40,7 +41,9 @@ package struct BatchItem: Sendable {
   /// The row's cells that the template uses.
   var values: [(column: String, text: String)] = []
 
-  /// Whether it was made from a template.
+  var document: Result<JSON, BatchFault> { filled.map(\.document) }
+
+  /// Whether it was made from a table's row.
   package var isRow: Bool { recordFolder != nil }
 
   /// The file and the line, for a message.

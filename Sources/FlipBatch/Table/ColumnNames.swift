@@ -1,4 +1,5 @@
 import FlipJSON
+import FlipScene
 
 /// The names in a header, or the keys of a JSON row.
 struct ColumnNames {
@@ -33,6 +34,15 @@ struct ColumnNames {
       throw BatchFault("columns \(found[0] + 1) and \(found[1] + 1) are both called \(name); rename one")
     }
     throw BatchFault("the template uses a column \(name), which is not here; \(advice(for: column))")
+  }
+
+  /// An optional column may be missing. But where another that is not `used` has nearly its name, that may be a slip.
+  func doubt(aboutMissing column: String, used: [String]) -> String? {
+    let taken = ColumnNames(used)
+    guard let near = Suggestion.nearMiss(of: column, among: names.filter { !$0.isEmpty && !taken.has($0) }) else {
+      return nil
+    }
+    return "there is no column \(Suggestion.quote(column)), so its default is used; is it \(Suggestion.quote(near))?"
   }
 
   private func advice(for missing: String) -> String {

@@ -1,21 +1,27 @@
 import FlipProtocol
+import FlipScene
 
 /// CSV or TSV. It keeps only the text and where each row starts, so a long table takes little memory.
 struct DelimitedTable: Table {
   private let text: [UInt8]
   private let header: Header
-  /// Where each of the template's columns stands in a record.
-  private let positions: [Int]
+  /// Where each of the template's columns stands in a record, if it does.
+  private let positions: [Int?]
   private var starts: [RecordScanner.Position] = []
 
-  init(_ text: [UInt8], columns: [String]) throws(Problem) {
+  init(_ text: [UInt8], columns: [String], optional: Set<String>, warn: (String) -> Void) throws(Problem) {
     guard let header = Header(in: text, columns: columns) else {
       throw Problem(.badInput, "the table has no header; its first line should name the columns")
     }
     self.text = text
     self.header = header
+    let names = ColumnNames(header.record.cells)
     do {
-      positions = try columns.map(ColumnNames(header.record.cells).position)
+      positions = try columns.map { column throws(BatchFault) in
+        if names.has(column) || !optional.contains(column) { return try names.position(of: column) }
+        names.doubt(aboutMissing: column, used: columns).map(warn)
+        return nil
+      }
     } catch {
       throw Problem(.badInput, error.problem.detail, line: header.record.start.line)
     }
@@ -33,7 +39,7 @@ struct DelimitedTable: Table {
     return Row(line: starts[index].line, cells: cells(of: scanner.next() ?? .init(start: starts[index])))
   }
 
-  private func cells(of record: RecordScanner.Record) -> Result<[Cell], BatchFault> {
+  private func cells(of record: RecordScanner.Record) -> Result<[Cell?], BatchFault> {
     let names = header.record.cells
     if record.isBroken {
       let detail =
@@ -46,6 +52,9 @@ struct DelimitedTable: Table {
     }
     let hasDecimalComma = header.separator == UInt8(ascii: ";")
     // Some programs leave out the empty cells at the end of a row.
-    return .success(positions.map { Cell(record.cells.dropFirst($0).first ?? "", hasDecimalComma: hasDecimalComma) })
+    func cell(at position: Int) -> Cell {
+      Cell(record.cells.dropFirst(position).first ?? "", hasDecimalComma: hasDecimalComma)
+    }
+    return .success(positions.map { $0.map(cell) })
   }
 }

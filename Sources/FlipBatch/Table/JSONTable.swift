@@ -1,21 +1,24 @@
 import FlipJSON
 import FlipProtocol
+import FlipScene
 
 /// Rows that are JSON objects.
 struct JSONTable: Table {
   private var values: JSONValues
   private let columns: [String]
+  private let optional: Set<String>
 
-  init(_ text: [UInt8], columns: [String]) throws(Problem) {
+  init(_ text: [UInt8], columns: [String], optional: Set<String>, warn: (String) -> Void) throws(Problem) {
     values = try JSONValues(text)
     self.columns = columns
+    self.optional = optional
     // A lone object that will not do as a row may be a wrapper around the rows.
-    if count == 1, columns.isEmpty || (try? self[0].cells.get()) == nil { values.unwrap() }
-    for column in columns { try checkThatSomeRowHas(column) }
+    if count == 1, (try? self[0].cells.get())?.contains(where: { $0 != nil }) != true { values.unwrap() }
+    for column in columns { try checkThatSomeRowHas(column, warn: warn) }
   }
 
   /// A column that no row has is a mistake in the template, and is worth one message, which is about the first row.
-  private func checkThatSomeRowHas(_ column: String) throws(Problem) {
+  private func checkThatSomeRowHas(_ column: String, warn: (String) -> Void) throws(Problem) {
     var first: (names: ColumnNames, line: Int)?
     for index in 0..<count {
       let (line, value) = values[index]
@@ -25,6 +28,10 @@ struct JSONTable: Table {
       first = first ?? (names, line)
     }
     guard let first else { return }
+    if optional.contains(column) {
+      first.names.doubt(aboutMissing: column, used: columns).map(warn)
+      return
+    }
     do {
       _ = try first.names.position(of: column)
     } catch {
@@ -39,21 +46,20 @@ struct JSONTable: Table {
     return Row(line: line, cells: value.flatMap { row in Result { () throws(BatchFault) in try cells(of: row) } })
   }
 
-  private func cells(of row: JSON) throws(BatchFault) -> [Cell] {
+  private func cells(of row: JSON) throws(BatchFault) -> [Cell?] {
     guard let members = row.members else { throw BatchFault("a row should be an object, as in {\"name\": \"Ace\"}") }
     let names = ColumnNames(members.map(\.key))
-    var cells: [Cell] = []
+    var cells: [Cell?] = []
     var reasons: [BatchFault.Reason] = []
     for column in columns {
       do throws(BatchFault) {
-        guard names.has(column) else {
+        if names.has(column) {
+          cells.append(Cell(json: members[try names.position(of: column)].value))
+        } else if optional.contains(column) {
+          cells.append(nil)
+        } else {
           throw BatchFault("the row has no such key; give it one, or null", column: column)
         }
-        let value = members[try names.position(of: column)].value
-        guard value.items == nil, value.members == nil else {
-          throw BatchFault("should be text, a number, true or false, not a list or an object", column: column)
-        }
-        cells.append(Cell(value.isNull ? "" : value.text ?? value.compact))
       } catch {
         reasons += error.reasons
       }

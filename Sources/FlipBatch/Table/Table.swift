@@ -1,5 +1,6 @@
 import FlipJSON
 import FlipProtocol
+import FlipScene
 import Posix
 
 /// The rows of a data file, cut down to the columns that a template uses. Any thread may ask for any row.
@@ -12,16 +13,17 @@ package protocol Table: Sendable {
 package struct Row: Sendable {
   /// Where the row starts in its file, from 1.
   package let line: Int
-  /// In the order in which the columns were asked for.
-  package let cells: Result<[Cell], BatchFault>
+  /// In the order in which the columns were asked for. An optional one that the row lacks is nil.
+  package let cells: Result<[Cell?], BatchFault>
 }
 
 /// Picks the reader for a table.
 package enum Tables {
   /// Reads CSV, TSV, JSON or JSON Lines. The file's name tells which; failing that, its first character does.
-  /// `encoding` is a name for iconv. `warn` is told when one had to be assumed.
+  /// `encoding` is a name for iconv. `warn` is told when one had to be assumed, and of a column that may be mistyped.
   package static func read(
-    _ bytes: [UInt8], named name: String, columns: [String], encoding: String? = nil, warn: (String) -> Void = { _ in }
+    _ bytes: [UInt8], named name: String, columns: [String], optional: Set<String> = [], encoding: String? = nil,
+    warn: (String) -> Void = { _ in }
   ) throws(Problem) -> any Table {
     let text = try TableText.utf8(from: bytes, encoding: encoding, warn: warn)
     guard let first = text.first(where: { !$0.isBlank }) else {
@@ -30,9 +32,9 @@ package enum Tables {
     let ending = Path.fileExtension(name)
     let looksLikeJSON = first == UInt8(ascii: "[") || first == UInt8(ascii: "{")
     if JSONValues.fileExtensions.contains(ending) || (looksLikeJSON && !["csv", "tsv"].contains(ending)) {
-      return try JSONTable(text, columns: columns)
+      return try JSONTable(text, columns: columns, optional: optional, warn: warn)
     }
-    return try DelimitedTable(text, columns: columns)
+    return try DelimitedTable(text, columns: columns, optional: optional, warn: warn)
   }
 }
 

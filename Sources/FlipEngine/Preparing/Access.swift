@@ -14,7 +14,8 @@ package struct Access: Sendable {
   package init() {}
 
   /// Nil for an asset that the job carries.
-  func location(of asset: Asset, in job: Job, base: String) throws -> Location? {
+  func location(of use: (asset: Asset, pointer: String), in job: Job, from submission: Submission) throws -> Location? {
+    let asset = use.asset
     let isCarried = job.dataURI(of: asset) != nil
     if asset.kind == .shader {
       if let shaders, !isCarried {
@@ -25,6 +26,6 @@ package struct Access: Sendable {
         throw Problem(.forbiddenPath, "is refused: a shared daemon runs only the shaders in its --shaders folder")
       }
     }
-    return isCarried ? nil : .file(Path.resolve(asset.name, in: base), files)
+    return isCarried ? nil : .file(Path.resolve(asset.name, in: submission.base), files)
   }
 }

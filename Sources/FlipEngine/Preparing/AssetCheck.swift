@@ -39,7 +39,7 @@ final class AssetCheck: Sendable {
     var unknown: [Int] = []
     for (index, use) in uses.enumerated() {
       do {
-        locations[index] = try access.location(of: use.asset, in: job, base: submission.base)
+        locations[index] = try access.location(of: use, in: job, from: submission)
         if let info = try recall(use.asset.kind, at: locations[index], isThorough: isThorough) {
           infos[index] = info
         } else {

@@ -28,36 +28,59 @@ package final class Preparer: Sendable {
     assets = AssetCheck(engine: engine, access: access)
   }
 
-  /// Reads a job, has a worker look at its files and texts, and checks its outputs. Throws the job's mistakes, with
-  /// their lines.
+  /// Reads a job or fills a template in, has a worker look at its files and texts, and checks its outputs. Throws the
+  /// job's mistakes, with their lines.
   package func prepare(_ submission: Submission, depth: Depth = .headers) throws(Problem) -> PreparedJob {
-    var document = submission.document
+    let filled = try fill(submission)
     do {
-      let json = try document ?? Job.document(submission.text, limits: limits)
-      document = json
-      let job = try submission.checked?.job ?? Job(json, limits: limits)
-      let plans = try submission.checked?.plans ?? job.plans(limits: limits, numbered: submission.numbered)
-      let outputs = plans.map { PreparedOutput($0, base: submission.base) }
-      try OutputCheck.checkDistinct(outputs)
-      var setup = JobSetup(limits: limits, numbered: plans[0].layout == .separate)
-      var warnings = plans.flatMap(\.warnings) + job.warningsOfIdleLooks
-      for plan in plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
-      warnings += try assets.examine(job, from: submission, isThorough: depth == .thorough, into: &setup)
-      let texts = TextCheck(job, plans: plans, setup: setup)
-      warnings += try texts.warnings { try engine.probe($0, for: submission.user) }
-      try checkSpaces(of: job, from: submission, setup: &setup)
-      let inputs = setup.locations.compactMap { $0?.path }
-      for output in outputs {
-        warnings += try output.plan.blaming {
-          try check(output, protecting: inputs + submission.otherInputs, depth: depth)
-        }
-      }
-      return PreparedJob(
-        text: submission.text, outputs: outputs, warnings: warnings, setup: setup, rules: access.files,
-        user: submission.user)
+      let job = try submission.checked?.job ?? Job(filled.document, limits: limits)
+      var written = submission
+      if filled.isChanged { written.text = try text(of: job) }
+      var prepared = try prepare(job, from: written, depth: depth)
+      prepared.warnings = filled.explain(warnings: prepared.warnings)
+      return prepared
     } catch {
-      throw document.map(Problem(error).located) ?? Problem(error)
+      throw Problem(error).explained(by: filled)
     }
+  }
+
+  private func fill(_ submission: Submission) throws(Problem) -> FilledTemplate {
+    if let filled = submission.filled { return filled }
+    do {
+      let document = try submission.document ?? Job.document(submission.text, limits: limits)
+      return try Template(document, isGivenValues: false).fill([:], limits: limits)
+    } catch {
+      throw Problem(error)
+    }
+  }
+
+  /// What workers and the journal get in place of a template. A restart reads it under the same limits.
+  private func text(of job: Job) throws(JobError) -> [UInt8] {
+    let text = job.json.bytes
+    try Job.checkSize(of: text, limits: limits)
+    return text
+  }
+
+  private func prepare(_ job: Job, from submission: Submission, depth: Depth) throws -> PreparedJob {
+    let plans = try submission.checked?.plans ?? job.plans(limits: limits, numbered: submission.numbered)
+    let outputs = plans.map { PreparedOutput($0, base: submission.base) }
+    try OutputCheck.checkDistinct(outputs)
+    var setup = JobSetup(limits: limits, numbered: plans[0].layout == .separate)
+    var warnings = plans.flatMap(\.warnings) + job.warningsOfIdleLooks
+    for plan in plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
+    warnings += try assets.examine(job, from: submission, isThorough: depth == .thorough, into: &setup)
+    let texts = TextCheck(job, plans: plans, setup: setup)
+    warnings += try texts.warnings { try engine.probe($0, for: submission.user) }
+    try checkSpaces(of: job, from: submission, setup: &setup)
+    let inputs = setup.locations.compactMap { $0?.path }
+    for output in outputs {
+      warnings += try output.plan.blaming {
+        try check(output, protecting: inputs + submission.otherInputs, depth: depth)
+      }
+    }
+    return PreparedJob(
+      text: submission.text, outputs: outputs, warnings: warnings, setup: setup, rules: access.files,
+      user: submission.user)
   }
 
   /// Notes whether the job has shared spaces, and has a worker hold large ones against the limit `spaceCuts`.

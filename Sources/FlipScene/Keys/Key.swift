@@ -155,14 +155,3 @@ extension Key<Values> {
     return json(values)?.members?.map { "\(name).\($0.key)" } ?? []
   }
 }
-
-extension Placement {
-  /// A key's value for its track. `frame` gives the `size` and the `position` that it is short for.
-  func vector(of key: Key<Placement>, anchor: SIMD2<Double>) -> Vector? {
-    guard let frame else { return key.vector(self) }
-    var expanded = self
-    expanded.size = Size(frame.size.x, frame.size.y)
-    expanded.position = frame.origin + anchor * frame.size
-    return key.vector(expanded)
-  }
-}

@@ -5,9 +5,9 @@ extension Placement {
   /// The keys of a layer. The renderer finds a number's value in `PosedLayer.values`, under the property's name.
   package static let keys: [Key<Placement>] = [
     Key("size", \.size, .size, default: .fittedToParent),
-    Key("position", \.position, .pair, default: .centreOfParent),
+    Key("position", \.position, .position, default: .centreOfParent),
     // This is short for the two above, and is animated through them.
-    Key("frame", \.frame, .rect),
+    Key("frame", \.frame, .frame),
     Key("translate", \.translate, .offset, default: .value(.zero)),
     Key("rotateX", \.rotateX, .number, default: .value(0)),
     Key("rotateY", \.rotateY, .number, default: .value(0)),
@@ -23,12 +23,13 @@ extension Placement {
 }
 
 extension Face {
-  /// The keys of a face, but for its text, sublayers and animations.
+  /// The keys of a face, but for its text, sublayers, grid and animations.
   /// One that can be animated has a property in `Values` too.
   package static let keys: [FaceKey] = [
     FaceKey("background", \.background, \.background, .color, default: .transparent),
     FaceKey("gradient", object: \.gradient, \.gradient),
     FaceKey("image", \.image, .fileName),
+    FaceKey("video", \.video, .video),
     FaceKey("crop", \.crop, \.crop, .crop, default: .unit),
     FaceKey("fit", \.fit, .choice()),
     FaceKey("focus", \.focus, \.focus, .pair, default: [0.5, 0.5]),

@@ -26,6 +26,8 @@ extension AnimatableType<Double> {
 extension AnimatableType<SIMD2<Double>> {
   static let pair = Self(
     read: { $0.pair() }, json: { $0.json }, vector: { Vector($0.x, $0.y, 0, 0) }, value: { $0.lowHalf })
+  /// A pair whose numbers may be percentages.
+  static let position = Self(read: { $0.position() }, json: pair.json, vector: pair.vector, value: pair.value)
   /// One number stands for both.
   static let numberOrPair = Self(
     read: { $0.numberOrPair() }, json: { $0.x == $0.y ? $0.x.json : $0.json }, vector: pair.vector, value: pair.value)
@@ -63,11 +65,15 @@ struct PlainType<Value>: Sendable {
 }
 
 extension PlainType<Rect> {
-  static let rect = Self(read: { $0.rect() }, json: { $0.vector.json })
+  static let frame = Self(read: { $0.layerFrame() }, json: { $0.vector.json })
 }
 
 extension PlainType<String> {
   static let fileName = Self(read: { $0.fileName() }, json: { .string($0) })
+}
+
+extension PlainType<Video> {
+  static let video = Self(read: { $0.video() }, json: { $0.json })
 }
 
 extension PlainType<Bool> {

@@ -4,7 +4,7 @@ import FlipJSON
 package enum Keys {
   package static let job = [
     "version", "size", "pixelRatio", "fps", "duration", "background", "sublayerPerspective", "layers", "files",
-    "output", "outputs", "motionBlur",
+    "output", "outputs", "motionBlur", "grid", "audio",
   ]
   package static let placement = Placement.keys.map(\.name)
   /// The keys of a layer that can be animated, apart from those of its face.
@@ -15,7 +15,7 @@ package enum Keys {
   package static let values = layerValues + faceValues
   /// What a face shows of its own, apart from its sublayers.
   static let faceContent = faceValues + Face.keys.filter { $0.animated == nil }.map(\.own.name) + ["text"]
-  package static let face = faceContent + ["layers", "animations"]
+  package static let face = faceContent + ["layers", "grid", "animations"]
   package static let back = face + ["axis"]
   package static let layer =
     layerValues + face + [
@@ -32,17 +32,26 @@ package enum Keys {
   package static let gradient = Gradient.names
   package static let animation = [
     "start", "duration", "easing", "to", "from", "keyframes", "repeat", "autoreverse", "transition", "face",
-    "pullBack", "shade", "drag", "range", "fling",
+    "pullBack", "shade", "drag", "range", "fling", "delay",
   ]
   package static let keyframe = values + ["at", "easing"]
   /// A keyframe in the animations of a back or an incoming face.
   static let faceKeyframe = faceValues + ["at", "easing"]
-  package static let spring = ["mass", "stiffness", "damping", "velocity"]
+  package static let spring = ["mass", "stiffness", "damping", "velocity", "response", "dampingFraction"]
+  package static let grid = ["columns", "gap", "padding"]
+  package static let video = ["path", "start", "trim", "rate", "loop", "volume"]
+  package static let audio = ["path", "start", "trim", "loop", "volume", "fadeIn", "fadeOut"]
   package static let shader = ["shader", "uniforms"]
   package static let output = [
     "path", "format", "frames", "times", "count", "pixelRatio", "fps", "columns", "gap", "labels", "matte", "quality",
     "lossy", "effort", "maxBytes", "loop", "plays",
   ]
+
+  // A template's own keys are gone by the time that the job is read.
+  package static let template = ["parameters", "values"]
+  package static let parameter = ["default", "from", "map", "decimals", "description"]
+  package static let conditions = ["if", "unless"]
+  package static let repetition = ["each", "stagger"]
 
   /// Names from Core Animation and CSS, with the key that does their work here, and anything to add.
   private static let foreign: [String: (key: String, note: String)] = [
@@ -57,7 +66,7 @@ package enum Keys {
     "contentsScale": ("pixelRatio", ""), "borderWidth": ("border", ": {\"width\": …}"),
     "borderColor": ("border", ": {\"color\": …}"), "shadowColor": ("shadow", ": {\"color\": …}"),
     "shadowOffset": ("shadow", ": {\"offset\": …}"), "shadowRadius": ("shadow", ": {\"radius\": …}"),
-    "initialVelocity": ("velocity", ""), "delay": ("start", ""), "borderRadius": ("cornerRadius", ""),
+    "initialVelocity": ("velocity", ""), "dampingRatio": ("dampingFraction", ""), "borderRadius": ("cornerRadius", ""),
     "width": ("size", ": [width, height]"), "height": ("size", ": [width, height]"), "src": ("image", ""),
     "rotate": ("rotateZ", ""), "rotation": ("rotateZ", ""), "alpha": ("opacity", ""), "children": ("layers", ""),
     "CAGradientLayer": ("gradient", ""), "colors": ("gradient", ": {\"colors\": […]}"), "startPoint": ("start", ""),
@@ -80,8 +89,25 @@ package enum Keys {
     if let hint = foreign[camelCase(key)], known.contains(hint.key) {
       return "\(start); here it is \"\(hint.key)\"\(hint.note)"
     }
-    if let meant = Suggestion.nearMiss(of: key, among: known) { return "\(start); did you mean \"\(meant)\"?" }
+    if let place = place(ofTemplateKey: key) { return "\(start); it belongs \(place)" }
+    if let meant = Suggestion.nearMiss(of: key, among: known + templateKeys(beside: known)) {
+      return "\(start); did you mean \"\(meant)\"?"
+    }
     return "\(start); this object takes \(known.joined(separator: ", "))"
+  }
+
+  private static func place(ofTemplateKey key: String) -> String? {
+    if template.contains(key) { return "at the top of the job" }
+    if conditions.contains(key) { return "on a layer, an animation or an output" }
+    if key == "each" { return "on an item of \"layers\" or \"animations\"" }
+    return key == "stagger" ? "beside \"each\"" : nil
+  }
+
+  /// What a template may have in an object of these keys.
+  private static func templateKeys(beside known: [String]) -> [String] {
+    if known == job { return template }
+    if known == layer || known == animation { return conditions + repetition }
+    return known == output ? conditions : []
   }
 
   /// CSS's `mix-blend-mode` as a script spells it, `mixBlendMode`.

@@ -4,6 +4,10 @@
 public struct Animation: Buildable, Hashable, Sendable {
   /// In seconds, on the job's clock; inside a transition's `face`, from that transition's start. 0 by default.
   public var start: Double?
+  /// `"start": "then"`, in place of `start`: it starts when the one before it in the list ends, or at 0 as the first.
+  public var followsPrevious = false
+  /// Seconds that are added to its start. 0 by default.
+  public var delay: Double?
   /// Of one pass, in seconds. By default it is 0.25, or as long as a spring takes to come to rest.
   public var duration: Double?
   /// `easeInOut` by default, and `ease` after a drag.
@@ -31,6 +35,9 @@ public struct Animation: Buildable, Hashable, Sendable {
 
   /// An animation that changes nothing yet.
   public init() {}
+
+  /// What a job file has for `start` with `followsPrevious`.
+  static let then = "then"
 
   /// Its `from`, its `to` and those of its keyframes.
   var allValues: [Values] { [from, to].compactMap { $0 } + keyframes.map(\.values) }
@@ -127,6 +134,13 @@ public struct Spring: Hashable, Sendable {
     self.stiffness = stiffness
     self.damping = damping
     self.velocity = velocity
+  }
+
+  /// SwiftUI's spring. `response` is the period in seconds with no damping. A `dampingFraction` of 1 is the least that
+  /// does not overshoot.
+  public init(response: Double, dampingFraction: Double = 0.825, velocity: Double = 0) {
+    let frequency = 2 * Double.pi / response
+    self.init(stiffness: frequency * frequency, damping: 4 * .pi * dampingFraction / response, velocity: velocity)
   }
 }
 

@@ -3,7 +3,7 @@ import FlipJSON
 /// A file that a job reads, by the name that the job gives it.
 package struct Asset: Hashable, Codable, Sendable {
   /// What the job uses the file as.
-  package enum Kind: String, Codable, Sendable { case image, font, shader }
+  package enum Kind: String, Codable, Sendable { case image, font, shader, video, audio }
 
   package var kind: Kind
   /// A path, a name in the job's `files`, or a `data:` URI.
@@ -53,6 +53,7 @@ extension Job {
     func add(_ asset: Asset, _ pointer: String) { if seen.insert(asset).inserted { found.append((asset, pointer)) } }
     forEachFace { face, pointer in
       if let image = face.image { add(Asset(.image, image), pointer + "/image") }
+      if let video = face.video { add(Asset(.video, video.path), pointer + "/video") }
       if let text = face.text {
         if let font = fontFile(named: text.font) { add(font, pointer + "/text/font") }
         for (index, span) in text.spans.enumerated() {
@@ -67,6 +68,10 @@ extension Job {
           add(Asset(.image, image), "\(place)/uniforms/\(JSON.pointerStep(name))")
         }
       }
+    }
+    for (index, sound) in audio.enumerated() {
+      // One sound may stand alone or in a list, and this pointer leads to it either way.
+      add(Asset(.audio, sound.path), audio.count == 1 ? "/audio" : "/audio/\(index)")
     }
     return found
   }

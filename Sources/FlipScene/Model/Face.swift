@@ -24,6 +24,8 @@ public struct Face: Buildable, Hashable, Sendable {
   public var gradient: Gradient?
   /// A path, a name in the job's `files`, or a `data:` URI.
   public var image: String?
+  /// A clip, in place of `image`. `crop`, `fit` and `focus` act on it alike.
+  public var video: Video?
   /// The part of the image to show, in 0…1 of the image's size. All of it by default.
   public var crop: Rect?
   /// How the image is scaled to the face. `cover` by default.
@@ -35,6 +37,8 @@ public struct Face: Buildable, Hashable, Sendable {
   public var text: Text?
   /// Sublayers, measured from the face's top left and painted first to last.
   public var layers: [Layer] = []
+  /// Lays the sublayers out in cells.
+  public var grid: Grid?
   /// A front's animations may change any key of its layer. Those of other faces change only that face's keys.
   public var animations: [Animation] = []
   /// Only for a layer's `back`: the axis about which the layer turns to show it.

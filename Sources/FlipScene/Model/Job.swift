@@ -35,7 +35,11 @@ public struct Job: Hashable, Sendable {
   public var motionBlur: Double?
   /// The layers on the canvas, painted first to last.
   public var layers: [Layer] = []
-  /// `data:` URIs by name. The path of an image, a font or a shader is looked up here first.
+  /// Lays the layers out in cells.
+  public var grid: Grid?
+  /// Sounds, which are mixed into an MP4 or a WebM.
+  public var audio: [Audio] = []
+  /// `data:` URIs by name. The path of any file that the job reads is looked up here first.
   public var files: [String: String] = [:]
   /// Which frames are written, where, and in what format.
   public var output: Output?

@@ -90,6 +90,8 @@ public struct Placement: Hashable, Sendable {
   public var thickness: Double?
   /// From 0 to 1: the strength of a band of light that sweeps across the face as it turns.
   public var gloss: Double?
+  /// Which numbers of `size`, `position`, `frame` and `translate` are percentages of the parent's size.
+  public var percentages: Percentages = []
 
   /// A placement with no key set.
   public init() {}

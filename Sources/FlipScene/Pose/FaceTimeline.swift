@@ -26,7 +26,7 @@ final class FaceTimeline: Sendable {
     gradient = GradientTimeline(face.gradient, schedule)
     crop = track(of: Self.cropKey)
     focus = track(of: Self.focusKey)
-    sublayers = face.layers.map { LayerTimeline($0, setting, parentSize: size) }
+    sublayers = [LayerTimeline](face.layers, in: face.grid, setting, parentSize: size)
   }
 
   /// `parent` is the face's layer, as its sublayers see it.

@@ -29,9 +29,9 @@ final class LayerTimeline: Sendable {
   private let isAnimated: Bool
   private let sublayerPerspective: Double?
 
-  init(_ layer: Layer, _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>) {
+  init(_ layer: Layer, in cell: GridCell?, _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>) {
     let schedule = setting.schedule(layer.front.animations)
-    let motion = Motion(layer, schedule, setting, parentSize: parentSize)
+    let motion = Motion(layer, in: cell, schedule, setting, parentSize: parentSize)
     func size(at time: Double) -> SIMD2<Double> { motion.value(of: .size, at: time, in: parentSize(time)).lowHalf }
     func timeline(of face: Face, _ setting: Timeline.Setting) -> FaceTimeline {
       FaceTimeline(face, setting, size: size)

@@ -18,7 +18,7 @@ final class LooksTimeline: Sendable {
     guard hasNumbers || filter != nil || layer.mask != nil || layer.blend != .normal else { return nil }
     self.motion = motion
     self.filter = filter
-    mask = layer.mask.map { LayerTimeline($0, setting, parentSize: size) }
+    mask = layer.mask.map { LayerTimeline($0, in: nil, setting, parentSize: size) }
     blend = layer.blend
     edgeColor = (layer.edgeColor ?? Self.defaultEdgeColor).premultiplied
   }

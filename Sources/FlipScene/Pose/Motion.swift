@@ -33,25 +33,35 @@ struct Motion: Sendable {
   let usesZIndex: Bool
   private let perspective: Perspective
   private let transform: Matrix4?
-  /// The size of the front's image, cropped.
-  private let imageSize: SIMD2<Double>?
+  /// All but the parent's size, which changes with the time.
+  private let surroundings: Track.Surroundings
   /// One for each of `Placement.keys`.
   private let tracks: [Track]
+  /// The x and y of `translate`, where they are ever percentages.
+  private let relativeShift: Track?
 
   /// `parentSize` gives the parent's size at a time.
   init(
-    _ layer: Layer, _ schedule: [ScheduledAnimation], _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>
+    _ layer: Layer, in cell: GridCell?, _ schedule: [ScheduledAnimation], _ setting: Timeline.Setting,
+    parentSize: (Double) -> SIMD2<Double>
   ) {
     let anchor = layer.anchor ?? [0.5, 0.5]
     let imageSize = setting.image(of: layer.front).map { $0.size * (layer.front.crop?.size ?? .one) }
+    let surroundings = Track.Surroundings(imageSize: imageSize, anchor: anchor, cell: cell)
     tracks = Placement.keys.map { key in
       Track(
         key.rule, own: layer.placement.vector(of: key, anchor: anchor), schedule,
         given: { $0.placement.vector(of: key, anchor: anchor) },
-        surroundings: { Track.Surroundings(parentSize: parentSize($0), imageSize: imageSize) })
+        surroundings: { surroundings.inParent(of: parentSize($0)) })
+    }
+    let animatesRelativeShift = schedule.contains { $0.animation.sets(\.placement.shiftsByPercentage) }
+    if layer.placement.shiftsByPercentage || animatesRelativeShift {
+      relativeShift = Track(Track.Rule(), own: layer.placement.shift, schedule, given: \.placement.shift)
+    } else {
+      relativeShift = nil
     }
     self.anchor = anchor
-    self.imageSize = imageSize
+    self.surroundings = surroundings
     usesZIndex = tracks[Slot.zIndex.index].isUsed
     perspective = layer.perspective ?? .auto
     transform = layer.transform.map(Matrix4.listed)
@@ -59,7 +69,7 @@ struct Motion: Sendable {
 
   /// Only `size` and `position` depend on the parent's size.
   func value(of slot: Slot, at time: Double, in parentSize: SIMD2<Double> = .zero) -> Vector {
-    tracks[slot.index].value(at: time, in: Track.Surroundings(parentSize: parentSize, imageSize: imageSize))
+    tracks[slot.index].value(at: time, in: surroundings.inParent(of: parentSize))
   }
 
   /// Whether the job sets or animates a key.
@@ -75,7 +85,8 @@ struct Motion: Sendable {
     if let distance = viewerDistance(in: parent), distance > 0 { matrix = matrix * .perspective(distance) }
     if let transform { matrix = matrix * transform }
     let shift = current(.translate)
-    matrix = matrix * .translation(shift.lowHalf, z: shift.z)
+    let sideways = relativeShift?.value(at: time).lengths(in: parent.size) ?? shift.lowHalf
+    matrix = matrix * .translation(sideways, z: shift.z)
     let depthAxis = matrix.z
     matrix = matrix * .rotationAboutZ(degrees: current(.rotateZ).x)
     matrix = matrix * .rotation(about: .x, degrees: current(.rotateX).x)
@@ -89,8 +100,7 @@ struct Motion: Sendable {
     case .flat: return nil
     case .auto:
       if parent.hasViewer || transform?.hasPerspective == true { return nil }
-      let surroundings = Track.Surroundings(parentSize: parent.size, imageSize: imageSize)
-      let size = tracks[Slot.size.index].restingValue(in: surroundings).lowHalf
+      let size = tracks[Slot.size.index].restingValue(in: surroundings.inParent(of: parent.size)).lowHalf
       return Self.autoViewerDistance * size.max()
     }
   }

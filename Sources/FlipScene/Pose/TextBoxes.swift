@@ -17,7 +17,7 @@ extension Job {
   package func textBoxes(imageSizes: [SIMD2<Double>], shown: ClosedRange<Double>) -> [TextBox] {
     var finder = TextBoxFinder()
     let canvas = TextBoxFinder.Holder(pointer: "", id: nil, times: [shown.lowerBound, shown.upperBound]) { _ in size }
-    finder.visit(layers, in: canvas, Timeline.Setting(self, imageSizes: imageSizes))
+    finder.visit(layers, grid: grid, in: canvas, Timeline.Setting(self, imageSizes: imageSizes))
     return finder.boxes
   }
 }
@@ -45,15 +45,18 @@ private struct TextBoxFinder {
 
   private(set) var boxes: [TextBox] = []
 
-  mutating func visit(_ layers: [Layer], in parent: Holder, _ setting: Timeline.Setting) {
+  mutating func visit(_ layers: [Layer], grid: Grid?, in parent: Holder, _ setting: Timeline.Setting) {
     for (index, layer) in layers.enumerated() where layer.mayHoldText {
-      visit(layer, at: "\(parent.pointer)/layers/\(index)", in: parent, setting)
+      let cell = GridCell(index, of: layers.count, in: grid)
+      visit(layer, at: "\(parent.pointer)/layers/\(index)", cell: cell, in: parent, setting)
     }
   }
 
-  private mutating func visit(_ layer: Layer, at pointer: String, in parent: Holder, _ setting: Timeline.Setting) {
+  private mutating func visit(
+    _ layer: Layer, at pointer: String, cell: GridCell?, in parent: Holder, _ setting: Timeline.Setting
+  ) {
     let schedule = setting.schedule(layer.front.animations)
-    let motion = Motion(layer, schedule, setting, parentSize: parent.size)
+    let motion = Motion(layer, in: cell, schedule, setting, parentSize: parent.size)
     let size = { (time: Double) in motion.value(of: .size, at: time, in: parent.size(time)).lowHalf }
     let shown = parent.times[0]...parent.times[parent.times.count - 1]
     let turningPoints = (parent.times + schedule.flatMap(Self.turningPoints)).filter(shown.contains).sorted()
@@ -68,12 +71,12 @@ private struct TextBoxFinder {
         for box in holder.times.map(size) where box.min() > 0 && !sizes.contains(box) { sizes.append(box) }
         boxes.append(TextBox(text: text, pointer: side.pointer, layerID: holder.id, sizes: sizes))
       }
-      visit(side.face.layers, in: holder, side.setting)
+      visit(side.face.layers, grid: side.face.grid, in: holder, side.setting)
     }
     if let mask = layer.mask, mask.mayHoldText {
       let holder = Holder(
         pointer: pointer, id: layer.id ?? parent.id, times: Self.tightest(turningPoints, size), size: size)
-      visit(mask, at: pointer + "/mask", in: holder, setting)
+      visit(mask, at: pointer + "/mask", cell: nil, in: holder, setting)
     }
   }
 

@@ -33,9 +33,8 @@ package struct Timeline: Sendable {
 
     /// The animations with their clocks, in the order in which they start.
     func schedule(_ animations: [Animation]) -> [ScheduledAnimation] {
-      let scheduled = animations.enumerated().map { index, animation in
-        let clock = Clock(animation, offset: offset, tolerance: tolerance)
-        return ScheduledAnimation(index: index, animation: animation, clock: clock)
+      let scheduled = animations.clocks(offset: offset, tolerance: tolerance).enumerated().map { index, clock in
+        ScheduledAnimation(index: index, animation: animations[index], clock: clock)
       }
       return scheduled.sorted { $0.clock.start < $1.clock.start }
     }
@@ -52,7 +51,7 @@ package struct Timeline: Sendable {
     canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])
     pixelRatio = job.scale
     background = job.background?.premultiplied ?? .zero
-    layers = job.layers.map { LayerTimeline($0, setting) { _ in job.size } }
+    layers = [LayerTimeline](job.layers, in: job.grid, setting) { _ in job.size }
   }
 
   /// The frame at a time in seconds, which may lie before or after all animations.
@@ -80,6 +79,13 @@ struct Parent {
 }
 
 extension [LayerTimeline] {
+  /// The sublayers of a face or of the canvas. `parentSize` gives its size at a time.
+  init(_ layers: [Layer], in grid: Grid?, _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>) {
+    self = layers.indices.map { index in
+      LayerTimeline(layers[index], in: GridCell(index, of: layers.count, in: grid), setting, parentSize: parentSize)
+    }
+  }
+
   /// The layers that show, in painting order.
   func pose(at time: Double, in parent: Parent) -> [PosedNode] {
     guard contains(where: \.usesZIndex) else { return compactMap { $0.pose(at: time, in: parent) } }
@@ -101,8 +107,7 @@ extension Job {
     }
     func visit(_ face: Face, offset: Double) {
       visit(face.layers, offset: offset)
-      for animation in face.animations {
-        let clock = Clock(animation, offset: offset, tolerance: 0)
+      for (animation, clock) in zip(face.animations, face.animations.clocks(offset: offset)) {
         latest = Swift.max(latest, clock.end)
         if let incoming = animation.face { visit(incoming, offset: clock.start) }
       }

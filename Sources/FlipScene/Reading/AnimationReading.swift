@@ -7,18 +7,25 @@ extension Field {
   private static let roundingError = 1e-9
   /// A `mat4` has this many.
   private static let mostUniformNumbers = 16
+  /// Within these, a spring's stiffness and damping are numbers that a job may have.
+  private static let responses = 0.001...10_000
+  private static let dampingFractions = 0.0...1000
+  private static let defaultResponse = 0.5
 
   func animations(of holder: FaceHolder, depth: Int) -> [Animation]? {
     guard spend(json.items?.count ?? 0, of: .animations, called: "animations") else { return nil }
-    var transitions: [(field: Field, clock: Clock)] = []
+    /// The transitions that have no mistakes, by their places among the animations that could be read.
+    var sound: [(field: Field, index: Int)] = []
+    var count = 0
     let animations = list(of: "animations") { field -> Animation? in
       let before = findings.mistakes.count
-      let animation = field.animation(of: holder, depth: depth)
-      if let animation, animation.transition != nil, findings.mistakes.count == before {
-        transitions.append((field, Clock(animation, offset: 0, tolerance: 0)))
-      }
+      guard let animation = field.animation(of: holder, depth: depth) else { return nil }
+      if animation.transition != nil, findings.mistakes.count == before { sound.append((field, count)) }
+      count += 1
       return animation
     }
+    guard sound.count > 1, let clocks = animations?.clocks() else { return animations }
+    let transitions = sound.map { (field: $0.field, clock: clocks[$0.index]) }
     Self.refuseOverlaps(among: transitions.sorted { $0.clock.start < $1.clock.start })
     return animations
   }
@@ -58,7 +65,9 @@ extension Field {
     }
     guard isValid else { return nil }
     var animation = Animation()
-    animation.start = self["start"]?.number()
+    animation.followsPrevious = self["start"]?.json.text == Animation.then
+    animation.start = animation.followsPrevious ? nil : self["start"]?.start()
+    animation.delay = self["delay"]?.number()
     animation.duration = self["duration"]?.nonNegative()
     animation.easing = self["easing"]?.easing()
     animation.from = self["from"]?.values(of: holder)
@@ -77,6 +86,8 @@ extension Field {
     if changesNothing { animation.to = Values() }
     return animation
   }
+
+  private func start() -> Double? { json.double == nil ? expected("a number or \"then\"") : number() }
 
   private func checkCombination(_ animation: Animation, of holder: FaceHolder) {
     func refuse(_ keys: [String], _ reason: String) { for key in keys { self[key]?.report("\"\(key)\" \(reason)") } }
@@ -171,6 +182,14 @@ extension Field {
   private func spring() -> Easing? {
     guard isObject(of: Keys.spring) else { return nil }
     var spring = Spring()
+    if self["response"] != nil || self["dampingFraction"] != nil {
+      for key in ["mass", "stiffness", "damping"] {
+        self[key]?.report("\"\(key)\" cannot stand beside \"response\" or \"dampingFraction\"; keep one way")
+      }
+      let response = self["response"]?.number(in: Self.responses) ?? Self.defaultResponse
+      let fraction = self["dampingFraction"]?.number(in: Self.dampingFractions)
+      spring = fraction.map { Spring(response: response, dampingFraction: $0) } ?? Spring(response: response)
+    }
     spring.mass = self["mass"]?.positive() ?? spring.mass
     spring.stiffness = self["stiffness"]?.positive() ?? spring.stiffness
     spring.damping = self["damping"]?.nonNegative() ?? spring.damping
@@ -188,13 +207,13 @@ extension Field {
 
   private func uniform() -> Transition.Uniform? {
     func scalar(_ field: Field) -> Double? {
-      if case .bool(let flag) = field.json.value { flag ? 1 : 0 } else { field.number() }
+      field.json.flag.map { $0 ? 1 : 0 } ?? field.number()
     }
     if json.items != nil {
       let most = Self.mostUniformNumbers
       return numbers(1...most, "up to \(most) numbers", each: scalar).map { .numbers($0) }
     }
-    if json.text != nil, json.double == nil { return fileName().map { .image($0) } }
+    if json.text != nil, json.double == nil, json.flag == nil { return fileName().map { .image($0) } }
     return scalar(self).map { .numbers([$0]) }
   }
 

@@ -24,10 +24,10 @@ final class Field {
   /// Large enough for any real job, and small enough that no product of values overflows.
   static let largest = 1e9
   static let largestWhole = Int(largest)
-  private static let mostMistakes = 100
+  static let mostMistakes = 100
   /// How many characters of a key go into a pointer, and of a value or an id into a message.
   private static let longestKey = 200
-  private static let longestQuote = 60
+  static let longestQuote = 60
 
   let json: JSON
   let findings: Findings

@@ -2,11 +2,13 @@ import FlipJSON
 
 extension Job {
   /// Reads and checks a job file's bytes. The error lists all of its mistakes.
+  ///
+  /// A template is filled in with its own `values` and defaults. `Template` takes other values.
   public init(parsing bytes: some Sequence<UInt8>) throws(JobError) {
-    try self.init(Self.document(Array(bytes), limits: Limits()), limits: Limits())
+    self = try Template(Self.document(Array(bytes), limits: Limits()), isGivenValues: false).job()
   }
 
-  /// Reads and checks a job that is parsed already. The error lists all of its mistakes.
+  /// Reads and checks a job that is parsed already, and filled in if it was a template. The error lists all of its mistakes.
   package init(_ json: JSON, limits: Limits) throws(JobError) {
     let root = Field(root: json, limits: limits)
     let job = root.job()
@@ -19,11 +21,15 @@ extension Job {
   /// As much of a job as can be read, whatever its mistakes. It tells which files the job names, and must not be drawn.
   package static func salvaged(from json: JSON, limits: Limits) -> Job? { Field(root: json, limits: limits).job() }
 
+  /// Refuses a job's text that is past the limit `jobBytes`.
+  package static func checkSize(of bytes: [UInt8], limits: Limits) throws(JobError) {
+    guard bytes.count > limits.count(.jobBytes) else { return }
+    throw JobError(.limit, limits.complaint("the job has \(bytes.count) bytes or more", past: .jobBytes), at: "")
+  }
+
   /// The JSON of a job file, not yet checked as a job.
   package static func document(_ bytes: [UInt8], limits: Limits) throws(JobError) -> JSON {
-    guard bytes.count <= limits.count(.jobBytes) else {
-      throw JobError(.limit, limits.complaint("the job has \(bytes.count) bytes or more", past: .jobBytes), at: "")
-    }
+    try checkSize(of: bytes, limits: limits)
     var reader = JSONReader(bytes, maxDepth: limits.count(.jsonDepth), maxValues: limits.count(.jsonValues))
     do {
       return try reader.document()
@@ -61,6 +67,8 @@ extension Field {
       job.sublayerPerspective = self["sublayerPerspective"]?.viewerDistance()
       job.motionBlur = self["motionBlur"]?.number(in: Job.shutterAngles)
       job.layers = self["layers"]?.layers(depth: 1) ?? []
+      job.grid = self["grid"]?.grid()
+      job.audio = self["audio"]?.sounds() ?? []
       job.files = self["files"]?.entries { $0.dataURI() } ?? [:]
       job.output = self["output"]?.output()
       job.outputs = self["outputs"]?.outputs() ?? []

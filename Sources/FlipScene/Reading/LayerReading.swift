@@ -28,7 +28,9 @@ extension Field {
   private func layer(depth: Int) -> Layer? {
     let isValid = isObject(of: Keys.layer) { key in
       if key == "axis" { return "\"axis\" belongs inside \"back\"" }
-      if key == "motionBlur" { return "\"motionBlur\" is the whole canvas's; move it to the top of the job" }
+      if key == "motionBlur" || key == "audio" {
+        return "\"\(key)\" is the whole canvas's; move it to the top of the job"
+      }
       guard Keys.animation.contains(key) else { return nil }
       return "\"\(key)\" belongs in an animation: \"animations\": [{\"\(key)\": …}]"
     }
@@ -75,6 +77,7 @@ extension Field {
     }
     var placement = Placement()
     read(Placement.keys, into: &placement)
+    placement.percentages = percentages()
     return placement
   }
 
@@ -95,8 +98,10 @@ extension Field {
   private func faceKeys(of holder: FaceHolder, depth: Int) -> Face {
     var face = Face()
     read(Face.ownKeys, into: &face)
+    if self["image"] != nil { self["video"]?.report("\"video\" stands in place of \"image\"; keep one of them") }
     face.text = self["text"]?.text()
     face.layers = self["layers"]?.layers(depth: depth + 1) ?? []
+    face.grid = self["grid"]?.grid()
     face.animations = self["animations"]?.animations(of: holder, depth: depth) ?? []
     checkGradientCounts(of: face)
     if holder == .back { face.axis = self["axis"]?.choice() }

@@ -41,21 +41,8 @@ extension Field {
 
   func numberOrPair() -> SIMD2<Double>? { json.items == nil ? number().map(SIMD2.init(repeating:)) : pair() }
 
-  func offset() -> SIMD3<Double>? {
-    guard let parts = numbers(2...3, "[x, y] or [x, y, z]") else { return nil }
-    return SIMD3(parts[0], parts[1], parts.count > 2 ? parts[2] : 0)
-  }
-
-  func layerSize() -> Size? {
-    let shape = "[width, height]"
-    guard let items = json.items, items.count == 2 else { return expected(shape) }
-    guard let sides = pair(shape, each: { $0.json.isNull ? 0 : $0.nonNegative() }) else { return nil }
-    if items.allSatisfy(\.isNull) { return fail("only one side may be null; leave \"size\" out for the default") }
-    return Size(items[0].isNull ? nil : sides.x, items[1].isNull ? nil : sides.y)
-  }
-
-  func rect() -> Rect? {
-    guard let parts = numbers(4...4, "[x, y, width, height]") else { return nil }
+  func rect(each: (Field) -> Double? = { $0.number() }) -> Rect? {
+    guard let parts = numbers(4...4, "[x, y, width, height]", each: each) else { return nil }
     let rect = Rect(parts[0], parts[1], parts[2], parts[3])
     return rect.size.min() < 0 ? fail("the width and the height cannot be negative") : rect
   }
@@ -76,11 +63,9 @@ extension Field {
   /// A table's cell may also say `TRUE`, `1` or `0`.
   func bool() -> Bool? {
     switch json.value {
-    case .bool(let flag): flag
     case .cell("1", _): true
     case .cell("0", _): false
-    case .cell(let text, _): Bool(text.lowercased()) ?? expected("true or false")
-    default: expected("true or false")
+    default: json.flag ?? expected("true or false")
     }
   }
 

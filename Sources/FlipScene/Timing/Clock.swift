@@ -18,8 +18,9 @@ struct Clock: Sendable {
   private static let defaultDuration = 0.25
 
   /// `offset` is the time from which the animation's `start` counts.
-  init(_ animation: Animation, offset: Double, tolerance: Double) {
-    start = offset + (animation.start ?? 0)
+  fileprivate init(_ animation: Animation, offset: Double, tolerance: Double) {
+    let ownStart = animation.followsPrevious ? 0 : animation.start ?? 0
+    start = offset + (ownStart + (animation.delay ?? 0))
     easing = animation.easing ?? (animation.drag == nil ? .easeInOut : .ease)
     if case .spring(let spring) = easing {
       duration = animation.duration ?? spring.settlingTime
@@ -85,6 +86,18 @@ struct Clock: Sendable {
   /// How much of the drag's range the finger has covered, in 0…1.
   private func share(of finger: Double, in drag: Drag) -> Double {
     min(max((finger - drag.range.x) / (drag.range.y - drag.range.x), 0), 1)
+  }
+}
+
+extension [Animation] {
+  /// A clock for each, in the same order. `offset` is the time from which their `start` counts.
+  func clocks(offset: Double = 0, tolerance: Double = 0) -> [Clock] {
+    var previousEnd = offset
+    return map { animation in
+      let clock = Clock(animation, offset: animation.followsPrevious ? previousEnd : offset, tolerance: tolerance)
+      previousEnd = clock.end
+      return clock
+    }
   }
 }
 

@@ -22,11 +22,19 @@ struct Track: Sendable {
     var clamp = Clamp.unbounded
   }
 
-  /// What the defaults of `size` and `position` follow, at one moment. No other key looks at it.
+  /// What the defaults and the percentages of `size` and `position` follow, at one moment. No other key looks at it.
   struct Surroundings {
     var parentSize = SIMD2<Double>.zero
     /// The size of the front's image, cropped.
     var imageSize: SIMD2<Double>?
+    var anchor = SIMD2<Double>.zero
+    var cell: GridCell?
+
+    func inParent(of size: SIMD2<Double>) -> Surroundings {
+      var changed = self
+      changed.parentSize = size
+      return changed
+    }
   }
 
   private struct Stop {
@@ -112,8 +120,8 @@ struct Track: Sendable {
     switch rule.standard {
     case .value(let standard): return given ?? standard
     case .ofObject: return given ?? .zero
-    case .centreOfParent: return given ?? Vector(lowHalf: surroundings.parentSize / 2, highHalf: .zero)
-    case .fittedToParent: return Vector(lowHalf: surroundings.size(given: given?.lowHalf), highHalf: .zero)
+    case .centreOfParent: return Vector(lowHalf: surroundings.position(given: given), highHalf: .zero)
+    case .fittedToParent: return Vector(lowHalf: surroundings.size(given: given), highHalf: .zero)
     }
   }
 
@@ -133,13 +141,21 @@ struct Track: Sendable {
 }
 
 extension Track.Surroundings {
-  /// A layer's size. A side that is NaN keeps the proportions of the image, or else of the parent.
-  fileprivate func size(given: SIMD2<Double>?) -> SIMD2<Double> {
-    guard var size = given else {
-      guard let imageSize else { return parentSize }
-      return imageSize * min((parentSize / imageSize).min(), 1)
+  /// Where a layer's anchor sits. In a grid, the default makes a layer of the default size fill its cell.
+  fileprivate func position(given: Vector?) -> SIMD2<Double> {
+    if let given { return given.lengths(in: parentSize) }
+    guard let frame = cell?.frame(in: parentSize) else { return parentSize / 2 }
+    return frame.origin + anchor * frame.size
+  }
+
+  /// A layer's size. A side that is NaN keeps the proportions of the image, or else of the cell or the parent.
+  fileprivate func size(given: Vector?) -> SIMD2<Double> {
+    let room = cell?.frame(in: parentSize).size ?? parentSize
+    guard var size = given?.lengths(in: parentSize) else {
+      guard let imageSize, cell == nil else { return room }
+      return imageSize * min((room / imageSize).min(), 1)
     }
-    let proportions = imageSize ?? parentSize
+    let proportions = imageSize ?? room
     if size.x.isNaN { size.x = proportions.y > 0 ? size.y * proportions.x / proportions.y : 0 }
     if size.y.isNaN { size.y = proportions.x > 0 ? size.x * proportions.y / proportions.x : 0 }
     return size

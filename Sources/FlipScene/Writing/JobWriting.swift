@@ -12,7 +12,8 @@ extension Job {
     .object([
       "version": .integer(Self.formatVersion), "size": size.json, "pixelRatio": pixelRatio?.json, "fps": fps?.json,
       "duration": duration?.json, "background": background?.json, "sublayerPerspective": sublayerPerspective?.json,
-      "motionBlur": motionBlur?.json, "layers": list(layers.map(\.json)), "files": table(files.mapValues(JSON.string)),
+      "motionBlur": motionBlur?.json, "grid": grid?.json, "layers": list(layers.map(\.json)),
+      "audio": audio.count == 1 ? audio[0].json : list(audio.map(\.json)), "files": table(files.mapValues(JSON.string)),
       "output": output?.json,
       "outputs": list(outputs.map(\.json)),
     ])
@@ -72,7 +73,7 @@ extension Perspective {
 extension Layer {
   fileprivate var json: JSON {
     var all = members(["id": id.map(JSON.string)])
-    all += Placement.keys.members(of: placement)
+    all += placement.allMembers
     all += members([
       "anchor": anchor?.json, "perspective": perspective?.json, "transform": transform.map(JSON.numbers),
       "sublayerPerspective": sublayerPerspective?.json, "preserve3D": preserve3D.json(unless: false),
@@ -86,12 +87,37 @@ extension Layer {
   }
 }
 
+extension Placement {
+  fileprivate var allMembers: [JSON.Member] {
+    let plain = Self.keys.members(of: self)
+    if percentages.isEmpty { return plain }
+    var object = JSON(.object(plain))
+    for (key, flags) in Percentages.byKey {
+      guard var items = object[key]?.items else { continue }
+      for (index, flag) in flags.enumerated() where percentages.contains(flag) {
+        if let number = items[index].double { items[index] = .string(JSON.format(number) + "%") }
+      }
+      object[key] = .array(items)
+    }
+    return object.members ?? []
+  }
+}
+
+extension Grid {
+  fileprivate var json: JSON {
+    .object([
+      "columns": .integer(columns), "gap": gap == .zero ? nil : gap.json,
+      "padding": padding == .zero ? nil : padding.json,
+    ])
+  }
+}
+
 extension Face {
   fileprivate var json: JSON { JSON(.object(allMembers)) }
 
   fileprivate var allMembers: [JSON.Member] {
     let rest = members([
-      "text": text?.json, "axis": axis?.json, "layers": list(layers.map(\.json)),
+      "text": text?.json, "axis": axis?.json, "grid": grid?.json, "layers": list(layers.map(\.json)),
       "animations": list(animations.map(\.json)),
     ])
     return Self.ownKeys.members(of: self) + rest
@@ -100,7 +126,7 @@ extension Face {
 
 extension Values {
   fileprivate var json: JSON {
-    let ofLayer = Placement.keys.members(of: placement) + Self.objectKeys.members(of: self)
+    let ofLayer = placement.allMembers + Self.objectKeys.members(of: self)
     return JSON(.object(ofLayer + Self.faceKeys.members(of: self)))
   }
 }
@@ -109,7 +135,8 @@ extension Animation {
   fileprivate var json: JSON {
     let frames = keyframes.map { .object(["at": $0.at.json, "easing": $0.easing?.json]) + $0.values.json }
     return .object([
-      "transition": transition?.json, "start": start?.json, "duration": duration?.json, "easing": easing?.json,
+      "transition": transition?.json, "start": followsPrevious ? .string(Self.then) : start?.json,
+      "delay": delay?.json, "duration": duration?.json, "easing": easing?.json,
       "repeat": repeatCount == 1 ? nil : .integer(repeatCount), "autoreverse": autoreverse.json(unless: false),
       "pullBack": pullBack.map(JSON.bool), "shade": shade?.json, "drag": drag.map { .array($0.samples.map(\.json)) },
       "range": drag?.range.json, "fling": drag?.fling.json(unless: false), "from": from?.json, "to": to?.json,

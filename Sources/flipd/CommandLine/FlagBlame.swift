@@ -10,17 +10,17 @@ extension Overrides: JobFlags {
   private static let keys: [(key: String, option: Option)] = [
     ("path", .output), ("format", .format), ("frames", .frames), ("times", .times), ("count", .count),
     ("pixelRatio", .pixelRatio), ("fps", .fps), ("columns", .columns), ("quality", .quality), ("effort", .effort),
-    ("maxBytes", .maxBytes),
+    ("maxBytes", .maxBytes), ("size", .size),
   ]
 
-  func culprits(of problem: Problem, in original: JSON, limits: Limits, fill: (JSON) -> JSON? = { $0 }) -> [String?] {
+  func culprits(of problem: Problem, in original: JSON, limits: Limits, fill: (JSON) -> JSON?) -> [String?] {
     let given = Self.keys.filter { arguments.has($0.option) }
     let isInReach = problem.entries.contains { $0.pointer.map(Place.init)?.isInReachOfFlags == true }
     guard !given.isEmpty, isInReach else { return problem.entries.map { _ in nil } }
 
     /// What planning the job's outputs finds wrong when some flags are left out.
     func planMistakes(without options: [Option]) -> [Problem.Entry] {
-      guard let rest = try? Overrides(arguments.removing(options), folder: folder),
+      guard let rest = try? Overrides(arguments.removing(options), hasRows: hasRows),
         let document = fill(rest.apply(to: original)), let job = try? Job(document, limits: limits)
       else { return [] }
       do {
@@ -83,7 +83,7 @@ private struct Place: Equatable {
     isInReachOfFlags = isInOutput || steps.count == 1
     let key = steps.dropFirst(outputSteps).first
     // At the top of a job, any other key that a flag sets is a misplaced one of the user's.
-    self.key = isInOutput || key == "fps" || key == "pixelRatio" ? key : pointer
+    self.key = isInOutput || ["fps", "pixelRatio", "size"].contains(key) ? key : pointer
   }
 
   var isWholeOutput: Bool { isInOutput && key == nil }

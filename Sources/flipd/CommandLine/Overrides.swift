@@ -2,7 +2,7 @@ import FlipJSON
 import FlipScene
 import Posix
 
-/// The flags that change a job's outputs. `-o` keeps only the first, and the others act on each.
+/// The flags that change a job. `-o` keeps only the first of its outputs, and the others act on each.
 struct Overrides: Sendable {
   private static let budgets = 1...1e9
   private static let frameCounts = 1...1_000_000_000
@@ -10,10 +10,13 @@ struct Overrides: Sendable {
 
   let writesToStandardOutput: Bool
   let arguments: Arguments
-  /// The current folder, written so that it stays as it is in an output's path.
-  let folder: String
-  /// Absolute, and still a pattern.
+  let values: [String: Template.Value]
+  let templateLimits: Limits
+  /// Whether the jobs get a table's values, and so are templates whatever they hold.
+  let hasRows: Bool
+  /// As it was typed.
   private let path: String?
+  private let size: SIMD2<Double>?
   private let frames: [Double]?
   private let times: [Double]?
   private let count: Int?
@@ -22,9 +25,12 @@ struct Overrides: Sendable {
   /// Keys that simply replace an output's own.
   private let outputKeys: [JSON.Member]
 
-  init(_ arguments: Arguments, folder: String = PathPattern.escape(Path.current)) throws {
+  init(_ arguments: Arguments, hasRows: Bool = false) throws {
     self.arguments = arguments
-    self.folder = folder
+    self.hasRows = hasRows
+    values = try arguments.templateValues()
+    templateLimits = try arguments.limits()
+    size = try arguments.canvasSize()
     writesToStandardOutput = Path.isStandardOutput(arguments[.output])
     if writesToStandardOutput, arguments.has(.json) {
       throw UsageError("-o - and --json would both write to standard output; keep one")
@@ -32,8 +38,7 @@ struct Overrides: Sendable {
     if writesToStandardOutput, Descriptor.standardOutput.isTerminal {
       throw UsageError("-o - would write frames to the terminal; pipe them to a program or a file")
     }
-    path =
-      writesToStandardOutput ? nil : arguments[.output].map { Path.resolve($0, in: folder) }
+    path = writesToStandardOutput ? nil : arguments[.output]
     let format = try arguments.value(
       .format, "one of " + Option.format.choices.joined(separator: ", "), read: FileFormat.init(named:))
     let effort = try arguments.value(.effort, "fast, balanced or small", read: Output.Effort.init)
@@ -68,7 +73,10 @@ struct Overrides: Sendable {
   }
 
   func apply(to document: JSON) -> JSON {
+    let path = absolutePath(for: document)
+    func apply(toOutput output: JSON) -> JSON { self.apply(toOutput: output, path: path) }
     var document = document
+    if let size { document["size"] = .numbers([size.x, size.y]) }
     for member in jobKeys { document[member.key] = member.value }
     let single = document["output"].flatMap { $0.isNull ? nil : $0 }
     let list = document["outputs"].flatMap { $0.isNull ? nil : $0 }
@@ -81,6 +89,14 @@ struct Overrides: Sendable {
     case (nil, nil): if changesOutputs, list == nil { document["output"] = apply(toOutput: .object([:])) }
     }
     return document
+  }
+
+  /// The path of `-o`, which is still a pattern. Nothing in the current folder's name is a `%d` or a placeholder.
+  private func absolutePath(for document: JSON) -> String? {
+    guard let path else { return nil }
+    let folder = PathPattern.escape(Path.current)
+    let isTemplate = hasRows || !values.isEmpty || Template.isDeclared(in: document)
+    return Path.resolve(path, in: isTemplate ? Template.escape(folder) : folder)
   }
 
   private var replacesPath: Bool { writesToStandardOutput || path != nil }
@@ -98,13 +114,15 @@ struct Overrides: Sendable {
     replacesPath || !outputKeys.isEmpty || frames != nil || times != nil || count != nil
   }
 
-  private func apply(toOutput original: JSON) -> JSON {
+  private func apply(toOutput original: JSON, path: String?) -> JSON {
     var output = original
     for member in jobKeys { output[member.key] = nil }
     guard changesOutputs else { return output }
     if output.text != nil { output = JSON(.object([JSON.Member("path", output)]), line: output.line) }
     for member in outputKeys { output[member.key] = member.value }
     if let path { output["path"] = .string(path) }
+    // An output that is asked for by name is written whatever the values are.
+    if replacesPath { for key in Keys.conditions { output[key] = nil } }
     if writesToStandardOutput {
       // With no extension of its own to go by, the format stays the job's.
       let ending = output.outputPath.flatMap { try? PathPattern($0).fileExtension }.flatMap(FileFormat.init(named:))

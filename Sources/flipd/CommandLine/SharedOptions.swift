@@ -21,6 +21,8 @@ extension Option {
   )
   static let maxBytes = Option(
     "max-bytes", "SIZE", help: "Such as 500kB or 8MB. Quality, frame rate and size are lowered until the file fits.")
+  static let size = Option("size", "WxH", help: "The canvas's size, in points.")
+  static let set = Option("set", "NAME=VALUE", help: "Gives a template's {{NAME}} a value. May be repeated.")
   static let json = Option("json", help: "Prints the final status as JSON.")
   static let socket = Option(
     "socket", "PATH",
@@ -33,6 +35,8 @@ extension Option {
   static let overrides: [Option] = [
     .output, .format, .frames, .times, .count, .pixelRatio, .fps, .columns, .quality, .effort, .maxBytes, .json,
   ]
+  /// For the commands that read a job file.
+  static let filling: [Option] = [.set, .size]
   static let engine: [Option] = [.workers, .limit]
 }
 
@@ -53,6 +57,29 @@ extension Arguments {
   var client: Client { self[.socket].map(Client.init) ?? Client() }
 
   func workerCount() throws -> Int { try integer(.workers, in: Self.workerCounts) ?? Host.usableCores }
+
+  /// The value of `--size`.
+  func canvasSize() throws -> SIMD2<Double>? {
+    try value(.size, "a width and a height, such as 640x480") { text in
+      let sides = text.lowercased().split(omittingEmptySubsequences: false) { "x×".contains($0) }
+      guard sides.count == 2, let width = UInt32(sides[0]), let height = UInt32(sides[1]) else { return nil }
+      return width > 0 && height > 0 ? SIMD2(Double(width), Double(height)) : nil
+    }
+  }
+
+  /// The values of `--set`. Of two with one name, the last counts.
+  func templateValues() throws -> [String: Template.Value] {
+    var values: [String: Template.Value] = [:]
+    for setting in all(.set) {
+      let parts = setting.unicodeScalars.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
+      let name = String(parts[0]).trimmed
+      guard parts.count == 2, !name.isEmpty else {
+        throw UsageError("--set takes NAME=VALUE, not \(Suggestion.quote(setting))")
+      }
+      values[name] = Template.Value(String(parts[1]))
+    }
+    return values
+  }
 
   func limits() throws -> Limits {
     var limits = Limits()

@@ -26,7 +26,7 @@ extension Command {
     name: "batch", operands: "JOB…", operandCount: 1...Int.max,
     summary: "Renders a template for each row of a table, or many job files.",
     options: [.data, .encoding, .resume, .shard, .report, .gallery, .dryRun, .batchOutput]
-      + Option.overrides.dropFirst()
+      + Option.filling + Option.overrides.dropFirst()
       + [.batchSocket] + Option.engine,
     example: "flipd batch template.json --data cards.csv -o 'out/{{name}}.gif' --resume --gallery out/index.html"
   ) { arguments in
@@ -111,8 +111,7 @@ extension Arguments {
         }
         return jobs
       }
-      // Braces in the name of the current folder are no placeholder.
-      let flags = try Overrides(self, folder: Template.escape(PathPattern.escape(Path.current)))
+      let flags = try Overrides(self, hasRows: true)
       return try TableJobs(
         template: operands[0], table: table, encoding: self[.encoding], limits: limits, flags: flags,
         warn: { Terminal.say("warning: \($0)") })

@@ -5,7 +5,8 @@ import FlipScene
 import Posix
 
 extension Option {
-  fileprivate static let size = Option("size", "WxH", help: "The frame's size. Default: one that suits the images.")
+  fileprivate static let showSize = Option(
+    "size", "WxH", help: "The frame's size. Default: one that suits the images.")
   fileprivate static let duration = Option("duration", "SECONDS", help: "Of one transition.")
   fileprivate static let hold = Option("hold", "SECONDS", help: "On each image, between transitions.")
   fileprivate static let transition = Option(
@@ -20,7 +21,7 @@ extension Option {
 
   /// The options of a slideshow, with those of its style.
   fileprivate static func show(with own: [Option] = []) -> [Option] {
-    overrides + [.size, .duration, .hold, .transition, .background] + own + [.printJob] + engine
+    overrides + [.showSize, .duration, .hold, .transition, .background] + own + [.printJob] + engine
   }
 }
 
@@ -41,7 +42,7 @@ extension Command {
   ) { try present($0, as: Slideshow.pan) }
 
   private static func present(_ arguments: Arguments, as style: (Slideshow) -> () -> Job) throws -> ExitStatus {
-    let overrides = try Overrides(arguments)
+    let overrides = try Overrides(arguments.removing([.showSize]))
     guard arguments.has(.output) || arguments.has(.printJob) else {
       throw UsageError("say where the result goes, as in -o card.gif")
     }
@@ -50,7 +51,7 @@ extension Command {
     // A name that looks like a URI is still a file here.
     let names = arguments.operands.map { Path.isAbsolute($0) || !$0.contains(":") ? $0 : "./" + $0 }
     show.slides = zip(names, try sizes(of: names, on: engine)).map(Slideshow.Slide.init)
-    let file = JobFile(style(show)(), overrides, limits: engine.limits)
+    let file = try JobFile(style(show)(), overrides, limits: engine.limits)
     if arguments.has(.printJob) { return try printJob(file, path: arguments[.output], limits: engine.limits) }
     return try file.render(on: engine, asJSON: arguments.has(.json))
   }
@@ -69,15 +70,15 @@ extension Command {
   /// Has a worker read each image's size, by preparing a job that shows them all.
   private static func sizes(of names: [String], on engine: Engine) throws -> [SIMD2<Double>] {
     let job = Job(size: .one) { $0.layers = names.map { name in Layer { $0.image = name } } }
-    let file = JobFile(job, nil, limits: engine.limits)
-    let found = try file.explaining { try Preparer(engine: engine).prepare(file.submission).imageSizes }
+    let file = try JobFile(job, nil, limits: engine.limits)
+    let found = try file.prepare(with: Preparer(engine: engine)).imageSizes
     let byName = Dictionary(uniqueKeysWithValues: zip(job.assets.map(\.asset), found))
     return names.compactMap { byName[Asset(.image, $0)] }
   }
 
   static func slideshow(_ arguments: Arguments) throws -> Slideshow {
     var show = Slideshow()
-    show.size = try arguments.value(.size, "a width and a height, such as 640x480", read: frameSize)
+    show.size = try arguments.canvasSize()
     show.fps = try arguments.number(.fps, in: slideshowRates)
     show.duration = try arguments.seconds(.duration)
     show.hold = try arguments.seconds(.hold)
@@ -93,12 +94,6 @@ extension Command {
     if let path = arguments[.output] { ending = try? PathPattern(path).fileExtension }
     show.format = (arguments[.format] ?? ending).flatMap(FileFormat.init(named:))
     return show
-  }
-
-  private static func frameSize(_ text: String) -> SIMD2<Double>? {
-    let sides = text.lowercased().split(omittingEmptySubsequences: false) { "x×".contains($0) }
-    guard sides.count == 2, let width = UInt32(sides[0]), let height = UInt32(sides[1]) else { return nil }
-    return width > 0 && height > 0 ? SIMD2(Double(width), Double(height)) : nil
   }
 
   private static func transition(named name: String) throws -> Transition {

@@ -6,11 +6,11 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// A job as the command line names it, with the flags applied.
+/// A job as the command line names it, with the flags applied and its values filled in.
 struct JobFile {
   /// Nil for a job that flipd wrote itself.
   let name: String?
-  let document: JSON
+  let filled: FilledTemplate
   /// The folder against which its paths resolve.
   let base: String
   /// The job's own file, if it has one, which no output may replace.
@@ -32,7 +32,7 @@ struct JobFile {
     self.limits = limits
     do {
       original = try Job.document(file.read(limit: limits.count(.jobBytes)), limits: limits)
-      document = overrides.apply(to: original)
+      filled = try overrides.fill(original)
     } catch let error as SystemError {
       throw Problem(.badInput, "cannot read the job \(Suggestion.quote(operand)): \(error)")
     } catch {
@@ -40,10 +40,10 @@ struct JobFile {
     }
   }
 
-  init(_ job: Job, _ overrides: Overrides?, limits: Limits) {
+  init(_ job: Job, _ overrides: Overrides?, limits: Limits) throws {
     name = nil
     original = job.json
-    document = overrides?.apply(to: original) ?? original
+    filled = try overrides?.fill(original) ?? Template(original, isGivenValues: false).fill([:], limits: limits)
     base = Path.current
     ownPath = []
     self.overrides = overrides
@@ -51,14 +51,24 @@ struct JobFile {
     writesToStandardOutput = overrides?.writesToStandardOutput ?? false
   }
 
+  var document: JSON { filled.document }
+
   private var numbered: [Bool] { writesToStandardOutput ? [false] : [] }
 
-  var submission: Submission {
-    var submission = Submission(document, base: base)
+  /// Has the job and its files checked. Problems and warnings are in terms of the file and the flags.
+  func prepare(with preparer: Preparer, depth: Preparer.Depth = .headers) throws -> PreparedJob {
+    let checked = try read()
+    var submission = Submission(filled.isChanged ? checked.job.json : document, base: base)
+    submission.checked = checked
     submission.numbered = numbered
     submission.otherInputs = ownPath
-    return submission
+    var job = try explaining { try preparer.prepare(submission, depth: depth) }
+    job.warnings = explain(warnings: job.warnings)
+    return job
   }
+
+  /// A job's warnings in terms of the template that it was made from.
+  func explain(warnings: [String]) -> [String] { filled.explain(warnings: warnings) }
 
   /// Checks what needs no worker, so that a mistake is reported at once.
   func read() throws -> (job: Job, plans: [RenderPlan]) {
@@ -79,6 +89,7 @@ struct JobFile {
 
   /// A problem in terms of the file and the flags.
   func failure(_ problem: Problem) -> JobFailure {
+    let problem = problem.withoutRepeats(in: filled)
     let flags = overrides?.culprits(of: problem, in: original, limits: limits) ?? []
     return JobFailure(source: name, problem: locate(problem), flags: flags)
   }
@@ -88,6 +99,6 @@ struct JobFile {
     let entries = problem.entries.map {
       Problem.Entry(detail: $0.detail, pointer: name == nil ? nil : $0.pointer, line: nil, column: nil)
     }
-    return Problem(problem.code, entries: entries).located(in: document)
+    return Problem(problem.code, entries: entries).explained(by: filled)
   }
 }

@@ -8,7 +8,7 @@ extension Command {
   static let render = Command(
     name: "render", operands: "JOB", operandCount: 1...1,
     summary: "Renders a job file, or - for standard input, with no daemon.",
-    options: Option.overrides + Option.engine, example: "flipd render job.json -o 'out/%04d.png'"
+    options: Option.overrides + Option.filling + Option.engine, example: "flipd render job.json -o 'out/%04d.png'"
   ) { arguments in
     let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: arguments.limits())
     let frameCount = try file.plans().reduce(0) { $0 + $1.frames.count }
@@ -18,38 +18,15 @@ extension Command {
   static let check = Command(
     name: "check", operands: "JOB", operandCount: 1...1,
     summary: "Validates a job and its files, and says what it would write.",
-    options: Option.overrides + [.limit], example: "flipd check job.json"
+    options: Option.overrides + Option.filling + [.limit], example: "flipd check job.json"
   ) { arguments in
     let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: arguments.limits())
     _ = try file.read()
     let preparer = Preparer(engine: try arguments.startEngine(mostWorkers: 1, startsAtOnce: false))
-    let job = try file.explaining { try preparer.prepare(file.submission, depth: .thorough) }
+    let job = try file.prepare(with: preparer, depth: .thorough)
     for warning in job.warnings { Terminal.say("warning: \(warning)") }
     return Terminal.print(
       arguments.has(.json) ? job.forecast.compact : job.outputs.map(\.forecast).joined(separator: "\n"))
-  }
-}
-
-extension PreparedJob {
-  /// The keys of a status that are known beforehand. `bytes` is known only of raw formats.
-  fileprivate var forecast: JSON {
-    let status = status(id: "")
-    let sizes = outputs.compactMap(\.plan.rawBytes)
-    let listed = zip(status.outputs, outputs).map { status, output in
-      JSON.object([
-        "output": status.output.map(JSON.string), "format": .string(status.format), "width": .integer(status.width),
-        "height": .integer(status.height), "frameCount": .integer(status.frameCount),
-        "fileCount": .integer(status.fileCount), "bytes": output.plan.rawBytes.map(JSON.integer),
-      ])
-    }
-    return .object([
-      "width": .integer(status.width), "height": .integer(status.height), "fps": .number(status.fps),
-      "format": .string(status.format), "frameCount": .integer(status.frameCount),
-      "fileCount": .integer(status.fileCount),
-      "bytes": sizes.count == outputs.count ? .number(sizes.reduce(0) { $0 + Double($1) }) : nil,
-      "output": status.output.map(JSON.string), "outputs": .array(listed),
-      "warnings": .array(warnings.map(JSON.string)),
-    ])
   }
 }
 
@@ -84,7 +61,7 @@ extension JobFile {
 
   /// Renders the job behind a progress bar, stops the engine, and reports the end.
   func render(on engine: Engine, asJSON: Bool) throws -> ExitStatus {
-    let job = try explaining { try Preparer(engine: engine).prepare(submission) }
+    let job = try prepare(with: Preparer(engine: engine))
     let bar = ProgressBar()
     let total = job.status(id: "").frameCount
     bar.show(0, of: total)

@@ -6,13 +6,17 @@ import var Glibc.SIGINT
 
 extension Option {
   fileprivate static let detach = Option("detach", help: "Prints the job's id once it is stored, and does not wait.")
+  fileprivate static let templateLimit = Option(
+    "limit", "NAME=VALUE", choices: limit.choices,
+    help: "Changes a limit on what a template may expand to, such as layers=50000. The daemon's limits hold too.")
 }
 
 extension Command {
   static let submit = Command(
     name: "submit", operands: "JOB", operandCount: 1...1,
     summary: "Sends a job file, or - for standard input, to the daemon and waits for it.",
-    options: Option.overrides + [.socket, .detach], example: "flipd submit job.json -o 'out/%04d.ppm'"
+    options: Option.overrides + Option.filling + [.socket, .detach, .templateLimit],
+    example: "flipd submit job.json -o 'out/%04d.ppm'"
   ) { arguments in
     let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: .widest)
     if file.writesToStandardOutput, arguments.has(.detach) {
@@ -29,12 +33,14 @@ extension Command {
     let receipt = remote.receipt
     let id = remote.id
     if arguments.has(.detach) {
-      for warning in receipt.status.warnings { Terminal.say("warning: \(warning)") }
+      var status = receipt.status
+      status.warnings = file.explain(warnings: status.warnings)
+      for warning in status.warnings { Terminal.say("warning: \(warning)") }
       if receipt.isSpooled {
         let command = Terminal.fetchCommand(receipt.status)
         Terminal.say("the daemon may not write the job's output, so it is spooled; fetch it with \(command)")
       }
-      return Terminal.print(arguments.has(.json) ? receipt.status.jsonText() : id)
+      return Terminal.print(arguments.has(.json) ? status.jsonText() : id)
     }
     Interruption.handle { signal in
       // Ctrl-C means that the job is not wanted. Any other signal only ends the waiting.
@@ -42,7 +48,8 @@ extension Command {
     }
     let ended = try delivery.watch(id, isKnown: true)
     Interruption.yield()
-    let status = try remote.collect(ended)
+    var status = try remote.collect(ended)
+    status.warnings = file.explain(warnings: status.warnings)
     return Terminal.conclude(status, of: file, asJSON: arguments.has(.json), isQuiet: file.writesToStandardOutput)
   }
 }

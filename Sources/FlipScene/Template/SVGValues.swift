@@ -1,5 +1,3 @@
-import FlipScene
-
 /// A value in an SVG in a `data:` URI is read twice, first as part of a URI and then as XML. It must come through both.
 extension TemplateString {
   private static let sectionStarts = ["cdata[", "cdata%5b"]
@@ -19,8 +17,8 @@ extension TemplateString {
     return halves[1].lastStart(of: "svg") != nil
   }
 
-  /// The URI of a row, in which each value is only characters.
-  func svg(_ cells: [Cell], row: Int) -> String {
+  /// The URI in which each value is only characters. `texts` has one for each part.
+  func svg(_ texts: [String]) -> String {
     var uri = ""
     var isInData = false
     var isInSection = false
@@ -36,17 +34,16 @@ extension TemplateString {
         uri += Self.escaped(value)
       }
     }
-    for part in parts {
-      switch part {
-      case .column(let index): add(value: cells[index].text)
-      case .rowNumber: add(value: String(row))
-      case .text(let text):
-        uri += text
-        let bytes = text.lowercased().utf8
-        isInData = isInData || bytes.contains(UInt8(ascii: ","))
-        bytes.follow(&isInSection, starts: Self.sectionStarts, ends: Self.sectionEnds)
-        bytes.follow(&isInTag, starts: Self.tagStarts, ends: Self.tagEnds)
+    for (part, text) in zip(parts, texts) {
+      guard part.fixedText != nil else {
+        add(value: text)
+        continue
       }
+      uri += text
+      let bytes = text.lowercased().utf8
+      isInData = isInData || bytes.contains(UInt8(ascii: ","))
+      bytes.follow(&isInSection, starts: Self.sectionStarts, ends: Self.sectionEnds)
+      bytes.follow(&isInTag, starts: Self.tagStarts, ends: Self.tagEnds)
     }
     return uri
   }

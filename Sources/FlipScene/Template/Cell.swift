@@ -1,15 +1,25 @@
 import FlipJSON
 
 /// A value of a row. Whether it counts as text or as a number is up to the key in which it lands.
-package struct Cell: Equatable, Sendable {
+package struct Cell: Sendable {
   package let text: String
   /// Whether the table's own decimal mark is a comma.
   private let hasDecimalComma: Bool
+  /// The list or the object that a row of a JSON table has here.
+  package private(set) var structure: JSON?
 
   package init(_ text: String, hasDecimalComma: Bool = false) {
     self.text = text
     self.hasDecimalComma = hasDecimalComma
   }
+
+  /// A value of a JSON table, where null is an empty cell.
+  package init(json: JSON) {
+    self.init(json.isNull ? "" : json.text ?? json.compact)
+    if json.items != nil || json.members != nil { structure = json }
+  }
+
+  var json: JSON { JSON(.cell(text: text, number: number)) }
 
   private enum Reading {
     case number(Double)
@@ -69,12 +79,17 @@ extension Character {
 
 extension String {
   /// Without the white space at its ends, including the invisible kinds that come with pasted text.
-  var trimmed: String {
-    func isContent(_ scalar: Unicode.Scalar) -> Bool {
-      !scalar.properties.isWhitespace && scalar != "\u{200b}" && scalar != "\u{feff}"
+  package var trimmed: String {
+    let scalars = unicodeScalars
+    guard let first = scalars.firstIndex(where: \.isContent), let last = scalars.lastIndex(where: \.isContent) else {
+      return ""
     }
-    guard let first = unicodeScalars.firstIndex(where: isContent), let last = unicodeScalars.lastIndex(where: isContent)
-    else { return "" }
-    return String(unicodeScalars[first...last])
+    return String(scalars[first...last])
   }
+
+  var isBlank: Bool { !unicodeScalars.contains(where: \.isContent) }
+}
+
+extension Unicode.Scalar {
+  fileprivate var isContent: Bool { !properties.isWhitespace && self != "\u{200b}" && self != "\u{feff}" }
 }

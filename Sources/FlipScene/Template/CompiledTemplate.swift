@@ -1,0 +1,117 @@
+import FlipJSON
+
+/// A template with its placeholders, conditions and repeats found, so that filling it in looks at nothing else.
+struct CompiledTemplate: Sendable {
+  /// A value of the template.
+  indirect enum Node: Sendable {
+    /// One that is the same in every job.
+    case fixed(JSON, Weight)
+    case slot(Slot)
+    case array([Node], JobPlace, line: Int32)
+    case object([(key: String, value: Node)], JobPlace, line: Int32)
+    case directed(Directed)
+  }
+
+  /// A layer, an animation or an output that has `if`, `unless` or `each`.
+  struct Directed: Sendable {
+    /// Without those keys.
+    let body: Node
+    let place: JobPlace
+    let pointer: String
+    /// Each is a value, and whether that has to be true.
+    var conditions: [(value: Node, keepsWhen: Bool)] = []
+    var each: Node?
+    var stagger: Node?
+  }
+
+  /// A string that has a placeholder.
+  struct Slot: Sendable {
+    /// How values must be written into it.
+    enum Role: Equatable {
+      case plain
+      /// It names a file that the job reads. The word is for messages.
+      case input(String)
+      case svg
+      case outputPath
+      /// It is the value of an `if` or an `unless`.
+      case condition
+      /// It is the whole value of an `each`.
+      case repetition
+    }
+
+    let string: TemplateString
+    let role: Role
+    let pointer: String
+    let line: Int32
+    /// The names that go into it, directly or through `{{_item}}`, as indices into `names`.
+    var names: [Int] = []
+    var usesRow = false
+    var usesCopy = false
+  }
+
+  let root: Node
+  /// The names of the placeholders, in the order of their first use.
+  let names: [String]
+  let slots: [Slot]
+
+  /// The slots at a pointer, inside it, or around it.
+  func slots(at pointer: String) -> [Slot] {
+    guard !pointer.isEmpty else { return [] }
+    let place = (pointer + "/").utf8
+    return slots.filter { slot in
+      let own = (slot.pointer + "/").utf8
+      return own.starts(with: place) || place.starts(with: own)
+    }
+  }
+}
+
+/// How much of each limit a part of a job takes.
+struct Weight: Sendable {
+  var layers = 0
+  var animations = 0
+  var values = 0
+  var bytes = 0
+
+  /// Of one value, without what is inside it.
+  init(at place: JobPlace, bytes: Int = 0) {
+    layers = place == .layer || place == .mask ? 1 : 0
+    animations = place == .animation ? 1 : 0
+    values = 1
+    self.bytes = bytes
+  }
+
+  init() {}
+
+  /// Of a value with all that is inside it.
+  init(of json: JSON, at place: JobPlace) {
+    self.init(at: place, bytes: json.text?.utf8.count ?? 0)
+    for item in json.items ?? [] { self += Weight(of: item, at: place.item) }
+    for member in json.members ?? [] {
+      self += Weight(of: member.value, at: place.inner(member.key))
+      bytes += member.key.utf8.count
+    }
+  }
+
+  static func += (total: inout Weight, part: Weight) {
+    total.layers += part.layers
+    total.animations += part.animations
+    total.values += part.values
+    total.bytes += part.bytes
+  }
+
+  /// The first limit that it passes, with the word for what that counts.
+  func excess(over limits: Weight) -> (limit: Limits.Name, what: String)? {
+    if layers > limits.layers { return (.layers, "layers") }
+    if animations > limits.animations { return (.animations, "animations") }
+    if values > limits.values { return (.jsonValues, "values") }
+    return bytes > limits.bytes ? (.jobBytes, "bytes") : nil
+  }
+
+  /// The most that a job may weigh.
+  init(_ limits: Limits) {
+    layers = limits.count(.layers)
+    animations = limits.count(.animations)
+    values = limits.count(.jsonValues)
+    bytes = limits.count(.jobBytes)
+  }
+}

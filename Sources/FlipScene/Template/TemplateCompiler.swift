@@ -1,0 +1,161 @@
+import FlipJSON
+
+/// Finds the placeholders, conditions and repeats of a template.
+struct TemplateCompiler {
+  typealias Node = CompiledTemplate.Node
+  typealias Slot = CompiledTemplate.Slot
+
+  /// The keys whose text names a file that the job reads.
+  private static let inputKeys = ["image", "font", "shader", "video", "audio"]
+
+  private(set) var mistakes: [JobError.Mistake] = []
+  private let readsPlaceholders: Bool
+  private var names: [String] = []
+  private var positions: [String: Int] = [:]
+  private var slots: [Slot] = []
+  /// For each `each` around the present value, the slots of its list.
+  private var lists: [ArraySlice<Slot>] = []
+
+  init(readsPlaceholders: Bool) { self.readsPlaceholders = readsPlaceholders }
+
+  mutating func compile(_ document: JSON) -> CompiledTemplate {
+    var job = document
+    for key in Keys.template { _ = take(key, from: &job, at: "") }
+    let root = compile(job, at: "", place: .job)
+    return CompiledTemplate(root: root, names: names, slots: slots)
+  }
+
+  /// `role` is for a string that is the whole value. Without one, its pointer decides.
+  private mutating func compile(_ json: JSON, at pointer: String, place: JobPlace, role: Slot.Role? = nil) -> Node {
+    if let items = json.items {
+      let nodes = items.indices.map { compile(items[$0], at: "\(pointer)/\($0)", place: place.item) }
+      let fixed = nodes.compactMap(\.fixedJSON)
+      guard fixed.count == nodes.count else { return .array(nodes, place, line: json.line) }
+      return fixedNode(JSON(.array(fixed), line: json.line), of: nodes, place: place)
+    }
+    if let members = json.members {
+      let keys = (place.takesConditions ? Keys.conditions : []) + (place.takesRepetition ? Keys.repetition : [])
+      let isDirected = members.contains { keys.contains($0.key) }
+      return isDirected ? directed(json, at: pointer, place: place) : object(json, at: pointer, place: place)
+    }
+    guard readsPlaceholders, let text = json.text, text.utf8.contains(UInt8(ascii: "{")) else {
+      return .fixed(json, Weight(of: json, at: place))
+    }
+    return string(text, line: json.line, at: pointer, role: role)
+  }
+
+  private mutating func object(_ json: JSON, at pointer: String, place: JobPlace) -> Node {
+    let members = (json.members ?? []).map { member in
+      let inner = "\(pointer)/\(JSON.pointerStep(member.key))"
+      return (key: member.key, value: compile(member.value, at: inner, place: place.inner(member.key)))
+    }
+    let fixed = members.compactMap { key, node in node.fixedJSON.map { JSON.Member(key, $0) } }
+    guard fixed.count == members.count else { return .object(members, place, line: json.line) }
+    return fixedNode(JSON(.object(fixed), line: json.line), of: members.map(\.value), place: place)
+  }
+
+  /// A list or an object whose parts are all fixed.
+  private func fixedNode(_ json: JSON, of parts: [Node], place: JobPlace) -> Node {
+    var total = Weight(at: place, bytes: json.members?.reduce(0) { $0 + $1.key.utf8.count } ?? 0)
+    for case .fixed(_, let weight) in parts { total += weight }
+    return .fixed(json, total)
+  }
+
+  private mutating func directed(_ json: JSON, at pointer: String, place: JobPlace) -> Node {
+    var body = json
+    var each: Node?
+    var stagger: Node?
+    let firstSlot = slots.count
+    if place.takesRepetition, let list = take("each", from: &body, at: pointer), !list.isNull {
+      each = compile(list, at: pointer + "/each", place: .other, role: .repetition)
+      let listSlots = slots[firstSlot...]
+      stagger = take("stagger", from: &body, at: pointer).map { compile($0, at: pointer + "/stagger", place: .other) }
+      lists.append(listSlots)
+    }
+    defer { if each != nil { lists.removeLast() } }
+    var conditions: [(value: Node, keepsWhen: Bool)] = []
+    for key in Keys.conditions {
+      guard let value = take(key, from: &body, at: pointer) else { continue }
+      conditions.append((compile(value, at: "\(pointer)/\(key)", place: .other, role: .condition), key == "if"))
+    }
+    let node = object(body, at: pointer, place: place)
+    return .directed(
+      .init(body: node, place: place, pointer: pointer, conditions: conditions, each: each, stagger: stagger))
+  }
+
+  /// Takes one of the template's own keys out of an object.
+  private mutating func take(_ key: String, from object: inout JSON, at pointer: String) -> JSON? {
+    let found = object.members?.filter { $0.key == key } ?? []
+    if found.count > 1 {
+      report("the key \"\(key)\" appears twice; keep one", at: "\(pointer)/\(key)", line: found[1].value.line)
+    }
+    object[key] = nil
+    return found.first?.value
+  }
+
+  private mutating func string(_ text: String, line: Int32, at pointer: String, role: Slot.Role?) -> Node {
+    let string: TemplateString
+    do {
+      string = try TemplateString(text) { part(named: $0) }
+    } catch {
+      report(error.message, at: pointer, line: line)
+      return .fixed(.null, Weight())
+    }
+    if string.isFixed {
+      let json = JSON(.string(string.fixedStart), line: line)
+      return .fixed(json, Weight(of: json, at: .other))
+    }
+    var slot = Slot(string: string, role: role ?? Self.role(of: string, at: pointer), pointer: pointer, line: line)
+    for part in string.parts {
+      switch part {
+      case .text: break
+      case .name(let index): slot.names.append(index)
+      case .rowNumber: slot.usesRow = true
+      case .index: slot.usesCopy = true
+      case .item:
+        let listSlots = lists.last ?? []
+        slot.names += Set(listSlots.flatMap(\.names))
+        slot.usesRow = slot.usesRow || listSlots.contains(where: \.usesRow)
+        slot.usesCopy = true
+      }
+    }
+    slots.append(slot)
+    return .slot(slot)
+  }
+
+  /// Outside an `each`, `_item` and `_index` are names like any other, since a table may have such columns.
+  private mutating func part(named name: String) -> TemplateString.Part {
+    if name.lowercased() == "_row" { return .rowNumber }
+    if !lists.isEmpty, let part = TemplateString.partOfCopy(name) { return part }
+    let index = positions[name] ?? names.count
+    if index == names.count { names.append(name) }
+    positions[name] = index
+    return .name(index)
+  }
+
+  private static func role(of string: TemplateString, at pointer: String) -> Slot.Role {
+    if Template.output(withPathAt: pointer) != nil || pointer == "/outputs" { return .outputPath }
+    let steps = pointer.split(separator: "/").map(String.init)
+    let kind = inputKind(at: steps)
+    // An item of a list may end up as an image.
+    if kind != nil || steps.contains("each"), string.isSVG { return .svg }
+    return kind.map(Slot.Role.input) ?? .plain
+  }
+
+  /// What the string at a place names, in a message's words. Nil when it names no file that the job reads.
+  private static func inputKind(at steps: [String]) -> String? {
+    if steps.first == "files" { return "file" }
+    if steps.dropLast().last == "uniforms" { return "image" }
+    let key = steps.last { $0 != "path" && Int($0) == nil }
+    return inputKeys.first { $0 == key }
+  }
+
+  private mutating func report(_ message: String, at pointer: String, line: Int32) {
+    guard mistakes.count < Field.mostMistakes else { return }
+    mistakes.append(JobError.Mistake(.invalid, message, pointer: pointer, line: line > 0 ? Int(line) : nil))
+  }
+}
+
+extension CompiledTemplate.Node {
+  fileprivate var fixedJSON: JSON? { if case .fixed(let json, _) = self { json } else { nil } }
+}

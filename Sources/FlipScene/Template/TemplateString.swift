@@ -1,0 +1,92 @@
+/// A string of a template, cut into its fixed text and its `{{placeholders}}`.
+struct TemplateString: Sendable {
+  enum Part {
+    case text(String)
+    /// An index into the template's names.
+    case name(Int)
+    case rowNumber
+    /// The number of the innermost copy.
+    case index
+    /// The item of the innermost copy, or what these keys lead to inside it.
+    case item(keys: [String])
+
+    var fixedText: String? { if case .text(let text) = self { text } else { nil } }
+  }
+
+  /// Why a string cannot be read.
+  struct Flaw: Error {
+    let message: String
+  }
+
+  private(set) var parts: [Part] = []
+
+  /// `part` says what the name between two pairs of braces stands for.
+  init(_ source: String, part: (String) -> Part) throws(Flaw) {
+    var rest = Array(source.utf8)[...]
+    var text = [UInt8]()
+    func endText() {
+      if !text.isEmpty { parts.append(.text(String(decoding: text, as: UTF8.self))) }
+      text = []
+    }
+    while let byte = rest.first {
+      if rest.starts(with: "{{{{".utf8) {
+        text += "{{".utf8
+        rest.removeFirst(4)
+      } else if rest.starts(with: "{{".utf8), !rest.starts(with: "{{{".utf8) {
+        guard let close = rest.indices.first(where: { rest[$0...].starts(with: "}}".utf8) }) else {
+          throw Flaw(message: "a {{ is not closed; add }}, or write {{{{ for the characters themselves")
+        }
+        let name = String(decoding: rest[..<close].dropFirst(2), as: UTF8.self).trimmed
+        guard !name.isEmpty else { throw Flaw(message: "{{}} names no value; write {{name}}") }
+        endText()
+        parts.append(part(name))
+        rest = rest[(close + 2)...]
+      } else {
+        text.append(byte)
+        rest.removeFirst()
+      }
+    }
+    endText()
+  }
+
+  /// What `_index`, `_item` or `_item.key` stands for in a copy. Nil for any other name.
+  static func partOfCopy(_ name: String) -> Part? {
+    if name == "_index" { return .index }
+    let steps = name.split(separator: ".", omittingEmptySubsequences: false).map(String.init)
+    return steps.first == "_item" ? .item(keys: Array(steps.dropFirst())) : nil
+  }
+
+  static func isOfCopy(_ name: String) -> Bool { partOfCopy(name) != nil }
+
+  var isFixed: Bool { parts.allSatisfy { $0.fixedText != nil } }
+
+  /// What stands before the first placeholder.
+  var fixedStart: String { parts.first?.fixedText ?? "" }
+
+  /// A value in an output's path, where it can be no more than a part of one name.
+  static func asPartOfName(_ value: String) -> String {
+    if value == "." || value == ".." { return "_" }
+    let safe = value.unicodeScalars.map { $0 == "/" || $0.properties.generalCategory == .control ? "_" : $0 }
+    return PathPattern.escape(String(String.UnicodeScalarView(safe)))
+  }
+}
+
+extension Template {
+  /// Text that stays as it is when it is read as a template's string.
+  package static func escape(_ literal: String) -> String {
+    var bytes = [UInt8]()
+    var braces = 0
+    for byte in literal.utf8 {
+      braces = byte == UInt8(ascii: "{") ? braces + 1 : 0
+      bytes.append(byte)
+      // Each two braces in a row become four.
+      if braces > 0, braces.isMultiple(of: 2) { bytes += "{{".utf8 }
+    }
+    return String(decoding: bytes, as: UTF8.self)
+  }
+
+  /// Whether a text would have a placeholder if it stood in a template.
+  package static func hasPlaceholder(_ text: String) -> Bool {
+    (try? TemplateString(text) { _ in .rowNumber })?.isFixed == false
+  }
+}
