@@ -74,5 +74,5 @@ def test_a_colon_ends_the_place_whatever_word_follows(tmp_path):
     run = flipd("batch", "t.json", "--data", "rows.jsonl", cwd=tmp_path, status=1)
     assert run.stderr.splitlines() == [
         'flipd: rows.jsonl, line 2: columns 1 and 2 are both called "a"; rename one',
-        'flipd: rows.jsonl, line 3, column "a", /layers/0/opacity: should be at most 1, not "2"',
+        'flipd: rows.jsonl, line 3, column "a", /layers/0/opacity: should be at most 1, not "2" (t.json, line 8)',
     ]

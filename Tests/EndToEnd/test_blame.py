@@ -103,7 +103,7 @@ def transition(**shader):
 def test_an_empty_cell_in_a_path_is_named(layers, kinds, tmp_path):
     (tmp_path / "art").mkdir()
     for message, kind in zip(batch(tmp_path, {"layers": layers}, "name,file\na,\n"), kinds, strict=True):
-        assert 'column "file"' in message and message.endswith(f"the cell is empty, but the {kind}'s path needs it")
+        assert 'column "file"' in message and f"the cell is empty, but the {kind}'s path needs it" in message
 
 
 def test_an_empty_cell_may_be_an_optional_part_of_a_name(tmp_path):

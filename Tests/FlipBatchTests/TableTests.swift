@@ -78,7 +78,7 @@ struct TableTests {
   static let refusals: [([UInt8], String)] = [
     (Array("PK\u{3}\u{4}".utf8), "CSV UTF-8"),
     (Array(" \n".utf8), "empty"),
-    (Array("Cards\nname,sise\n".utf8), "line 2: the template uses a column \"size\", which is not here; did you mean"),
+    (Array("Cards\nname,sise\n".utf8), "line 2: a column \"size\" is needed, which is not here; did you mean"),
     (Array("name,size,name\n".utf8), "columns 1 and 3 are both"),
     (Array("name,size\né,1\n".utf8) + [0xe9, 10], "line 3: this line is not UTF-8, but line 2 is"),
     (Array("name,size\n".utf8) + [0x81], "line 2: this line is not UTF-8, UTF-16 or Windows-1252"),

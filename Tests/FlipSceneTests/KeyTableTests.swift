@@ -15,7 +15,7 @@ private let innerKeys = [
 /// Values of every shape. Those with four numbers are sound as a crop, which has rules that a schema cannot state.
 private let samples = [
   "-1", "0", "0.5", "1", "2", "true", #""red""#, "{}", "[]", "[1]", "[1, 2]", "[-1, 2]", "[null, 2]", "[0, 0.5, 1]",
-  "[0, 0, 2]", "[0, 0, 1, 0.5]", "[0, 0, 1, 1, 1]", "10000", "10001",
+  "[0, 0, 2]", "[0, 0, 1, 0.5]", "[0, 0, 1, 1, 1]", "10000", "10001", #"["5%", 2]"#,
 ]
 
 private func json(_ text: String) throws -> JSON { try Job.document(Array(text.utf8), limits: Limits()) }
@@ -44,7 +44,9 @@ private func accepts(_ node: JSON, _ value: JSON) throws -> Bool {
   switch value.value {
   case .null: return types.contains("null")
   case .bool: return types.contains("boolean")
-  case .string, .cell: return types.contains("string")
+  case .string(let text), .cell(let text, _):
+    guard types.contains("string") else { return false }
+    return try node["pattern"]?.text.map { try text.contains(Regex($0)) } ?? true
   case .object(let members):
     let required = node["required"]?.items?.compactMap(\.text) ?? []
     guard types.contains("object"), required.allSatisfy({ value[$0] != nil }) else { return false }
@@ -111,7 +113,7 @@ private func definition(of key: String, in object: String) throws -> JSON {
   }
 
   @Test func theSchemaHasEveryFormat() throws {
-    let listed = try definition(of: "format", in: "output")["enum"]?.items?.compactMap(\.text)
+    let listed = try definition(of: "format", in: "output")["anyOf"]?.items?.first?["enum"]?.items?.compactMap(\.text)
     #expect(listed?.sorted() == FileFormat.all.flatMap(\.names).sorted())
   }
 

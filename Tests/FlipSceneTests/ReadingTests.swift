@@ -105,18 +105,24 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
     #expect(throws: JobError.self) { try Job(size: [.nan, 1]).validate() }
   }
 
-  @Test(arguments: [
-    ("", Keys.job), ("layer", Keys.layer), ("face", Keys.face), ("back", Keys.back), ("border", Keys.border),
-    ("shadow", Keys.shadow), ("filter", Keys.filter), ("gradient", Keys.gradient), ("text", Keys.text),
-    ("values", Keys.values), ("keyframe", Keys.keyframe),
+  private static let directives = Keys.conditions + Keys.repetition
+  private static let ofTemplates: [(String, [String])] = [
+    ("", Keys.job + Keys.template), ("layer", Keys.layer + directives), ("animation", Keys.animation + directives),
+    ("output", Keys.output + Keys.conditions), ("parameter", Keys.parameter),
+  ]
+  private static let ofAnyJob: [(String, [String])] = [
+    ("face", Keys.face), ("back", Keys.back), ("border", Keys.border), ("shadow", Keys.shadow), ("filter", Keys.filter),
+    ("gradient", Keys.gradient), ("text", Keys.text), ("values", Keys.values), ("keyframe", Keys.keyframe),
     ("spring", Keys.spring), ("span", Keys.span), ("textOutline", Keys.textOutline), ("textBox", Keys.textBox),
-    ("shader", Keys.shader), ("animation", Keys.animation), ("output", Keys.output),
-  ])
+    ("shader", Keys.shader), ("grid", Keys.grid), ("video", Keys.video), ("audio", Keys.audio),
+  ]
+
+  @Test(arguments: ofTemplates + ofAnyJob)
   func theSchemaAndTheManualHaveTheReadersKeys(name: String, keys: [String]) throws {
     let schema = try Job.document(projectFile("docs/job.schema.json"), limits: Limits())
     let listed = (name.isEmpty ? schema : schema["$defs"]?[name])?["properties"]?.members?.map(\.key)
     #expect(Set(listed ?? []) == Set(keys + ["$schema"]))
-    let pages = try ["job-format", "text", "looks"].flatMap { try projectFile("docs/\($0).md") }
+    let pages = try ["job-format", "text", "looks", "templates", "clips"].flatMap { try projectFile("docs/\($0).md") }
     let manual = String(decoding: pages, as: UTF8.self)
     #expect(keys.filter { !manual.contains("`\($0)`") && !manual.contains("\"\($0)\"") } == [])
     if name == "animation" {

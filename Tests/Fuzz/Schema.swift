@@ -1,7 +1,10 @@
 import FlipJSON
+import FlipScene
 import Posix
 
 /// One node of docs/job.schema.json. The fuzzer knows a job's keys only from there, so it covers new ones by itself.
+///
+/// Placeholders and a template's own keys are left out. `TemplateFuzzing` adds them to a job.
 final class Schema {
   enum Shape {
     case oneOf([JSON])
@@ -21,6 +24,10 @@ final class Schema {
   /// The schema leaves these two bounds to the manual.
   private static let largestNumber = 1e9
   private static let smallestPositive = 1e-9
+  private static let placeholderPattern = #"\{\{"#
+  /// For the only other pattern.
+  private static let percentages = ["0%", "50%", "1e-9%", "1e9%", "-1e9%"]
+  private static let templateKeys = Keys.template + Keys.conditions + Keys.repetition
 
   private(set) var shape = Shape.string
 
@@ -55,8 +62,14 @@ final class Schema {
 
     private mutating func shape(of json: JSON) throws -> Shape {
       if let values = json["enum"]?.items ?? json["const"].map({ [$0] }) { return .oneOf(values) }
-      if let choices = (json["anyOf"] ?? json["oneOf"])?.items { return .anyOf(try choices.map { try schema(of: $0) }) }
-      if let types = json["type"]?.items { return .anyOf(try types.map { Schema(try shape(of: json, as: $0.text)) }) }
+      if let choices = (json["anyOf"] ?? json["oneOf"])?.items {
+        return .anyOf(try choices.filter { $0["$ref"]?.text != "#/$defs/placeholder" }.map { try schema(of: $0) })
+      }
+      if let types = json["type"]?.items?.compactMap(\.text) {
+        let plain = types.filter { $0 != "string" || json["pattern"]?.text != placeholderPattern }
+        if plain.count == 1 { return try shape(of: json, as: plain[0]) }
+        return .anyOf(try plain.map { Schema(try shape(of: json, as: $0)) })
+      }
       return try shape(of: json, as: json["type"]?.text)
     }
 
@@ -64,7 +77,7 @@ final class Schema {
       switch type {
       case "null": return .oneOf([.null])
       case "boolean": return .oneOf([.bool(true), .bool(false)])
-      case "string": return .string
+      case "string": return json["pattern"] == nil ? .string : .oneOf(percentages.map(JSON.string))
       case "number", "integer":
         let least = json["minimum"]?.double ?? json["exclusiveMinimum"]?.double.map { $0 + smallestPositive }
         let most = json["maximum"]?.double ?? largestNumber
@@ -90,7 +103,7 @@ final class Schema {
     }
 
     private mutating func keys(of json: JSON) throws -> [Key] {
-      guard let members = json["properties"]?.members else {
+      guard let members = json["properties"]?.members?.filter({ !templateKeys.contains($0.key) }) else {
         let value = try schema(of: json["additionalProperties"] ?? .null)
         return ["a.png", "amount"].map { Key(name: $0, schema: value, isRequired: false) }
       }

@@ -33,7 +33,7 @@ struct ColumnNames {
     guard found.isEmpty else {
       throw BatchFault("columns \(found[0] + 1) and \(found[1] + 1) are both called \(name); rename one")
     }
-    throw BatchFault("the template uses a column \(name), which is not here; \(advice(for: column))")
+    throw BatchFault("a column \(name) is needed, which is not here; \(advice(for: column))")
   }
 
   /// An optional column may be missing. But where another that is not `used` has nearly its name, that may be a slip.

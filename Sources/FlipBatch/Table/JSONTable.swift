@@ -54,7 +54,11 @@ struct JSONTable: Table {
     for column in columns {
       do throws(BatchFault) {
         if names.has(column) {
-          cells.append(Cell(json: members[try names.position(of: column)].value))
+          let value = members[try names.position(of: column)].value
+          guard value.members == nil else {
+            throw BatchFault("should be text, a number, true, false or a list, not an object", column: column)
+          }
+          cells.append(Cell(json: value))
         } else if optional.contains(column) {
           cells.append(nil)
         } else {

@@ -27,7 +27,7 @@ package enum Tables {
   ) throws(Problem) -> any Table {
     let text = try TableText.utf8(from: bytes, encoding: encoding, warn: warn)
     guard let first = text.first(where: { !$0.isBlank }) else {
-      throw Problem(.badInput, "the table is empty; it needs a header and a line for each job")
+      throw Problem(.badInput, "the table is empty; it needs a header and rows")
     }
     let ending = Path.fileExtension(name)
     let looksLikeJSON = first == UInt8(ascii: "[") || first == UInt8(ascii: "{")

@@ -72,15 +72,17 @@ extension Parameters {
 extension Double {
   /// The number with so many decimals. A half rounds away from 0, as in a spreadsheet. Nil past 38 digits.
   fileprivate func written(decimals: Int) -> String? {
-    // Multiplying would turn 1.005 into 100.49999, so the point is moved in the number's text.
+    // Multiplying would turn 1.005 into 100.49999, so this works on the digits of the number's shortest text.
     let parts = magnitude.description.split(separator: "e")
+    let halves = parts[0].split(separator: ".")
     let exponent = parts.dropFirst().first.flatMap { Int($0) } ?? 0
-    guard let scaled = Double("\(parts[0])e\(exponent + decimals)"), let whole = Int128(exactly: scaled.rounded())
-    else {
-      return nil
-    }
-    let digits = String(repeating: "0", count: max(decimals + 1 - String(whole).count, 0)) + String(whole)
-    let sign = self < 0 && whole != 0 ? "-" : ""
+    // One digit more than is shown decides the rounding.
+    let kept = halves[0].count + exponent + decimals + 1
+    let padded = halves.joined() + String(repeating: "0", count: max(kept, 0))
+    guard let longer = Int128("0" + padded.prefix(max(kept, 0))) else { return nil }
+    let rounded = longer / 10 + (longer % 10 >= 5 ? 1 : 0)
+    let digits = String(repeating: "0", count: max(decimals + 1 - String(rounded).count, 0)) + String(rounded)
+    let sign = self < 0 && rounded != 0 ? "-" : ""
     return sign + digits.dropLast(decimals) + (decimals > 0 ? "." + digits.suffix(decimals) : "")
   }
 }

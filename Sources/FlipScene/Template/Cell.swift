@@ -5,8 +5,8 @@ package struct Cell: Sendable {
   package let text: String
   /// Whether the table's own decimal mark is a comma.
   private let hasDecimalComma: Bool
-  /// The list or the object that a row of a JSON table has here.
-  package private(set) var structure: JSON?
+  /// The list that a row of a JSON table has here.
+  package private(set) var list: JSON?
 
   package init(_ text: String, hasDecimalComma: Bool = false) {
     self.text = text
@@ -16,7 +16,7 @@ package struct Cell: Sendable {
   /// A value of a JSON table, where null is an empty cell.
   package init(json: JSON) {
     self.init(json.isNull ? "" : json.text ?? json.compact)
-    if json.items != nil || json.members != nil { structure = json }
+    if json.items != nil { list = json }
   }
 
   var json: JSON { JSON(.cell(text: text, number: number)) }

@@ -28,7 +28,7 @@ extension Template {
     package init(json: JSON) { self.json = json.asCells }
 
     package init(cell: Cell) {
-      json = cell.structure?.asCells ?? cell.json
+      json = cell.list?.asCells ?? cell.json
       isCell = true
     }
   }
