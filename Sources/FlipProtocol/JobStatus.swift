@@ -39,6 +39,16 @@ public struct JobStatus: Codable, Hashable, Sendable {
   public private(set) var output: String?
   /// Each of the job's outputs, in its order. There is at least one.
   public package(set) var outputs: [OutputStatus] { didSet { summarizeOutputs() } }
+  /// The size of all outputs' files together. Nil until the job is done, and for frames that went down a pipe.
+  public private(set) var bytes: Int?
+  /// How long the animation lasts, in seconds. Nil for a job that an older flipd accepted.
+  public package(set) var duration: Double?
+  /// When the job was accepted, in RFC 3339, as in `2026-01-31T09:30:00.250Z`. Nil if an older flipd accepted it.
+  public package(set) var createdAt: String?
+  /// When its first frame began to be drawn. Nil until then.
+  public package(set) var startedAt: String?
+  /// When it ended. Nil until then.
+  public package(set) var endedAt: String?
   /// How long the job has run.
   public package(set) var seconds = 0.0
   /// What was not drawn or written as the job asks.
@@ -62,6 +72,11 @@ public struct JobStatus: Codable, Hashable, Sendable {
     fps = try values.decode(Double.self, forKey: .fps)
     framesDone = try values.decode(Int.self, forKey: .framesDone)
     outputs = try values.decodeIfPresent([OutputStatus].self, forKey: .outputs) ?? [OutputStatus(from: decoder)]
+    bytes = Self.totalBytes(of: outputs)
+    duration = try values.decodeIfPresent(Double.self, forKey: .duration)
+    createdAt = try values.decodeIfPresent(String.self, forKey: .createdAt)
+    startedAt = try values.decodeIfPresent(String.self, forKey: .startedAt)
+    endedAt = try values.decodeIfPresent(String.self, forKey: .endedAt)
     seconds = try values.decode(Double.self, forKey: .seconds)
     warnings = try values.decode([String].self, forKey: .warnings)
     error = try values.decodeIfPresent(Problem.self, forKey: .error)
@@ -82,6 +97,12 @@ public struct JobStatus: Codable, Hashable, Sendable {
     output = first.output
     frameCount = outputs.reduce(0) { $0 &+ $1.frameCount }
     fileCount = outputs.reduce(0) { $0 &+ $1.fileCount }
+    bytes = Self.totalBytes(of: outputs)
+  }
+
+  private static func totalBytes(of outputs: [OutputStatus]) -> Int? {
+    let sizes = outputs.compactMap(\.bytes)
+    return sizes.count == outputs.count ? sizes.reduce(0, &+) : nil
   }
 }
 

@@ -24,6 +24,8 @@ public struct Problem: Error, Codable, Hashable, Sendable, CustomStringConvertib
     public static let notReady = Code(rawValue: "not-ready")
     /// The request's body is past the limit `jobBytes`.
     public static let tooLarge = Code(rawValue: "too-large")
+    /// A `Range` header asks for bytes past the end of the file.
+    public static let badRange = Code(rawValue: "bad-range")
     /// The JSON is not a job, or a key has a wrong value.
     public static let invalidJob = Code(rawValue: "invalid-job")
     /// The job, or a file that it names, is past a limit.
@@ -52,6 +54,7 @@ public struct Problem: Error, Codable, Hashable, Sendable, CustomStringConvertib
       case .methodNotAllowed: (405, "Method Not Allowed")
       case .notReady: (409, "Conflict")
       case .tooLarge: (413, "Content Too Large")
+      case .badRange: (416, "Range Not Satisfiable")
       case .invalidJob, .limitExceeded, .badInput: (422, "Unprocessable Content")
       case .queueFull: (429, "Too Many Requests")
       case .unavailable: (503, "Service Unavailable")

@@ -17,6 +17,8 @@ package struct Daemon {
   package var isShared = false
   /// The operator's folder of shaders.
   package var shaders: String?
+  /// The operator's folder of templates.
+  package var templates: String?
   /// How long a job is kept after its end.
   package var keepSeconds = 24.0 * 3600
 
@@ -71,7 +73,7 @@ package struct Daemon {
     housekeeper.start()
     let api = API(
       queue: queue, engine: engine, preparer: preparer, isShared: isShared,
-      defaultBase: Path.resolve(roots.first ?? Path.current))
+      defaultBase: Path.resolve(roots.first ?? Path.current), templates: templateFolder(beside: preparer.access.files))
     let server = try HTTPServer(
       socket: listener, handler: api, limits: limits, isShared: isShared, scratch: stateFolder.folder)
 
@@ -101,6 +103,15 @@ package struct Daemon {
     access.shaders = try shaders.map { (Path.resolve($0), try PathRules(roots: [$0], hiding: [state])) }
     access.isShared = isShared
     return access
+  }
+
+  private func templateFolder(beside rules: PathRules) -> TemplateFolder? {
+    guard let templates else { return nil }
+    if isShared, (try? rules.openFolder(templates)) != nil {
+      Log.warning(
+        "--templates lies under a --root, so any user's job can write a template; give it a folder of its own")
+    }
+    return TemplateFolder(path: templates, outputBase: roots.first, rules: rules, limits: limits)
   }
 
   private func listen() throws -> Descriptor {

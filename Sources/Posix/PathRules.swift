@@ -27,6 +27,11 @@ package struct PathRules: Codable, Hashable, Sendable {
     self.hidden = try hidden.map { try Folder(path: $0).node() }
   }
 
+  /// The same rules, which also allow what lies below one more folder.
+  package func allowing(_ folder: FileStatus.Node) -> PathRules {
+    PathRules(rootNodes: roots.map { $0 + [folder] }, hiddenNodes: hidden)
+  }
+
   /// Opens a regular file. A FIFO or a device is refused before it is opened, since opening one can block or act.
   package func openFile(_ path: String) throws -> Descriptor {
     let place = try self == .anywhere ? .open(path, flags: FLIPD_O_PATH) : walk(path, missing: .fail)

@@ -41,7 +41,7 @@ struct QueueBench {
     for (name, value) in changes { limits[name] = value }
     let lanes = Lanes(workers: 0)
     width = lanes.width
-    queue = Queue(quotas: Quotas(limits: limits, isShared: true, storedBytes: [:]), lanes: lanes)
+    queue = Queue(quotas: Quotas(limits: limits, isShared: true, storedBytes: [:]), lanes: lanes) { Timestamp.now }
   }
 
   static func record(_ id: String, owner: UInt32 = 0, spooled: Bool = false, work: Double = 1) -> JobRecord {

@@ -17,6 +17,7 @@ package struct Access: Sendable {
   func location(of use: (asset: Asset, pointer: String), in job: Job, from submission: Submission) throws -> Location? {
     let asset = use.asset
     let isCarried = job.dataURI(of: asset) != nil
+    if let scope = submission.template { return isCarried ? nil : try location(of: asset, within: scope) }
     if asset.kind == .shader {
       if let shaders, !isCarried {
         let path = Path.resolve(asset.name, in: shaders.folder)
@@ -27,5 +28,20 @@ package struct Access: Sendable {
       }
     }
     return isCarried ? nil : .file(Path.resolve(asset.name, in: submission.base), files)
+  }
+
+  /// Where a template's asset is, if that is on a disk. The template's own shaders are the operator's, so they run.
+  package func location(of asset: Asset, within scope: TemplateScope) throws -> Location {
+    let path = Path.resolve(asset.name, in: scope.folder)
+    // The folder is looked up each time, since a new release of the templates may have taken its place.
+    let folder = try Folder(path: scope.folder).node()
+    if scope.chosenNames.contains(asset.name) {
+      return .file(path, PathRules(rootNodes: [folder], hiddenNodes: files.hidden))
+    }
+    if asset.kind == .shader, let shaders {
+      let path = Path.resolve(asset.name, in: shaders.folder)
+      if (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
+    }
+    return .file(path, files.allowing(folder))
   }
 }

@@ -12,6 +12,8 @@ package struct Submission: Sendable {
   package var checked: (job: Job, plans: [RenderPlan])?
   /// The folder against which its paths resolve.
   package var base: String
+  /// Set when others gave the values of a template, whose files then resolve in its own folder and not in `base`.
+  package var template: TemplateScope?
   /// For outputs with no path: whether there is a file for each frame, as in `Job.plans`.
   package var numbered: [Bool] = []
   /// Other files that the output must not replace, such as the job's own.

@@ -1,8 +1,8 @@
 import FlipProtocol
 
 /// A part of a user's quotas for something that is no stored job: an upload on its way in, or a single frame on its way
-/// out. It is given back when it is dropped, at the latest.
-final class Allowance {
+/// out. It is given back when it is dropped.
+package final class Allowance {
   private let queue: QueueDriver
   private let owner: UInt32
   private var bytes = 0
@@ -12,12 +12,9 @@ final class Allowance {
     self.owner = owner
   }
 
-  deinit { giveBack() }
-
-  func giveBack() {
+  deinit {
     guard bytes != 0 else { return }
     queue.withQuotas { _ = $0.count(owner, bytes: -bytes) }
-    bytes = 0
   }
 
   /// Counts `total` bytes in place of those counted so far. Throws when the owner has no room for them.

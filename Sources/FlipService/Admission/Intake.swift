@@ -10,21 +10,42 @@ final class Intake: Sendable {
   /// How many users can have all of their places at once.
   private static let usersAtOnce = 4
 
+  private let drawingPlaces: Int
   private let frames: Turnstile
+  /// One for each of `Lanes.size`, so that a short animation does not wait behind long ones.
+  private let animations = Monitor<[Int: Turnstile]>([:])
   /// There are two places, so that a job that is slow to check does not block the next.
   private let largeTexts = Turnstile(placesForEach: 2, placesForAll: 2 * usersAtOnce)
+  private let fillings: Turnstile
   private let checks: Turnstile
   private let isStopping = Monitor(false)
 
   init(workers: Int, isShared: Bool) {
-    frames = Turnstile(placesForEach: workers + 1, placesForAll: (workers + 1) * Self.usersAtOnce)
+    drawingPlaces = workers + 1
+    frames = Self.turnstile(placesForEach: drawingPlaces)
+    fillings = Self.turnstile(placesForEach: workers + 1)
     // A check cannot be interrupted, so one user's may take only half of the cores.
     checks = Turnstile(placesForEach: isShared ? max(workers / 2, 1) : .max)
+  }
+
+  private static func turnstile(placesForEach places: Int) -> Turnstile {
+    Turnstile(placesForEach: places, placesForAll: places * usersAtOnce)
   }
 
   /// Runs `body`, which draws a single frame and may start an encoder for it.
   func drawingFrame<Result>(for user: UInt32, _ body: () throws -> Result) throws -> Result {
     try frames.pass(user) { try unlessStopping(body) }
+  }
+
+  /// Runs `body`, which draws an animation that is no stored job. `work` is as `Lanes.work` counts it.
+  func drawingAnimation<Result>(of work: Double, for user: UInt32, _ body: () throws -> Result) throws -> Result {
+    let size = Lanes.size(of: work)
+    let turnstile = animations.locked { turnstiles in
+      let turnstile = turnstiles[size] ?? Self.turnstile(placesForEach: drawingPlaces)
+      turnstiles[size] = turnstile
+      return turnstile
+    }
+    return try turnstile.pass(user) { try unlessStopping(body) }
   }
 
   /// Runs `body`, which has a job's text in memory. With `alone`, the user has no other large text there meanwhile.
@@ -36,6 +57,11 @@ final class Intake: Sendable {
       defer { Host.trimHeap() }
       return try unlessStopping(body)
     }
+  }
+
+  /// Runs `body`, which fills a template in and keeps little of it. A short request can make a large job.
+  func filling<Result>(for user: UInt32, _ body: () throws -> Result) throws -> Result {
+    try fillings.pass(user) { try unlessStopping(body) }
   }
 
   /// Runs `body`, which reads a job and has its files looked at.
@@ -54,4 +80,5 @@ final class Intake: Sendable {
 
 extension Problem {
   static let stopping = Problem(.unavailable, "the daemon is stopping; send the request again")
+  static let clientGone = Problem(.unavailable, "the client has gone")
 }

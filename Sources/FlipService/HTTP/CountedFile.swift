@@ -1,30 +1,43 @@
 import Posix
 
-/// A response's body that counts against its client's quota while it waits to be sent.
-///
-/// Its room is given back before its last bytes go out, so that a client that has the response can use that room.
-final class CountedFile {
+/// A file that counts against its owner's quota for as long as anything holds it. Several responses may share one.
+final class HeldFile: @unchecked Sendable {
+  let descriptor: Descriptor
   let size: Int
-  private var held: (file: Descriptor, allowance: Allowance)?
-  private var offset = 0
+  /// It is only kept, so that dropping it gives the room back.
+  private let allowance: Allowance
 
-  /// Throws when the client has no room for the file.
-  init(_ file: Descriptor, within allowance: Allowance) throws {
-    size = try file.status().size
+  /// Throws when the owner has no room for the file.
+  init(_ descriptor: Descriptor, within allowance: Allowance) throws {
+    self.descriptor = descriptor
+    self.allowance = allowance
+    size = try descriptor.status().size
     try allowance.store(size)
-    held = (file, allowance)
+  }
+}
+
+/// A response's body that holds a file while it waits to be sent.
+///
+/// It lets go before its last bytes go out, so that a client that has the response can use that room.
+package final class CountedFile {
+  let size: Int
+  private var file: HeldFile?
+  private var rest: Range<Int>
+
+  init(_ file: HeldFile, range: Range<Int>) {
+    self.file = file
+    size = range.count
+    rest = range
   }
 
   /// Returns how many bytes it has put in the buffer, which is none at the end or after an error.
   func readNext(into buffer: UnsafeMutableRawBufferPointer) -> Int {
-    let count = (try? held?.file.read(into: buffer, at: offset)) ?? 0
-    offset += count
-    if offset >= size { release() }
+    let room = UnsafeMutableRawBufferPointer(rebasing: buffer.prefix(rest.count))
+    let count = (try? file?.descriptor.read(into: room, at: rest.lowerBound)) ?? 0
+    rest = rest.dropFirst(count)
+    if rest.isEmpty { release() }
     return count
   }
 
-  func release() {
-    held?.allowance.giveBack()
-    held = nil
-  }
+  func release() { file = nil }
 }

@@ -1,36 +1,50 @@
+import FlipJSON
 import FlipProtocol
 import Posix
 
-struct HTTPRequest {
-  var method: String
-  var path: String
-  var query: [(name: String, value: String)]
+/// A request that has come in whole. It is good only until its handler returns.
+package struct HTTPRequest {
+  package var method: String
+  /// With its percent escapes decoded, as the query's are.
+  package var path: String
+  package var query: [(name: String, value: String)]
   /// By lower-case name.
-  var headers: [String: String]
+  package var headers: [String: String]
   var user: UInt32
-  var socket: Descriptor
-  var body: Upload
+  package var socket: Descriptor
+  package var body: Upload
+  /// False when some of the query's bytes were not UTF-8, and so are replaced.
+  var isQueryUTF8: Bool
+  let connection: OpaquePointer
 }
 
-struct HTTPResponse {
-  enum Body {
+/// What a handler answers.
+package struct HTTPResponse {
+  /// Where the bytes come from.
+  package enum Body {
     case bytes([UInt8])
-    case file(Descriptor)
+    /// All of a file, or a range of it.
+    case file(Descriptor, Range<Int>? = nil)
     case countedFile(CountedFile)
     /// Asked for pieces until it gives nil. It may block.
     case stream(() -> [UInt8]?)
   }
 
-  static let ok = 200
+  package static let ok = 200
   static let accepted = 202
-  static let noContent = 204
+  package static let noContent = 204
+  static let partialContent = 206
+  static let notModified = 304
   static let lineBreak = UInt8(ascii: "\n")
 
-  var status: Int
-  var headers: [String: String]
-  var body: Body
+  package var status: Int
+  package var headers: [String: String]
+  /// Of a picture. They are sent as `Flipd-Warning` headers.
+  package var warnings: [String] = []
+  package var body: Body
 
-  init(status: Int = ok, type: String, _ body: Body) {
+  /// `type` is the body's media type.
+  package init(status: Int = ok, type: String, _ body: Body) {
     self.status = status
     self.body = body
     headers = ["Content-Type": type]
@@ -40,11 +54,14 @@ struct HTTPResponse {
     self.init(type: "application/json", .bytes(value.jsonBytes() + [Self.lineBreak]))
   }
 
+  init(_ json: JSON) { self.init(type: "application/json", .bytes(json.bytes + [Self.lineBreak])) }
+
   init(status: Int = ok, job: JobStatus) {
     self.init(status: status, type: "application/json", .bytes(job.jsonLine + [Self.lineBreak]))
   }
 
-  init(_ problem: Problem) {
+  /// A refusal, as RFC 9457 has it.
+  package init(_ problem: Problem) {
     self.init(status: problem.status, type: "application/problem+json", .bytes(problem.jsonBytes() + [Self.lineBreak]))
     if problem.code == .queueFull || problem.code == .unavailable { headers["Retry-After"] = "1" }
   }

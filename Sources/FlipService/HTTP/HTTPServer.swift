@@ -4,17 +4,17 @@ import FlipScene
 import Posix
 
 /// What answers the requests that an `HTTPServer` takes.
-protocol HTTPHandler: Sendable {
+package protocol HTTPHandler: Sendable {
   /// Refuses a request by its head, before its body is read.
   func screen(_ request: HTTPRequest) -> HTTPResponse?
-  /// What the body of a request of this user counts against.
-  func allowance(for user: UInt32) -> Allowance
+  /// What the body of a request of this user counts against, if anything.
+  func allowance(for user: UInt32) -> Allowance?
   /// Runs on the connection's own thread, and may block.
   func respond(to request: HTTPRequest) -> HTTPResponse
 }
 
 /// HTTP on a listening socket, by libmicrohttpd.
-final class HTTPServer: @unchecked Sendable {
+package final class HTTPServer: @unchecked Sendable {
   /// The client at the other end of a connection.
   private final class Peer {
     let user: UInt32
@@ -46,15 +46,15 @@ final class HTTPServer: @unchecked Sendable {
 
   private let handler: any HTTPHandler
   private let limits: Limits
-  private let scratch: Folder
+  private let scratch: Folder?
   private var daemon: OpaquePointer?
   private let quota: Monitor<ConnectionQuota>
   /// How many requests the handler is working on, and how many have begun and are not wholly answered.
   private let inHandler = Monitor(0)
   private let unanswered = Monitor(0)
 
-  /// Only a shared daemon limits each user's connections.
-  init(socket: Descriptor, handler: any HTTPHandler, limits: Limits, isShared: Bool, scratch: Folder) throws {
+  /// Only a shared daemon limits each user's connections. Large bodies wait in `scratch`, if there is one.
+  package init(socket: Descriptor, handler: any HTTPHandler, limits: Limits, isShared: Bool, scratch: Folder?) throws {
     self.handler = handler
     self.limits = limits
     self.scratch = scratch
@@ -127,11 +127,13 @@ final class HTTPServer: @unchecked Sendable {
     guard let peer = flipd_http_peer(connection).map({ Unmanaged<Peer>.fromOpaque($0).takeUnretainedValue() }) else {
       return FLIPD_HTTP_NO
     }
-    let fields = Self.values(connection, FLIPD_HTTP_HEADERS).map { ($0.name.lowercased(), $0.value) }
+    let fields = Self.values(connection, FLIPD_HTTP_HEADERS).pairs.map { ($0.name.lowercased(), $0.value) }
     let headers = Dictionary(fields) { first, _ in first }
+    let query = Self.values(connection, FLIPD_HTTP_QUERY)
+    let body = Upload(scratch: scratch, allowance: handler.allowance(for: peer.user))
     let request = HTTPRequest(
-      method: method, path: path, query: Self.values(connection, FLIPD_HTTP_QUERY), headers: headers, user: peer.user,
-      socket: socket, body: Upload(scratch: scratch, allowance: handler.allowance(for: peer.user)))
+      method: method, path: path, query: query.pairs, headers: headers, user: peer.user, socket: socket, body: body,
+      isQueryUTF8: query.areUTF8, connection: connection)
     slot.pointee = Unmanaged.passRetained(Exchange(request)).toOpaque()
     unanswered.locked { $0 += 1 }
     guard let refusal = screen(request, from: peer) else { return FLIPD_HTTP_YES }
@@ -183,18 +185,29 @@ final class HTTPServer: @unchecked Sendable {
     }
   }
 
-  private static func values(_ connection: OpaquePointer, _ kind: MHD_ValueKind) -> [(name: String, value: String)] {
-    typealias Pairs = [(name: String, value: String)]
-    var pairs: Pairs = []
-    withUnsafeMutablePointer(to: &pairs) { list in
+  /// The headers of a request, or its query.
+  private struct Values {
+    var pairs: [(name: String, value: String)] = []
+    var areUTF8 = true
+
+    mutating func append(name: UnsafeRawBufferPointer, value: UnsafeRawBufferPointer) {
+      let pair = (name: String(decoding: name, as: UTF8.self), value: String(decoding: value, as: UTF8.self))
+      areUTF8 = areUTF8 && pair.name.utf8.elementsEqual(name) && pair.value.utf8.elementsEqual(value)
+      pairs.append(pair)
+    }
+  }
+
+  private static func values(_ connection: OpaquePointer, _ kind: MHD_ValueKind) -> Values {
+    var values = Values()
+    withUnsafeMutablePointer(to: &values) { list in
       let collect: MHD_KeyValueIteratorN = { list, _, name, nameLength, value, valueLength in
-        let name = String(decoding: UnsafeRawBufferPointer(start: name, count: nameLength), as: UTF8.self)
-        let value = String(decoding: UnsafeRawBufferPointer(start: value, count: valueLength), as: UTF8.self)
-        list?.assumingMemoryBound(to: Pairs.self).pointee.append((name, value))
+        list?.assumingMemoryBound(to: Values.self).pointee.append(
+          name: UnsafeRawBufferPointer(start: name, count: nameLength),
+          value: UnsafeRawBufferPointer(start: value, count: valueLength))
         return FLIPD_HTTP_YES
       }
       _ = MHD_get_connection_values_n(connection, kind, collect, list)
     }
-    return pairs
+    return values
   }
 }

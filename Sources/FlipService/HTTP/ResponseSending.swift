@@ -35,6 +35,7 @@ extension HTTPResponse {
     guard let response = try? makeResponse() else { return FLIPD_HTTP_NO }
     defer { MHD_destroy_response(response) }
     for (name, value) in headers { MHD_add_response_header(response, name, value) }
+    for value in WarningHeaders.values(for: warnings) { MHD_add_response_header(response, WarningHeaders.name, value) }
     return MHD_queue_response(connection, UInt32(status), response)
   }
 
@@ -42,8 +43,10 @@ extension HTTPResponse {
     switch body {
     case .bytes(var bytes):
       return MHD_create_response_from_buffer(bytes.count, &bytes, FLIPD_HTTP_COPY)
-    case .file(let file):
-      return MHD_create_response_from_fd64(UInt64(try file.status().size), try file.duplicateRaw())
+    case .file(let file, let part):
+      let range = try part ?? 0..<file.status().size
+      let copy = try file.duplicateRaw()
+      return MHD_create_response_from_fd_at_offset64(UInt64(range.count), copy, UInt64(range.lowerBound))
     case .countedFile(let file):
       let pieceBytes = min(max(file.size, 1), Self.filePieceBytes)
       return BodySource(read: file.readNext).response(length: UInt64(file.size), pieceBytes: pieceBytes)

@@ -1,17 +1,18 @@
 import Posix
 
 /// A request's body. A large one waits on disk, so that slow clients cannot fill the daemon's memory.
-final class Upload {
+package final class Upload {
   private static let largestInMemory = 256 << 10
 
-  private let scratch: Folder
+  private let scratch: Folder?
   /// Counts the bytes on the disk against their sender.
   private var allowance: Allowance?
   private var bytes: [UInt8] = []
   private var file: AtomicFile?
   private(set) var count = 0
 
-  init(scratch: Folder, allowance: Allowance) {
+  /// With no `scratch`, all of the body stays in memory.
+  init(scratch: Folder?, allowance: Allowance?) {
     self.scratch = scratch
     self.allowance = allowance
   }
@@ -19,7 +20,7 @@ final class Upload {
   func append(_ chunk: UnsafeRawBufferPointer) throws {
     let total = count + chunk.count
     if total > Self.largestInMemory { try allowance?.store(total) }
-    if file == nil, total > Self.largestInMemory {
+    if file == nil, total > Self.largestInMemory, let scratch {
       file = try AtomicFile("upload", in: scratch, tag: Host.randomID())
       try file?.descriptor.write(bytes)
       bytes = []
@@ -29,7 +30,7 @@ final class Upload {
   }
 
   /// Gives the body, once. It then takes no more room on the disk.
-  func take() throws -> [UInt8] {
+  package func take() throws -> [UInt8] {
     defer { discard() }
     return try file?.descriptor.read(upTo: count, at: 0) ?? bytes
   }

@@ -14,6 +14,8 @@ struct JobRecord: Sendable {
     var textBytes: Int?
     /// How much there is to draw: see `Lanes.work`.
     var work: Double?
+    /// Set for a job that was made from one of the daemon's templates.
+    var template: TemplateScope?
 
     var outputs: [Files] {
       [Files(firstNumber: firstNumber, hasSeparateFiles: hasSeparateFiles)] + (laterOutputs ?? [])
@@ -75,10 +77,13 @@ extension JobRecord {
     let work = job.outputs.map { Lanes.work(frames: $0.plan.frames.count, size: [$0.plan.width, $0.plan.height]) }
     let terms = Terms(
       base: submission.base, firstNumber: files[0].firstNumber, hasSeparateFiles: files[0].hasSeparateFiles,
-      laterOutputs: files.count > 1 ? Array(files.dropFirst()) : nil, textBytes: job.text.count, work: work.reduce(0, +)
-    )
+      laterOutputs: files.count > 1 ? Array(files.dropFirst()) : nil, textBytes: job.text.count,
+      work: work.reduce(0, +),
+      template: submission.template)
+    var status = job.status(id: id)
+    status.createdAt = Timestamp.now
     self.init(
-      status: job.status(id: id), owner: submission.user, idempotencyKey: key, terms: terms,
+      status: status, owner: submission.user, idempotencyKey: key, terms: terms,
       progress: Progress(stamps: job.inputStamps), storedBytes: job.text.count + spooledBytes)
   }
 

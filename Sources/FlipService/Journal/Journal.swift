@@ -188,6 +188,9 @@ final class Journal: Sendable {
         record.framesDone = RangeSet()
       }
       record.status.state = .queued
+      // A job that was done before a power cut is drawn again.
+      record.status.endedAt = nil
+      for index in record.status.outputs.indices { record.status.outputs[index].bytes = nil }
       return record
     }
   }

@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipJSON
 import FlipProtocol
 
@@ -10,6 +11,10 @@ extension JobStatus {
     // Few jobs fail, so a problem is left to `Codable`.
     guard error == nil else { return jsonBytes() }
     let json = JSON.object([
+      "bytes": bytes.map(JSON.integer),
+      "createdAt": createdAt.map(JSON.string),
+      "duration": duration.map(JSON.number),
+      "endedAt": endedAt.map(JSON.string),
       "fileCount": .integer(fileCount),
       "format": .string(format),
       "fps": .number(fps),
@@ -20,6 +25,7 @@ extension JobStatus {
       "output": output.map(JSON.string),
       "outputs": .array(outputs.map(\.json)),
       "seconds": .number(seconds),
+      "startedAt": startedAt.map(JSON.string),
       "state": .string(state.rawValue),
       "warnings": .array(warnings.map(JSON.string)),
       "width": .integer(width),
@@ -49,9 +55,16 @@ extension JobRecord.Terms {
       "firstNumber": .integer(firstNumber),
       "hasSeparateFiles": .bool(hasSeparateFiles),
       "laterOutputs": laterOutputs.map { .array($0.map(\.json)) },
+      "template": template.map(\.json),
       "textBytes": textBytes.map(JSON.integer),
       "work": work.map(JSON.number),
     ])
+  }
+}
+
+extension TemplateScope {
+  fileprivate var json: JSON {
+    .object(["chosenNames": .array(chosenNames.map(JSON.string)), "folder": .string(folder)])
   }
 }
 

@@ -16,8 +16,11 @@ struct JobQueue<Order: Sendable>: Sendable {
   private(set) var endings: [JobStatus.State: Int] = [:]
   private var lanes: Lanes
   private var isStopping = false
+  private let timestamp: @Sendable () -> String
 
-  init(quotas: Quotas, lanes: Lanes) {
+  /// `timestamp` gives the time of day for a status. Nothing is decided by it.
+  init(quotas: Quotas, lanes: Lanes, timestamp: @escaping @Sendable () -> String) {
+    self.timestamp = timestamp
     self.quotas = quotas
     self.lanes = lanes
   }
@@ -113,6 +116,7 @@ struct JobQueue<Order: Sendable>: Sendable {
     case (.beganDrawing, .starting), (.beganDrawing, .inEngine):
       job.began = job.began ?? now - job.record.status.seconds
       job.record.status.state = .running
+      job.record.status.startedAt = job.record.status.startedAt ?? timestamp()
       return [.show(job)]
     case (.drew(let frames, let bytes), .starting), (.drew(let frames, let bytes), .inEngine):
       return note(frames, spooling: bytes, of: &job, at: now)
@@ -225,6 +229,7 @@ struct JobQueue<Order: Sendable>: Sendable {
   private func saveEnd(of job: inout QueuedJob, as outcome: Outcome, at now: Double) -> [Action] {
     var record = job.record(at: now)
     record.status.end(as: outcome)
+    record.status.endedAt = timestamp()
     job.phase = .saving(record)
     return [.saveEnd(record)]
   }

@@ -3,19 +3,20 @@
 struct Lanes: Sendable {
   struct Lane: Hashable, Sendable {
     private let owner: UInt32
-    /// Rises by one for each eightfold in work.
     private let size: Int
-
-    /// Jobs with less work than this share a lane.
-    private static let leastWork = 0x1p22
-    private static let doublingsForEachSize = 3
 
     init(owner: UInt32, work: Double) {
       self.owner = owner
-      let doublings = max(Self.leastWork, work).exponent &+ 1
-      size = doublings / Self.doublingsForEachSize
+      size = Lanes.size(of: work)
     }
   }
+
+  /// Jobs with less work than this share a lane.
+  private static let leastWork = 0x1p22
+  private static let doublingsForEachSize = 3
+
+  /// Rises by one for each eightfold in work.
+  static func size(of work: Double) -> Int { (max(leastWork, work).exponent &+ 1) / doublingsForEachSize }
 
   /// What drawing some frames costs, in pixels.
   static func work(frames: Int, size: SIMD2<Int>) -> Double {

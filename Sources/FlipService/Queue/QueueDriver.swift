@@ -41,7 +41,8 @@ final class QueueDriver: Sendable {
     spool = try Spool(state: stateFolder.path)
     intake = Intake(workers: engine.workers, isShared: isShared)
     let quotas = Quotas(limits: engine.limits, isShared: isShared, storedBytes: try journal.storedBytesByOwner())
-    state = Monitor(State(queue: Queue(quotas: quotas, lanes: Lanes(workers: engine.workers))))
+    let queue = Queue(quotas: quotas, lanes: Lanes(workers: engine.workers)) { Timestamp.now }
+    state = Monitor(State(queue: queue))
     try spool.reportOrphans(of: journal)
     let unfinished = try journal.unfinished()
     for record in unfinished {
@@ -112,6 +113,7 @@ final class QueueDriver: Sendable {
         var submission = Submission(text: try text(of: record.id), base: record.terms.base)
         submission.numbered = record.terms.outputs.map(\.hasSeparateFiles)
         submission.user = record.owner
+        submission.template = record.terms.template
         return try intake.checking(for: record.owner) { try preparer.prepare(submission, depth: .resuming) }
       }
       guard prepared.outputs.count == record.status.outputs.count else { throw Problem.damagedRecord }

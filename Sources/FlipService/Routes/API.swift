@@ -11,11 +11,12 @@ struct API: HTTPHandler {
     /// `*` stands for any one name.
     let path: String
     private let steps: [String]
-    let parameters: [String]
+    /// Nil for a route whose parameters are a template's values.
+    let parameters: [String]?
     let answer: @Sendable (API, Call) throws -> HTTPResponse
 
     init(
-      _ method: String, _ path: String, _ parameters: [String] = [],
+      _ method: String, _ path: String, _ parameters: [String]? = [],
       answer: @escaping @Sendable (API, Call) throws -> HTTPResponse
     ) {
       self.method = method
@@ -52,6 +53,10 @@ struct API: HTTPHandler {
     Route("GET", "/v1/jobs/*/frame", frameParameters) { try $0.storedFrame($1) },
     Route("POST", "/v1/jobs/*/cancel") { try $0.cancel($1) },
     Route("POST", "/v1/frame", frameParameters + ["base"]) { try $0.postedFrame($1) },
+    Route("POST", "/v1/check", ["base", "numbered"]) { try $0.check($1) },
+    Route("GET", "/v1/templates") { api, _ in try api.listTemplates() },
+    Route("GET", "/v1/templates/*", nil) { try $0.templateFile($1) },
+    Route("POST", "/v1/templates/*/jobs", ["wait", "base", "numbered"]) { try $0.submitValues($1) },
     Route("GET", "/v1/health") { api, _ in try api.health() },
     Route("GET", "/metrics") { api, _ in api.metrics() },
   ]
@@ -61,6 +66,9 @@ struct API: HTTPHandler {
   let preparer: Preparer
   let isShared: Bool
   let defaultBase: String
+  /// Nil without `--templates`.
+  let templates: TemplateFolder?
+  let flights = Flights<Rendering>()
 
   func screen(_ request: HTTPRequest) -> HTTPResponse? {
     if isShared || request.user == Self.rootUser || request.user == Host.userID { return nil }
@@ -68,7 +76,7 @@ struct API: HTTPHandler {
       Problem(.forbiddenUser, "this daemon serves only its own user; start one of your own, or one with --shared"))
   }
 
-  func allowance(for user: UInt32) -> Allowance { Allowance(in: queue, for: owner(user)) }
+  func allowance(for user: UInt32) -> Allowance? { Allowance(in: queue, for: owner(user)) }
 
   /// On a personal daemon, root and the user have the same jobs.
   private func owner(_ user: UInt32) -> UInt32 { isShared ? user : Host.userID }
@@ -114,7 +122,8 @@ struct API: HTTPHandler {
   }
 
   /// The folder against which the paths of a call's job resolve.
-  func base(for call: Call) throws -> String {
+  func base(for call: Call, orElse standard: String? = nil) throws -> String {
+    let defaultBase = standard ?? defaultBase
     guard let base = call["base"], !base.isEmpty else { return defaultBase }
     guard !base.utf8.contains(0) else { throw Problem(.badRequest, "base cannot hold a NUL character") }
     return Path.resolve(base, in: defaultBase)

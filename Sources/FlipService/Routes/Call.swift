@@ -3,15 +3,19 @@ import FlipProtocol
 
 /// A request that has found its route.
 struct Call {
+  private static let times = 0...1e9
+
   let request: HTTPRequest
   /// The parts of the path that vary.
   let names: [String]
   let owner: UInt32
 
-  init(_ request: HTTPRequest, names: [String], owner: UInt32, taking parameters: [String]) throws(Problem) {
+  /// With nil for `parameters`, the route itself judges their names.
+  init(_ request: HTTPRequest, names: [String], owner: UInt32, taking parameters: [String]?) throws(Problem) {
     self.request = request
     self.names = names
     self.owner = owner
+    guard let parameters else { return }
     guard let unknown = request.query.first(where: { !$0.name.isEmpty && !parameters.contains($0.name) })?.name else {
       return
     }
@@ -34,6 +38,11 @@ struct Call {
     try value(name, "a whole number from \(range.lowerBound) to \(range.upperBound)") {
       Int($0).flatMap { range.contains($0) ? $0 : nil }
     }
+  }
+
+  /// A time in an animation.
+  func seconds(_ name: String) throws(Problem) -> Double? {
+    try value(name, "seconds, from 0") { Double($0).flatMap { Self.times.contains($0) ? $0 : nil } }
   }
 
   /// False when the parameter is not given.

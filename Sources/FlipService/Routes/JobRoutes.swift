@@ -15,19 +15,32 @@ extension API {
   private static let longestEventPause = 20.0
 
   func submit(_ call: Call) throws -> HTTPResponse {
+    let terms = try JobTerms(of: call, base: base(for: call))
+    return try accept(call) { try Posting(call.request, limits: preparer.limits).submission(on: terms) }
+  }
+
+  func check(_ call: Call) throws -> HTTPResponse {
+    let terms = try JobTerms(of: call, base: base(for: call))
+    let intake = queue.intake
+    return try intake.holdingText(of: call.request.body.count, for: call.owner) {
+      try Allowance(in: queue, for: call.owner).asJob {
+        let submission = try Posting(call.request, limits: preparer.limits).submission(on: terms)
+        let job = try intake.checking(for: call.owner) { try preparer.prepare(submission, depth: .thorough) }
+        return HTTPResponse(job.forecast)
+      }
+    }
+  }
+
+  /// Puts the job that `read` makes of a call's body in the queue, and answers with its status.
+  func accept(_ call: Call, read: () throws -> Submission) throws -> HTTPResponse {
     let waits = try call.flag("wait")
-    let numbered = try call.flags("numbered")
-    let base = try base(for: call)
     let key = call.request.headers["idempotency-key"].flatMap { $0.isEmpty ? nil : $0 }
     guard key?.utf8.count ?? 0 <= Self.longestKey else {
       throw Problem(.badRequest, "an Idempotency-Key has at most \(Self.longestKey) bytes")
     }
     let status = try queue.once(key: key, owner: call.owner) {
       try queue.intake.holdingText(of: call.request.body.count, for: call.owner) {
-        var submission = Submission(text: try call.request.body.take(), base: base)
-        submission.numbered = numbered
-        submission.user = call.owner
-        return try queue.accept(submission, key: key)
+        try queue.accept(read(), key: key)
       }
     }
     var response =
@@ -124,8 +137,12 @@ extension API {
     guard let file = try? rules.openFile(pattern.path(number: found.number)) else {
       throw Problem(.notFound, "this file is no longer where the job wrote it")
     }
-    var response = HTTPResponse(
-      type: FileFormat(named: output.format)?.mediaType ?? "application/octet-stream", .file(file))
+    let state = try file.status()
+    let tag = EntityTag(of: [record.id, state.stamp])
+    if let response = call.request.notModified(tag, body: .file(file)) { return response }
+    let type = FileFormat(named: output.format)?.mediaType ?? "application/octet-stream"
+    var response = call.request.answer(withFileOf: state.size, type: type, tag: tag) { .file(file, $0) }
+    response.warnings = status.warnings
     response.headers["Flipd-Number"] = "\(found.number)"
     return response
   }

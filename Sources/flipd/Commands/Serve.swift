@@ -12,6 +12,8 @@ extension Option {
     "shared", help: "Serves everyone who can open the socket, each with jobs of their own.")
   fileprivate static let shaders = Option(
     "shaders", "DIR", help: "A folder of shader transitions. With --shared, no others run.")
+  fileprivate static let templates = Option(
+    "templates", "DIR", help: "Offers each NAME.json in this folder under /v1/templates.")
   fileprivate static let keep = Option(
     "keep", "TIME", help: "How long an ended job and its spooled files stay. Default: 24h.")
 }
@@ -19,10 +21,10 @@ extension Option {
 extension Command {
   static let serve = Command(
     name: "serve", summary: "Runs the daemon in the foreground, on systemd's socket when it is handed one.",
-    options: [.socket, .state, .root, .shared, .shaders, .keep] + Option.engine,
+    options: [.socket, .state, .root, .shared, .shaders, .templates, .keep] + Option.engine,
     example: "flipd serve --socket /tmp/flipd.sock --root ~/cards"
   ) { arguments in
-    for option in [Option.root, .shaders] {
+    for option in [Option.root, .shaders, .templates] {
       for path in arguments.all(option) where (try? Folder(path: path)) == nil {
         throw UsageError("--\(option.name) \(Suggestion.quote(path)) is not a folder that flipd can open")
       }
@@ -38,6 +40,7 @@ extension Command {
     daemon.roots = arguments.all(.root)
     daemon.isShared = arguments.has(.shared)
     daemon.shaders = arguments[.shaders]
+    daemon.templates = arguments[.templates]
     daemon.keepSeconds = try arguments.seconds(.keep) ?? daemon.keepSeconds
     return daemon.run() ? .done : .failed
   }

@@ -1,0 +1,61 @@
+import FlipProtocol
+
+/// What a `Range` header asks of a file, by RFC 9110.
+enum ByteRange: Equatable {
+  /// Also for a header that is malformed or has several ranges, which a server may ignore.
+  case whole
+  case part(Range<Int>)
+  case pastTheEnd
+
+  private static let unit = "bytes="
+
+  init(header: String?, size: Int) {
+    self = .whole
+    guard let text = header?.lowercased().filter({ !$0.isWhitespace }), text.hasPrefix(Self.unit) else { return }
+    let ends = text.dropFirst(Self.unit.count).split(separator: "-", omittingEmptySubsequences: false)
+    guard ends.count == 2, ends.joined().allSatisfy({ $0.isASCII && $0.isNumber }) else { return }
+    // A number that is too long for an integer is past the end of any file.
+    let numbers = ends.map { $0.isEmpty ? nil : Int($0) ?? .max }
+    switch (numbers[0], numbers[1]) {
+    case (nil, nil): return
+    case (let first?, let last?) where last < first: return
+    case (let first?, let last): self = first < size ? .part(first..<min(last ?? .max, size - 1) + 1) : .pastTheEnd
+    case (nil, let count?): self = min(count, size) > 0 ? .part(max(size - count, 0)..<size) : .pastTheEnd
+    }
+  }
+}
+
+extension HTTPRequest {
+  /// The answer for a client that has this version of a file already. Nil for any other client.
+  ///
+  /// libmicrohttpd always states a length, so `body` is the file where that is at hand. It is not sent.
+  func notModified(_ tag: EntityTag, body: HTTPResponse.Body = .bytes([])) -> HTTPResponse? {
+    guard tag.isListed(in: headers["if-none-match"]) else { return nil }
+    var response = HTTPResponse(status: HTTPResponse.notModified, type: "", body)
+    response.headers = ["ETag": tag.text]
+    return response
+  }
+
+  /// A file, or the part of it that the request asks for. `body` gives a range of its bytes.
+  func answer(withFileOf size: Int, type: String, tag: EntityTag, body: (Range<Int>) -> HTTPResponse.Body)
+    -> HTTPResponse
+  {
+    // A client that holds a part of another version needs the whole file.
+    let takesPart = method == "GET" && headers["if-range"] ?? tag.text == tag.text
+    var response: HTTPResponse
+    switch ByteRange(header: takesPart ? headers["range"] : nil, size: size) {
+    case .whole:
+      response = HTTPResponse(type: type, body(0..<size))
+    case .part(let range):
+      response = HTTPResponse(status: HTTPResponse.partialContent, type: type, body(range))
+      response.headers["Content-Range"] = "bytes \(range.lowerBound)-\(range.upperBound - 1)/\(size)"
+    case .pastTheEnd:
+      response = HTTPResponse(Problem(.badRange, "the file has \(size) bytes; ask for a range that begins in it"))
+      response.headers["Content-Range"] = "bytes */\(size)"
+      return response
+    }
+    response.headers["ETag"] = tag.text
+    response.headers["Accept-Ranges"] = "bytes"
+    return response
+  }
+}

@@ -1,0 +1,63 @@
+import FlipEngine
+import FlipProtocol
+import FlipScene
+import Posix
+
+/// A picture that was drawn to be an answer, and is stored nowhere.
+struct Rendering: Sendable {
+  let file: HeldFile
+  let status: JobStatus
+
+  /// Adds the headers that tell of the picture.
+  func describe(in response: inout HTTPResponse) {
+    response.headers["Flipd-Width"] = "\(status.width)"
+    response.headers["Flipd-Height"] = "\(status.height)"
+    response.warnings = status.warnings
+  }
+}
+
+extension API {
+  /// A larger frame waits for its client on the disk.
+  private static let largestFrameInMemory = 16 << 20
+  /// How often an animation is held to its owner's quota, and to whether anyone still waits for it.
+  private static let watchSeconds = 0.1
+
+  /// Draws the only output of what `read` gives. Meanwhile it counts as one of the owner's jobs.
+  func draw(for owner: UInt32, while isWanted: () -> Bool, read: () throws -> Submission) throws -> Rendering {
+    guard isWanted() else { throw Problem.clientGone }
+    let allowance = Allowance(in: queue, for: owner)
+    return try allowance.asJob {
+      let job = try queue.intake.checking(for: owner) {
+        var submission = try read()
+        submission.user = owner
+        return try preparer.prepare(submission)
+      }
+      let plan = job.outputs[0].plan
+      try allowance.store(plan.rawBytes ?? 0)
+      let isFrame = plan.frames.count == 1
+      let fitsMemory = isFrame && plan.frameBytes <= Self.largestFrameInMemory
+      let file = try fitsMemory ? .memoryFile() : queue.spool.scratchFile()
+      var order = RenderOrder(id: Host.randomID(), job: job) { _ in .file(file) }
+      order.isUrgent = isFrame
+      let status =
+        isFrame
+        ? engine.render(order)
+        : render(order) {
+          guard isWanted() else { throw Problem.clientGone }
+          try allowance.store(file.status().size)
+        }
+      guard status.state == .done else { throw status.error ?? Problem.stopping }
+      return Rendering(file: try HeldFile(file, within: allowance), status: status)
+    }
+  }
+
+  /// Runs an order to its end, and calls `watch` now and then. What that throws fails the job.
+  private func render(_ order: RenderOrder, watch: () throws -> Void) -> JobStatus {
+    let ending = Promise<JobStatus>()
+    Thread { [engine] in ending.fulfil(engine.render(order)) }
+    while true {
+      if let status = ending.wait(seconds: Self.watchSeconds) { return status }
+      do { try watch() } catch { engine.cancel(order.id, as: .failed(Problem(error))) }
+    }
+  }
+}

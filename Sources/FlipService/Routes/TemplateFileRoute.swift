@@ -1,0 +1,130 @@
+import FlipEngine
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// What `GET /v1/templates/NAME.EXT` asks for.
+private struct FileRequest {
+  private static let timeParameter = "_time"
+
+  let folder: TemplateFolder
+  let template: Template
+  let output: PictureOutput
+  let values: [String: String]
+  /// Follows from all of the above, and from none of the files that the template reads.
+  let tag: EntityTag
+
+  init(_ call: Call, in folder: TemplateFolder) throws {
+    self.folder = folder
+    let file = call.names[0].utf8
+    guard let dot = file.lastIndex(of: UInt8(ascii: ".")),
+      let format = FileFormat(named: String(decoding: file[dot...].dropFirst(), as: UTF8.self))
+    else {
+      let formats = FileFormat.list()
+      throw Problem(.notFound, "\(Suggestion.quote(call.names[0])) names no format; ask for NAME.EXT, with \(formats)")
+    }
+    let entry = try folder.entry(named: String(decoding: file[..<dot], as: UTF8.self))
+    template = entry.pictureTemplate
+    let time = try call.seconds(Self.timeParameter) ?? (format.joinsByDefault ? nil : 0)
+    output = PictureOutput(format: format, time: time, model: .sameFormat)
+
+    guard call.request.isQueryUTF8 else {
+      throw Problem(.badRequest, "the query is not UTF-8; percent-encode its values as that, with %C3%A9 for é")
+    }
+    let given = call.request.query.filter { !$0.name.isEmpty && $0.name != Self.timeParameter }
+    values = Dictionary(given.map { ($0.name, $0.value) }) { _, later in later }
+    let pairs = values.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value] }
+    tag = EntityTag(of: [entry.tag.text, format.name, time.map { "\($0)" } ?? ""] + pairs)
+  }
+
+  /// Fills the template in, and holds its files to their scope.
+  func submission(limits: Limits, isShared: Bool) throws -> Submission {
+    do {
+      try template.checkNames(values.keys)
+    } catch {
+      throw Problem(.badRequest, error.mistakes.map(\.message).joined(separator: "; "))
+    }
+    let filled = try template.fill(values.mapValues { Template.Value($0) }, limits: limits)
+    var submission = try output.submission(of: filled, base: folder.path, limits: limits)
+    do {
+      submission.template = try submission.checked.map {
+        try TemplateScope(of: $0.job, from: filled, in: folder.path, isShared: isShared)
+      }
+    } catch {
+      throw Problem(error).explained(by: filled)
+    }
+    return submission
+  }
+}
+
+extension API {
+  func templateFile(_ call: Call) throws -> HTTPResponse {
+    let folder = try templateFolder()
+    let words = PublicWords(folder: folder.path)
+    do {
+      var response = try answer(FileRequest(call, in: folder), for: call)
+      response.warnings = response.warnings.map(words.text)
+      return response
+    } catch {
+      throw words.problem(Problem(error))
+    }
+  }
+
+  private func answer(_ request: FileRequest, for call: Call) throws -> HTTPResponse {
+    let needs = try request.folder.needs(of: request.tag) {
+      try queue.intake.filling(for: call.owner) { try findNeeds(of: request) }
+    }
+    let stamps = needs.assets.map { stamp(of: $0, within: needs.scope) }
+    let tag = EntityTag(of: [request.tag.text] + (try toolchain(for: request.output.format)) + stamps.map { $0 ?? "" })
+    // With a file that cannot be opened, the drawing says what is wrong.
+    if !stamps.contains(nil), let response = call.request.notModified(tag) { return response }
+
+    // Users share no rendering, so that nobody's quota refuses another's request.
+    let socket = call.request.socket
+    let rendering = try flights.share("\(call.owner) \(tag.text)") {
+      socket.hasHungUp
+    } work: { isWanted in
+      func render() throws -> Rendering {
+        try draw(for: call.owner, while: isWanted) {
+          try request.submission(limits: preparer.limits, isShared: isShared)
+        }
+      }
+      if request.output.time != nil { return try queue.intake.drawingFrame(for: call.owner, render) }
+      return try queue.intake.drawingAnimation(of: needs.work, for: call.owner, render)
+    }
+    var response = call.request.answer(withFileOf: rendering.file.size, type: request.output.format.mediaType, tag: tag)
+    {
+      .countedFile(CountedFile(rendering.file, range: $0))
+    }
+    rendering.describe(in: &response)
+    return response
+  }
+
+  /// The job itself is dropped, so that requests that wait for their turn take no memory.
+  private func findNeeds(of request: FileRequest) throws -> TemplateFolder.Needs {
+    let submission = try request.submission(limits: preparer.limits, isShared: isShared)
+    guard let (job, plans) = submission.checked, let scope = submission.template else {
+      throw Problem(.internalError, "a filled template was not checked")
+    }
+    return TemplateFolder.Needs(
+      scope: scope, assets: job.assets.map(\.asset).filter { job.dataURI(of: $0) == nil },
+      work: Lanes.work(frames: plans[0].frames.count, size: [plans[0].width, plans[0].height]))
+  }
+
+  /// Nil for a file that cannot be opened.
+  private func stamp(of asset: Asset, within scope: TemplateScope) -> String? {
+    guard case .file(let path, let rules) = try? preparer.access.location(of: asset, within: scope) else { return nil }
+    return try? rules.openFile(path).status().stamp
+  }
+
+  /// What else decides a file's bytes. A client that puts ranges together needs every byte to be the same.
+  private func toolchain(for format: FileFormat) throws -> [String] {
+    let drawing = [flipdVersion, try engine.capabilities().renderer]
+    guard format.isVideo else { return drawing }
+    // An encoder's bytes depend on its number of threads too.
+    let encoder = try FileStatus(path: VideoEncoder.program())
+    return drawing + ["\(engine.workers)", "\(encoder.size)", "\(encoder.modified)"]
+  }
+}
