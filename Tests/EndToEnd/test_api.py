@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
-from support import ROOT, contents, flip_job, flipd, long_job, pixels, psnr, until
+from support import ROOT, contents, flip_job, flipd, long_job, pixels, psnr, save, until
 
 SPEC = json.loads((ROOT / "docs/openapi.json").read_text())
+USUAL_HEADERS = {"Date", "Connection", "Content-Type", "Content-Length", "Transfer-Encoding"}
 
 
 def resolve(node):
@@ -20,20 +21,25 @@ def resolve(node):
 
 
 def test_every_route_answers_as_the_spec_says(serve, tmp_path):
-    daemon = serve("--root", tmp_path, "--limit", "queuedJobs=2", "--limit", "jobBytes=2k")
+    daemon = serve("--root", tmp_path, "--templates", tmp_path, "--limit", "queuedJobs=2", "--limit", "jobBytes=2k")
     job = {"size": [8, 8], "background": "red"}
     slow = job | {"size": [2000, 2000], "duration": 30000, "output": {"format": "png"}}
+    save(tmp_path / "card.json", job | {"parameters": {"photo": {"default": None}}, "layers": [{"image": "{{photo}}"}]})
+    save(tmp_path / "broken.json", [])
     seen = set()
 
-    def call(method, template, status, body=None, query=None, **names):
-        answer = daemon.request(method, template.format(**names), body, **(query or {}))
+    def call(method, template, status, body=None, query=None, headers=None, **names):
+        answer = daemon.request(method, template.format(**names), body, headers, **(query or {}))
         assert answer.status == status, answer.body
         operation = SPEC["paths"][template][method.lower()]
-        assert set(query or {}) <= {resolve(each)["name"] for each in operation.get("parameters", [])} or status == 400
+        known = {resolve(each)["name"] for each in operation.get("parameters", [])}
+        assert {*(query or {}), *(headers or {})} <= known or status == 400 or "values" in known
         response = resolve(operation["responses"][str(status)])
-        assert all(name in answer.headers for name in response.get("headers", {}))
+        listed = response.get("headers", {})
+        assert all(name in answer.headers for name, header in listed.items() if resolve(header).get("required"))
+        assert set(answer.headers) - USUAL_HEADERS <= set(listed)
         seen.add((template, method.lower(), str(status)))
-        if status != 204:
+        if answer.body:
             kind = answer.headers.get_content_type()
             schema = response["content"][kind].get("schema", {}) | {"components": SPEC["components"]}
             for line in answer.body.splitlines() if "json" in kind else []:
@@ -41,13 +47,33 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
         return answer
 
     done = call("POST", "/v1/jobs", 200, job, {"wait": "true", "base": tmp_path}).json["id"]
-    for route in ("/v1/jobs", "/v1/frame"):
+    call("POST", "/v1/check", 200, job, {"numbered": "false"})
+    call("GET", "/v1/templates", 200)
+    drawn, filled, card = "/v1/templates/{name}.{ext}", "/v1/templates/{name}/jobs", {"name": "card", "ext": "png"}
+    for route, names in [(drawn, card), ("/v1/jobs/{id}/files/{n}", {"id": done, "n": 0})]:
+        call("GET", route, 206, headers={"Range": "bytes=0-1"}, **names)
+        call("GET", route, 416, headers={"Range": "bytes=9999-"}, **names)
+        for method in ("GET", "HEAD"):
+            tag = call(method, route, 200, **names).headers["ETag"]
+            call(method, route, 304, headers={"If-None-Match": tag}, **names)
+    for status, values, name in [(403, {"photo": "/a"}, "card"), (404, {}, "none"), (422, {}, "broken")]:
+        call("GET", drawn, status, query=values, name=name, ext="png")
+        call("POST", filled, status, values, name=name)
+    call("GET", drawn, 400, query={"_time": "late"}, **card)
+    call("POST", filled, 400, b"{", **card)
+    call("POST", filled, 413, b" " * 3000, **card)
+    call("POST", filled, 200, {}, {"wait": "true"}, **card)
+    daemon.wait(call("POST", filled, 202, {}, **card).json["id"])
+    for route in ("/v1/jobs", "/v1/frame", "/v1/check"):
         call("POST", route, 400, b"{")
         call("POST", route, 403, job | {"layers": [{"image": "/etc/hostname"}]})
         call("POST", route, 413, b" " * 3000)
         call("POST", route, 422, {"sise": 1, "fps": 0})
     running, other = (call("POST", "/v1/jobs", 202, slow, {"numbered": "true"}).json["id"] for _ in range(2))
-    call("POST", "/v1/jobs", 429, job)
+    for route in ("/v1/jobs", "/v1/frame", "/v1/check"):
+        call("POST", route, 429, job)
+    call("GET", drawn, 429, **card)
+    call("POST", filled, 429, {}, **card)
     call("GET", "/v1/jobs/{id}/files/{n}", 409, id=running, n=899999)
     call("POST", "/v1/jobs/{id}/cancel", 200, id=running)
     call("DELETE", "/v1/jobs/{id}", 204, id=other)
@@ -65,6 +91,23 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
     call("GET", "/metrics", 200)
     promised = {(p, m, s) for p, item in SPEC["paths"].items() for m, op in item.items() for s in op["responses"]}
     assert seen == {entry for entry in promised if entry[2] != "default"}
+
+
+def test_the_spec_has_the_routes_and_the_parameters_of_the_code():
+    source = (ROOT / "Sources/FlipService/Routes/API.swift").read_text()
+    frame = re.search(r"frameParameters = (.+)", source)[1]
+    coded = {
+        (method, path): set(re.findall(r'"(\w+)"', rest.replace("frameParameters", frame)))
+        for method, path, rest in re.findall(r'Route\("(\w+)", "(.+?)"(.*?)\) \{', source)
+    }
+    promised = {}
+    for path, item in SPEC["paths"].items():
+        for method, operation in item.items():
+            names = {each["name"] for each in map(resolve, operation.get("parameters", [])) if each["in"] == "query"}
+            # The route of a template's file judges its parameters itself.
+            route = (method.upper().replace("HEAD", "GET"), re.sub(r"\{[^/]+\}", "*", path))
+            promised[route] = set() if "values" in names else names
+    assert coded == promised
 
 
 def test_the_spec_and_the_manual_list_every_code():

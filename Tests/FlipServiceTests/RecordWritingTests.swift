@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipProtocol
 import Testing
 
@@ -11,6 +12,11 @@ import Testing
     record.status.outputs.append(record.status.outputs[0])
     record.status.fps = 29.97
     record.status.seconds = 0.001
+    record.status.duration = 0.7
+    record.status.createdAt = "2026-01-31T09:30:00.250Z"
+    record.status.startedAt = "2026-01-31T09:30:01.250Z"
+    record.status.endedAt = "2026-01-31T09:30:02.250Z"
+    record.terms.template = TemplateScope(folder: "/srv/templates", chosenNames: ["é.png"])
     record.status.warnings = ["\"é\" \\ /\n"]
     record.terms.laterOutputs = [JobRecord.Files(firstNumber: 7, hasSeparateFiles: false)]
     record.progress = JobRecord.Progress(stamps: ["1:2"], runs: [0..<2, 5..<6])

@@ -36,18 +36,17 @@ extension HTTPRequest {
     return response
   }
 
-  /// A file, or the part of it that the request asks for. `body` gives a range of its bytes.
-  func answer(withFileOf size: Int, type: String, tag: EntityTag, body: (Range<Int>) -> HTTPResponse.Body)
-    -> HTTPResponse
-  {
+  /// A file, or the part of it that the request asks for. `send` gives a response with a range of its bytes.
+  func answer(withFileOf size: Int, tag: EntityTag, send: (Range<Int>) -> HTTPResponse) -> HTTPResponse {
     // A client that holds a part of another version needs the whole file.
     let takesPart = method == "GET" && headers["if-range"] ?? tag.text == tag.text
     var response: HTTPResponse
     switch ByteRange(header: takesPart ? headers["range"] : nil, size: size) {
     case .whole:
-      response = HTTPResponse(type: type, body(0..<size))
+      response = send(0..<size)
     case .part(let range):
-      response = HTTPResponse(status: HTTPResponse.partialContent, type: type, body(range))
+      response = send(range)
+      response.status = HTTPResponse.partialContent
       response.headers["Content-Range"] = "bytes \(range.lowerBound)-\(range.upperBound - 1)/\(size)"
     case .pastTheEnd:
       response = HTTPResponse(Problem(.badRange, "the file has \(size) bytes; ask for a range that begins in it"))

@@ -46,7 +46,8 @@ struct PictureOutput {
 
   /// The filled job with this output, read and planned. Its problems point into the template.
   func submission(of filled: FilledTemplate, base: String, limits: Limits) throws(Problem) -> Submission {
-    let outputs = filled.document.outputEntries
+    // A sheet's cells are small on purpose, so it is no model for a file of the template.
+    let outputs = filled.document.outputEntries.filter { model == .first || $0.json["columns"] == nil }
     let twin = model == .sameFormat ? outputs.first { isOfSameFormat($0.json) } : nil
     let lender = twin ?? outputs.first
     var document = filled.document
@@ -64,9 +65,8 @@ struct PictureOutput {
     }
   }
 
-  /// A sheet is no model for a frame, since its cells are small on purpose.
   private func isOfSameFormat(_ output: JSON) -> Bool {
-    output["format"]?.text.flatMap(FileFormat.init(named:))?.codec == format.codec && output["columns"] == nil
+    output["format"]?.text.flatMap(FileFormat.init(named:))?.codec == format.codec
   }
 
   private func json(like own: JSON, isTwin: Bool) -> JSON {

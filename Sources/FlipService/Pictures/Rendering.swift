@@ -6,13 +6,16 @@ import Posix
 /// A picture that was drawn to be an answer, and is stored nowhere.
 struct Rendering: Sendable {
   let file: HeldFile
+  let format: FileFormat
   let status: JobStatus
 
-  /// Adds the headers that tell of the picture.
-  func describe(in response: inout HTTPResponse) {
+  /// A range of the picture's bytes, with the headers that tell of it.
+  func response(with range: Range<Int>) -> HTTPResponse {
+    var response = HTTPResponse(type: format.mediaType, .countedFile(CountedFile(file, range: range)))
     response.headers["Flipd-Width"] = "\(status.width)"
     response.headers["Flipd-Height"] = "\(status.height)"
     response.warnings = status.warnings
+    return response
   }
 }
 
@@ -47,7 +50,7 @@ extension API {
           try allowance.store(file.status().size)
         }
       guard status.state == .done else { throw status.error ?? Problem.stopping }
-      return Rendering(file: try HeldFile(file, within: allowance), status: status)
+      return Rendering(file: try HeldFile(file, within: allowance), format: plan.format, status: status)
     }
   }
 

@@ -40,10 +40,7 @@ extension API {
         try draw(for: call.owner, while: { !call.request.socket.hasHungUp }, read: submission)
       }
     }
-    let body = CountedFile(rendering.file, range: 0..<rendering.file.size)
-    var response = HTTPResponse(type: output.format.mediaType, .countedFile(body))
-    rendering.describe(in: &response)
-    return response
+    return rendering.response(with: 0..<rendering.file.size)
   }
 
   private func frameOutput(for call: Call) throws -> PictureOutput {

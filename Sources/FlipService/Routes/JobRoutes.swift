@@ -141,9 +141,11 @@ extension API {
     let tag = EntityTag(of: [record.id, state.stamp])
     if let response = call.request.notModified(tag, body: .file(file)) { return response }
     let type = FileFormat(named: output.format)?.mediaType ?? "application/octet-stream"
-    var response = call.request.answer(withFileOf: state.size, type: type, tag: tag) { .file(file, $0) }
-    response.warnings = status.warnings
-    response.headers["Flipd-Number"] = "\(found.number)"
-    return response
+    return call.request.answer(withFileOf: state.size, tag: tag) { range in
+      var response = HTTPResponse(type: type, .file(file, range))
+      response.headers["Flipd-Number"] = "\(found.number)"
+      response.warnings = status.warnings
+      return response
+    }
   }
 }

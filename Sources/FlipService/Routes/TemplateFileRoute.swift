@@ -94,12 +94,7 @@ extension API {
       if request.output.time != nil { return try queue.intake.drawingFrame(for: call.owner, render) }
       return try queue.intake.drawingAnimation(of: needs.work, for: call.owner, render)
     }
-    var response = call.request.answer(withFileOf: rendering.file.size, type: request.output.format.mediaType, tag: tag)
-    {
-      .countedFile(CountedFile(rendering.file, range: $0))
-    }
-    rendering.describe(in: &response)
-    return response
+    return call.request.answer(withFileOf: rendering.file.size, tag: tag, send: rendering.response)
   }
 
   /// The job itself is dropped, so that requests that wait for their turn take no memory.

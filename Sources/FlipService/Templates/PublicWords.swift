@@ -25,6 +25,7 @@ struct PublicWords {
       Log.error("a template's file was not drawn: \(problem)")
       return Problem(problem.code, "the file could not be drawn; the daemon's log says why")
     }
+    if problem.code == .unavailable { return Problem(.unavailable, "the daemon cannot draw now; ask again") }
     let entries = problem.entries.map { entry in
       var shown = entry
       shown.detail = text(entry.detail)
