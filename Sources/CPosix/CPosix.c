@@ -22,6 +22,7 @@ const int FLIPD_AT_EMPTY_PATH = AT_EMPTY_PATH;
 int flipd_memfd(const char *name) { return memfd_create(name, MFD_CLOEXEC); }
 int flipd_eventfd(void) { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); }
 int flipd_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
+int flipd_resize_pipe(int fd, int bytes) { return fcntl(fd, F_SETPIPE_SZ, bytes); }
 int flipd_syncfs(int fd) { return syncfs(fd); }
 int flipd_reserve(int fd, off_t length) { return fallocate(fd, 0, 0, length); }
 

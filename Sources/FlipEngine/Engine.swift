@@ -128,11 +128,13 @@ package final class Engine: Sendable {
     -> JobStatus
   {
     let began = Host.now
-    let state = Monitor((status: order.job.status(id: order.id), done: RangeSet<Int>()))
+    var first = order.job.status(id: order.id)
+    first.createdAt = Timestamp.now
+    let state = Monitor((status: first, done: RangeSet<Int>()))
     let run = enrol(order) { event in
       let framesDone = state.locked { state in
         switch event {
-        case .started: break
+        case .started: state.status.startedAt = state.status.startedAt ?? Timestamp.now
         case .drew(let frames, _, _):
           state.done.insert(contentsOf: frames)
           state.status.framesDone = state.done.count
@@ -146,6 +148,7 @@ package final class Engine: Sendable {
     finish(run)
     var status = state.value.status
     status.note(seconds: Host.now - began)
+    status.endedAt = Timestamp.now
     return status
   }
 

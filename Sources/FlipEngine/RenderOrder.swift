@@ -37,6 +37,7 @@ package struct RenderOrder: Sendable {
 
   /// Nil when it costs little to have the job open.
   func family(numbered number: Int) -> Scheduler.Family? {
+    // A clip counts by one frame. Its decoder is as slow to start as a photo is to decode.
     let imagePixels = job.imageSizes.reduce(0) { $0 + $1.x * $1.y }
     let hasLargeImages = imagePixels > Self.largeImagePixels
     guard !isUrgent, hasLargeImages || job.outputs.contains(where: \.plan.needsEncoder) else { return nil }

@@ -1,4 +1,4 @@
-/// Something that can be had as a pyramid of bitmaps: part of an image, or a text.
+/// Something that can be had as a pyramid of bitmaps: part of an image or of a clip's frame, or a text.
 ///
 /// A pixel of level `n` covers exactly 2ⁿ × 2ⁿ pixels of level 0, counted from the top left.
 package protocol Picture: AnyObject {
@@ -9,6 +9,8 @@ package protocol Picture: AnyObject {
   var isOpaque: Bool { get }
   /// Whether each level is drawn from outlines. Such a picture has levels below 0.
   var isVector: Bool { get }
+  /// Whether it is a frame of a clip, which is of no use once it is out of view.
+  var isFleeting: Bool { get }
   /// The lowest level that can be had.
   var finestLevel: Int { get }
 
@@ -19,6 +21,8 @@ package protocol Picture: AnyObject {
 }
 
 extension Picture {
+  package var isFleeting: Bool { false }
+
   /// The size of a level, which may be halved more often along one axis than the other.
   package func pixels(at level: SIMD2<Int>) -> SIMD2<Int> {
     SIMD2<Int>(pointwiseMax((size / level.powerOfTwo).rounded(.up), .one))

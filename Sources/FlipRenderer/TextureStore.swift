@@ -6,28 +6,44 @@ import FlipPlanner
 /// Each is a pure function of its key, so what happens to be kept never changes a frame.
 final class TextureStore {
   private let context: GLContext
-  private let cache: PictureCache
+  private let lasting: PictureCache
+  /// For the frames of clips. It keeps only what is in view, and they push no image out of the other.
+  private let fleeting: PictureCache
 
   init(context: GLContext) {
     self.context = context
     // Draws that are still queued hold on to their textures.
-    cache = PictureCache(afterUrgentDrop: context.finish)
+    lasting = PictureCache(afterUrgentDrop: context.finish)
+    fleeting = PictureCache(afterUrgentDrop: context.finish)
+    fleeting.budget.idle = 0
   }
 
   /// Keeps well inside what the process may use.
   func fit(memory: Int) {
     let divisors = Tuning.textureMemoryDivisors
-    cache.budget = (idle: min(Tuning.idleTextureBytes, memory / divisors.idle), all: memory / divisors.all)
+    lasting.budget = (idle: min(Tuning.idleTextureBytes, memory / divisors.idle), all: memory / divisors.all)
+    fleeting.budget.all = memory / divisors.idle
   }
 
-  func beginFrame(of plan: FramePlan) { cache.beginFrame { Set(plan.textures.map(\.picture.key)) } }
+  func beginFrame(of plan: FramePlan) {
+    let neededPictures = { Set(plan.textures.map(\.picture.key)) }
+    lasting.beginFrame(neededPictures: neededPictures)
+    fleeting.beginFrame(neededPictures: neededPictures)
+    fleeting.makeRoom(for: 0)
+  }
 
   /// Lets go of the plan.
-  func endFrame() { cache.endFrame() }
+  func endFrame() {
+    lasting.endFrame()
+    fleeting.endFrame()
+  }
+
+  private func cache(for picture: any Picture) -> PictureCache { picture.isFleeting ? fleeting : lasting }
 
   func texture(_ wanted: PictureTexture) throws -> Texture {
     let picture = wanted.picture
     let cut = wanted.cut
+    let cache = cache(for: picture)
     let key = PictureCache.Key(picture: picture.key, part: .texture(cut))
     if case .texture(let texture) = cache.use(key) {
       // The next variant will be made from the same level, which would be slow to decode again.
@@ -56,6 +72,7 @@ final class TextureStore {
 
   /// A level, which is decoded or else halved from a finer one.
   private func bitmap(_ level: SIMD2<Int>, of picture: any Picture) throws -> Bitmap {
+    let cache = cache(for: picture)
     let key = PictureCache.Key(picture: picture.key, part: .level(level))
     if case .bitmap(let bitmap) = cache.use(key) { return bitmap }
     let made: Bitmap

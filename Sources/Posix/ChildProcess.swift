@@ -30,8 +30,8 @@ package final class ChildProcess: Sendable {
 
   /// Places in /proc/PID/stat, counted from the field after the program's name.
   private enum StatField {
-    static let userTicks = 11
-    static let systemTicks = 12
+    /// In user and in system mode, of the process and then of its children that have ended.
+    static let ticks = 11...14
     static let residentPages = 21
   }
 
@@ -79,16 +79,40 @@ package final class ChildProcess: Sendable {
     }
   }
 
-  /// Resident memory in bytes, and the clock ticks that all of its threads have computed for.
-  package func usage() -> (memory: Int, ticks: Int) {
+  /// Resident memory in bytes, and the clock ticks that all of its threads, and its children that have ended, have
+  /// computed for.
+  package func usage() -> (memory: Int, ticks: Int) { Self.usage(of: id) }
+
+  /// The same, with the children that it has running. The libraries that they share do not count.
+  package func usageWithChildren() -> (memory: Int, ticks: Int) {
+    var total = usage()
+    for thread in (try? Folder(path: "/proc/\(id)/task").names()) ?? [] {
+      let children = Host.text(of: "/proc/\(id)/task/\(thread)/children") ?? ""
+      for child in children.split(separator: " ").compactMap({ Int32($0) }) {
+        total.memory += Self.privateMemory(of: child)
+        total.ticks += Self.usage(of: child).ticks
+      }
+    }
+    return total
+  }
+
+  /// The bytes of resident memory that it shares with no other process.
+  package var privateMemory: Int { Self.privateMemory(of: id) }
+
+  private static func usage(of id: Int32) -> (memory: Int, ticks: Int) {
     let line = Host.text(of: "/proc/\(id)/stat") ?? ""
     // The fields follow the program's name, which is in brackets and may hold spaces.
     let fields = line.split(separator: ")").last?.split(separator: " ") ?? []
     guard fields.count > StatField.residentPages else { return (0, 0) }
     func number(at field: Int) -> Int { Int(fields[field]) ?? 0 }
     let memory = number(at: StatField.residentPages) * Int(getpagesize())
-    let ticks = number(at: StatField.userTicks) + number(at: StatField.systemTicks)
-    return (memory, ticks)
+    return (memory, StatField.ticks.map(number).reduce(0, +))
+  }
+
+  private static func privateMemory(of id: Int32) -> Int {
+    // The line starts with the pages that are mapped, resident and shared.
+    let pages = (Host.text(of: "/proc/\(id)/statm") ?? "").split(separator: " ").compactMap { Int($0) }
+    return pages.count > 2 ? (pages[1] - pages[2]) * Int(getpagesize()) : 0
   }
 
   /// Runs a program to its end and returns what it printed.

@@ -10,6 +10,7 @@ package final class Descriptor: Sendable {
   private static let newFileMode: mode_t = 0o666
   private static let readingChunk = 64 << 10
   private static let copyingChunk = 128 << 10
+  private static let widePipeBytes: Int32 = 1 << 20
   /// The timeout with which `poll` waits for ever.
   private static let noTimeout: Int32 = -1
   private static let longestTimeoutMilliseconds = 1e9
@@ -62,6 +63,9 @@ package final class Descriptor: Sendable {
     try call { flipd_pipe(&ends) }
     return (Descriptor(owning: ends[0]), Descriptor(owning: ends[1]))
   }
+
+  /// Lets a pipe hold as much as Linux allows any user, so that large frames pass in few steps. It is only a hint.
+  package func widenPipe() { _ = flipd_resize_pipe(raw, Self.widePipeBytes) }
 
   /// A copy of the descriptor for a C library that will close it.
   package func duplicateRaw() throws -> Int32 { try call { fcntl(raw, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) } }

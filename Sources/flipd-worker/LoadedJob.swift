@@ -9,22 +9,8 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// A job that a worker can draw, and the library of its images, texts and shaders.
+/// A job that a worker can draw, and the library of its images, clips, texts and shaders.
 final class LoadedJob: AssetLibrary {
-  /// One of the job's assets, with what its probe found.
-  private struct Input {
-    let asset: Asset
-    let pointer: String
-    let location: Location
-    let info: AssetInfo
-
-    func explain(_ error: any Error) -> Problem { Problem(error, reading: asset, at: location, pointer: pointer) }
-
-    func open<Result>(_ body: (AssetFile) throws -> Result) throws -> Result {
-      do { return try body(AssetFile(location, stamp: info.stamp)) } catch { throw explain(error) }
-    }
-  }
-
   private struct Pair<First: Hashable, Second: Hashable>: Hashable {
     let first: First
     let second: Second
@@ -35,6 +21,7 @@ final class LoadedJob: AssetLibrary {
   let file: Descriptor?
   /// For a transparent GIF, once its first piece has made it.
   var commonPalette: GIFPalette?
+  let clips: ClipPlayer
   private let timeline: Timeline
   private let shutterSeconds: Double
   /// Kept only where a shared space may have to be named in a message.
@@ -52,25 +39,24 @@ final class LoadedJob: AssetLibrary {
     self.plan = plan
     self.file = file
     self.fonts = fonts
-    timeline = Timeline(job, imageSizes: setup.assets.map(\.size))
+    clips = ClipPlayer(limits: setup.limits)
+    timeline = setup.timeline(of: job)
     shutterSeconds = job.shutterSeconds
     jobWithSpaces = setup.hasSharedSpaces ? job : nil
-    inputs = zip(job.assets, zip(setup.locations, setup.assets)).map { use, found in
-      let (location, info) = found
-      return Input(asset: use.asset, pointer: use.pointer, location: location ?? job.carried(use.asset), info: info)
-    }
+    inputs = setup.inputs(of: job)
     indices = Dictionary(uniqueKeysWithValues: zip(inputs.map(\.asset), inputs.indices))
   }
 
   /// Lays a frame out for the renderer.
   func displayList(ofFrame index: Int) throws -> DisplayList {
     texts.beginFrame()
+    clips.beginFrame()
     let time = plan.frames.time(of: index)
     do {
       return try displayList(of: timeline, at: time)
     } catch let error as TooManyCuts {
       let space = jobWithSpaces?.firstSharedSpace { job in
-        (try? displayList(of: Timeline(job, imageSizes: setup.assets.map(\.size)), at: time)) == nil
+        (try? displayList(of: setup.timeline(of: job), at: time)) == nil
       }
       let name = space?.id.map { "the layer " + Suggestion.quote($0) } ?? "this layer"
       let what = "in frame \(plan.frames.firstNumber + index), \(name)'s \(error)"
@@ -94,6 +80,14 @@ final class LoadedJob: AssetLibrary {
     let picture = ImagePicture(input.info, at: input.location, region: region, explain: input.explain)
     images[key] = picture
     return picture
+  }
+
+  func picture(asset: Int, region: Rect, at moment: ClipMoment) throws -> any Picture {
+    let input = inputs[asset]
+    guard let clip = Clip(input.info, open: input.file) else {
+      throw Problem(.internalError, "a clip was not examined", pointer: input.pointer)
+    }
+    return clips.picture(of: clip, asset: asset, at: moment, region: region, explain: input.explain)
   }
 
   func picture(of text: Text, in box: SIMD2<Double>) throws -> (picture: any Picture, frame: Rect)? {
@@ -149,10 +143,15 @@ extension JobSetup {
   /// The job that flipd has checked already, with the one output that is to be drawn.
   func read(_ text: [UInt8]) throws -> (job: Job, plan: RenderPlan) {
     let whole = try Job(Job.document(text, limits: Self.noLimits), limits: Self.noLimits)
-    let asked = try RenderPlan(whole, output: output, limits: Self.noLimits, numbered: numbered)
+    let asked = try RenderPlan(
+      whole, output: output, limits: Self.noLimits, numbered: numbered, recordings: recordings(of: whole))
     let plan = reduction.map(asked.reduced) ?? asked
     var job = whole.keeping(output: output)
     job.pixelRatio = plan.scale
     return (job, plan)
+  }
+
+  fileprivate func timeline(of job: Job) -> Timeline {
+    Timeline(job, imageSizes: assets.map(\.size), recordings: recordings(of: job))
   }
 }

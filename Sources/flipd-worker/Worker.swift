@@ -21,6 +21,8 @@ final class Worker {
   private static let listenSeconds = 0.002
   /// After this long without work, the worker gives back the memory of its frames.
   private static let idleSeconds = 10.0
+  /// The clips of jobs that are not being drawn may keep one part in this many of `workerMemory`.
+  private static let waitingClipsDivisor = 4
 
   init(_ channel: Channel<Reply, Request>) throws {
     self.channel = channel
@@ -72,11 +74,21 @@ final class Worker {
     guard let job = try jobs[number]?.get() else {
       throw Problem(.internalError, "a worker was asked for a job that it lacks")
     }
+    if job.setup.hasClips { closeClips(toMakeRoomFor: number, limits: job.setup.limits) }
     let surface = surfaces.take(for: job.plan, of: number)
     if case .pieces = job.setup.target {
       try encodePiece(frames, of: job, on: surface)
     } else {
       try write(frames, of: job, on: surface)
+    }
+  }
+
+  /// Jobs that take turns on a worker keep their decoders, as far as memory allows.
+  private func closeClips(toMakeRoomFor number: Int, limits: Limits) {
+    var room = limits.count(.workerMemory) / Self.waitingClipsDivisor
+    for case (let other, .success(let job)) in jobs.sorted(by: { $0.key < $1.key }) where other != number {
+      let memory = job.clips.memory
+      if memory > room { job.clips.close() } else { room -= memory }
     }
   }
 

@@ -18,6 +18,7 @@ Thread { [channel, role] in
     switch role {
     case .draw, .drawWarm: try Worker(channel).serve(warmingUp: role == .drawWarm)
     case .encode: try makeSheet(channel)
+    case .mix: try mixSound(channel)
     }
     Host.exit(0)
   } catch {

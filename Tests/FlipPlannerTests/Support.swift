@@ -62,6 +62,8 @@ final class Studio: AssetLibrary {
     return try #require(try next(at: time))
   }
 
+  func picture(asset: Int, region: Rect, at moment: ClipMoment) -> any Picture { picture(asset: asset, region: region) }
+
   func picture(asset: Int, region: Rect) -> any Picture {
     OutlinePicture(paths[asset], size: region.size, isVector: paths[asset].hasSuffix(".svg"))
   }

@@ -43,8 +43,15 @@ import Testing
   @Test func everyFieldOfASetupIsPacked() throws {
     let setup = try fullSetup()
     #expect(Mirror(reflecting: setup).children.count == 10)
-    #expect(Mirror(reflecting: setup.assets[0]).children.count == 6)
+    #expect(Mirror(reflecting: setup.assets[0]).children.count == 7)
     #expect(Mirror(reflecting: Self.rules).children.count == 2)
+    try expectArrival(of: setup)
+  }
+
+  @Test func aSetupWithAClipArrives() throws {
+    var setup = try fullSetup()
+    setup.assets[0].media = MediaInfo(seconds: 0.1)
+    setup.assets[0].media?.frames = FrameTimes(stamps: [0, 33, 67], secondsPerStamp: 0.001)
     try expectArrival(of: setup)
   }
 

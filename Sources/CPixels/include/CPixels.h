@@ -1,5 +1,6 @@
 // Row kernels. Unless a name says otherwise, a pixel is premultiplied B, G, R, A: llvmpipe's fast format.
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -7,6 +8,17 @@ void flipd_from_rgb(const uint8_t *source, uint8_t *target, size_t count);
 void flipd_from_straight_rgba(const uint8_t *source, uint8_t *target, size_t count);
 void flipd_to_rgb(const uint8_t *source, uint8_t *target, size_t count);
 void flipd_to_straight_rgba(const uint8_t *source, uint8_t *target, size_t count);
+
+enum { FLIPD_PLANE_WEIGHT_BITS = 13 };
+
+/// How planes of Y, U and V stand for colours. The weights are in units of 2^-FLIPD_PLANE_WEIGHT_BITS.
+typedef struct {
+  int16_t black, luma, red_from_v, green_from_u, green_from_v, blue_from_u;
+  bool has_chroma_on_left;
+} flipd_plane_coding;
+
+/// Converts a whole frame of 4:2:0, whose sides are even and whose planes follow one another.
+void flipd_from_planes(const uint8_t *planes, size_t width, size_t height, flipd_plane_coding coding, uint8_t *target);
 
 /// Makes each of `height` rows of `width` pixels a column.
 void flipd_transpose(const uint8_t *source, size_t width, size_t height, uint8_t *target);

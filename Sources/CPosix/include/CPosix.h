@@ -11,6 +11,7 @@ extern const int FLIPD_AT_EMPTY_PATH;
 int flipd_memfd(const char *name);
 int flipd_eventfd(void);
 int flipd_pipe(int ends[2]);
+int flipd_resize_pipe(int fd, int bytes);
 int flipd_syncfs(int fd);
 /// Allocates a file's first `length` bytes on its disk.
 int flipd_reserve(int fd, off_t length);

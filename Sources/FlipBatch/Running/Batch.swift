@@ -108,7 +108,7 @@ package final class Batch: Sendable {
     do {
       let job = try Job(item.document.get(), limits: options.limits)
       let planned = try PlannedJob(
-        job, base: item.base, otherInputs: source.inputs + item.inputs, limits: options.limits)
+        job, base: item.base, otherInputs: source.inputs + item.inputs, limits: options.limits, ruler: claims.ruler)
       try claims.check(planned, at: index)
       let recordFolder = item.recordFolder ?? planned.outputs[0].pattern.folder
       let outcome = try bringUpToDate(planned, recordFolder: recordFolder)

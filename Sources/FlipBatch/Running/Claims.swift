@@ -5,6 +5,8 @@ import FlipScene
 
 /// Which files a batch's jobs read and write. It covers all rows, so that every shard comes to the same verdict.
 package struct Claims: Sendable {
+  /// Tells how many files a job writes that lasts as long as its clips.
+  let ruler: ClipRuler
   private let source: any JobSource
   /// For each job with an output that is taken: that output, the path, and the earlier job that has it.
   private var clashes: [Int: (pattern: PathPattern, path: String, owner: Int)] = [:]
@@ -13,8 +15,9 @@ package struct Claims: Sendable {
 
   package init(of source: any JobSource, limits: Limits) {
     self.source = source
+    ruler = ClipRuler(limits: limits)
     var owners: [Digest: Int] = [:]
-    var overlaps = Overlaps(in: source, limits: limits)
+    var overlaps = Overlaps(in: source, limits: limits, ruler: ruler)
     for index in 0..<source.count {
       let files = source.files(at: index)
       for path in files.inputs { inputs.add(path, readBy: index) }

@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipScene
 
 /// Finds jobs whose paths differ and still meet in a file, as `%d.png` and `1.png` do.
@@ -7,14 +8,16 @@ import FlipScene
 struct Overlaps {
   private let source: any JobSource
   private let limits: Limits
+  private let ruler: ClipRuler
   /// The jobs that have a numbered output, by a hash of what stands before and after the number.
   private var numbered: [Int: [Int]] = [:]
   /// The outputs of the jobs that have been planned, by index.
   private var knownOutputs: [Int: [OutputFiles]] = [:]
 
-  init(in source: any JobSource, limits: Limits) {
+  init(in source: any JobSource, limits: Limits, ruler: ClipRuler) {
     self.source = source
     self.limits = limits
+    self.ruler = ruler
   }
 
   /// Notes an output of the job at `index`.
@@ -69,7 +72,7 @@ struct Overlaps {
     if let known = knownOutputs[index] { return known }
     let item = source.item(at: index)
     let planned = try? PlannedJob(
-      Job(item.document.get(), limits: limits), base: item.base, otherInputs: [], limits: limits)
+      Job(item.document.get(), limits: limits), base: item.base, otherInputs: [], limits: limits, ruler: ruler)
     let outputs = (planned?.outputs ?? []).map { OutputFiles($0.pattern, of: $0.plan) }
     knownOutputs[index] = outputs
     return outputs

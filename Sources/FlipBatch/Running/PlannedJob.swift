@@ -25,12 +25,14 @@ package struct PlannedJob: Sendable {
   /// Files beside the job's own that its outputs must not replace.
   let otherInputs: [String]
 
-  init(_ job: Job, base: String, otherInputs: [String], limits: Limits) throws {
+  /// `ruler` is needed unless the outputs say how many frames they have.
+  init(_ job: Job, base: String, otherInputs: [String], limits: Limits, ruler: ClipRuler? = nil) throws {
     self.job = job
     self.limits = limits
     self.base = base
     self.otherInputs = otherInputs
-    outputs = try job.plans(limits: limits).map { plan in
+    let plans = try job.plans(limits: limits)
+    outputs = try (ruler?.completing(plans, of: job, base: base) ?? plans).map { plan in
       guard let pattern = plan.pattern else { throw plan.blame(.noOutput) }
       return Target(plan: plan, pattern: pattern.anchored(in: base))
     }

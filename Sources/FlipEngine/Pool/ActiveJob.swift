@@ -48,6 +48,7 @@ struct ActiveJob: Sendable {
     demand.window = sink.window
     demand.pieceLength = plan.pieceLength
     demand.hasEncoder = plan.needsEncoder
+    demand.keepsToStretches = work.setup.hasClips && sink.window == nil
     demand.isUrgent = work.isUrgent
     demand.family = family
     demand.user = work.user

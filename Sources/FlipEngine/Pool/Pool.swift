@@ -140,6 +140,7 @@ struct Pool {
     scheduler.remove(number)
     for index in workers.indices where workers[index].loaded.contains(number) {
       workers[index].loaded.removeAll { $0 == number }
+      workers[index].nextFrames[number] = nil
       actions.append(.send(.forget(job: number), worker: workers[index].number))
     }
     actions.append(.finishJob(number, job.outcome ?? .done))
@@ -188,6 +189,7 @@ struct Pool {
   private mutating func assign(_ run: Scheduler.Run, of job: JobState, toWorkerAt index: Int) {
     if let family = job.demand.family, family.hasLargeImages { workers[index].house(family.number, at: now) }
     load(job: run.job, intoWorkerAt: index)
+    if job.demand.keepsToStretches { workers[index].nextFrames[run.job] = run.frames.upperBound }
     workers[index].begin(.drawing(run), for: job.demand.user, at: now)
     actions.append(.send(.run(job: run.job, frames: run.frames), worker: workers[index].number))
     guard !job.hasBegun else { return }
@@ -202,6 +204,7 @@ struct Pool {
     } else {
       if workers[index].loaded.count >= Self.mostLoadedJobs {
         let oldest = workers[index].loaded.removeFirst()
+        workers[index].nextFrames[oldest] = nil
         actions.append(.send(.forget(job: oldest), worker: worker))
       }
       actions.append(.sendJob(number, worker: worker))
@@ -254,6 +257,7 @@ struct Pool {
       workers[index].isDecoding = false
       vitals.framesDrawn += drawn.count
       if isLast {
+        workers[index].nextFrames[run.job]? -= run.frames.count
         scheduler.putBack(run)
         workers[index].begin(.idle, at: now)
       } else {

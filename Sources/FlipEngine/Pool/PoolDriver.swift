@@ -66,8 +66,10 @@ final class PoolDriver {
 
   private func lookAtWorkers() {
     lastLook = Host.now
+    let mayHaveDecoders = !probes.isEmpty || jobs.values.contains(where: \.work.setup.hasClips)
     for number in pool.busyWorkers {
-      if let worker = workers[number] { tell(.workerMeasured(number, Watchdog.Usage(of: worker.process))) }
+      guard let worker = workers[number] else { continue }
+      tell(.workerMeasured(number, Watchdog.Usage(of: worker.process, withDecoders: mayHaveDecoders)))
     }
   }
 

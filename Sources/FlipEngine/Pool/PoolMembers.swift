@@ -59,6 +59,8 @@ extension Pool {
     var watchdog: Watchdog
     /// The jobs that it holds, the most recently used last.
     var loaded: [Int] = []
+    /// For each of those that keeps to stretches, the frame after the last that it was given.
+    var nextFrames: [Int: Int] = [:]
     /// Whether it has asked to be replaced once it is idle.
     var isWorn = false
     /// Why it cannot start.
@@ -81,6 +83,7 @@ extension Pool {
       var seat = Scheduler.Seat()
       seat.user = user
       seat.lastJob = loaded.last
+      seat.nextFrames = nextFrames
       seat.tenant = tenant.map { ($0.family, now - $0.since) }
       return seat
     }

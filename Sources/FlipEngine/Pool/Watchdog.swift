@@ -88,8 +88,9 @@ struct Watchdog {
 }
 
 extension Watchdog.Usage {
-  init(of process: ChildProcess) {
-    let usage = process.usage()
+  /// `withDecoders` counts in the ffmpeg programs that a worker has started.
+  init(of process: ChildProcess, withDecoders: Bool = false) {
+    let usage = withDecoders ? process.usageWithChildren() : process.usage()
     self.init(memory: usage.memory, ticks: usage.ticks)
   }
 }

@@ -4,7 +4,7 @@ import FlipWire
 import Posix
 import Synchronization
 
-/// Finds a job's images, fonts and shaders, and has a worker look at those that none has seen in their present state.
+/// Finds a job's files, and has a worker look at those that none has seen in their present state.
 final class AssetCheck: Sendable {
   /// What a finding holds for.
   private struct Key: Hashable {
@@ -14,6 +14,8 @@ final class AssetCheck: Sendable {
   }
 
   private static let mostRemembered = 4096
+  /// A clip's finding has a number for each frame.
+  private static let mostRememberedFrames = 2_000_000
   private static let mostProblems = 100
 
   private let engine: Engine
@@ -93,7 +95,8 @@ final class AssetCheck: Sendable {
 
   private func remember(_ info: AssetInfo, of kind: Asset.Kind, isThorough: Bool) {
     known.withLock { known in
-      if known.count >= Self.mostRemembered { known = [:] }
+      let frames = info.media == nil ? 0 : known.values.reduce(0) { $0 + ($1.media?.frames?.count ?? 0) }
+      if known.count >= Self.mostRemembered || frames >= Self.mostRememberedFrames { known = [:] }
       known[Key(kind: kind, isThorough: isThorough, stamp: info.stamp)] = info
     }
   }

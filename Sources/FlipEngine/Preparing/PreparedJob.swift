@@ -22,6 +22,8 @@ package struct PreparedJob: Sendable {
   /// There is at least one.
   package let outputs: [PreparedOutput]
   package var warnings: [String]
+  /// How long the job lasts, whichever of its frames the outputs show.
+  let duration: Seconds
   let setup: JobSetup
   let rules: PathRules
   let user: UInt32
@@ -30,6 +32,8 @@ package struct PreparedJob: Sendable {
   package var inputStamps: [String] { setup.assets.map(\.stamp) }
   /// The size in pixels of each of the job's `assets`.
   package var imageSizes: [SIMD2<Double>] { setup.assets.map(\.size) }
+  /// The length of each of the job's `assets`, and whether it has sound. Nil for one that is no clip or sound.
+  package var recordings: [Recording?] { setup.assets.map(\.media?.recording) }
 
   /// Whether each output's first file is new. Replacing a file takes a temporary name.
   package var replacesNothing: Bool {

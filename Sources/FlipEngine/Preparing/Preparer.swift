@@ -62,13 +62,20 @@ package final class Preparer: Sendable {
   }
 
   private func prepare(_ job: Job, from submission: Submission, depth: Depth) throws -> PreparedJob {
-    let plans = try submission.checked?.plans ?? job.plans(limits: limits, numbered: submission.numbered)
-    let outputs = plans.map { PreparedOutput($0, base: submission.base) }
-    try OutputCheck.checkDistinct(outputs)
+    var plans = try submission.checked?.plans ?? job.plans(limits: limits, numbered: submission.numbered)
+    var outputs = try distinctOutputs(plans, base: submission.base)
     var setup = JobSetup(limits: limits, numbered: plans[0].layout == .separate)
-    var warnings = plans.flatMap(\.warnings) + job.warningsOfIdleLooks
     for plan in plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
-    warnings += try assets.examine(job, from: submission, isThorough: depth == .thorough, into: &setup)
+    var assetWarnings = try assets.examine(job, from: submission, isThorough: depth == .thorough, into: &setup)
+    let recordings = setup.recordings(of: job)
+    if setup.hasMedia {
+      // Only now is it known how long the job lasts, and what sound it has.
+      try job.checkTrims(against: recordings)
+      plans = try job.plans(limits: limits, numbered: plans.map { $0.layout == .separate }, recordings: recordings)
+      outputs = try distinctOutputs(plans, base: submission.base)
+      assetWarnings += job.warningsOfUnheardSounds(in: plans, recordings: recordings)
+    }
+    var warnings = plans.flatMap(\.warnings) + job.warningsOfIdleLooks + assetWarnings
     let texts = TextCheck(job, plans: plans, setup: setup)
     warnings += try texts.warnings { try engine.probe($0, for: submission.user) }
     try checkSpaces(of: job, from: submission, setup: &setup)
@@ -79,8 +86,22 @@ package final class Preparer: Sendable {
       }
     }
     return PreparedJob(
-      text: submission.text, outputs: outputs, warnings: warnings, setup: setup, rules: access.files,
+      text: submission.text, outputs: outputs, warnings: warnings, duration: job.length(with: recordings), setup: setup,
+      rules: access.files,
       user: submission.user)
+  }
+
+  private func distinctOutputs(_ plans: [RenderPlan], base: String) throws -> [PreparedOutput] {
+    let outputs = plans.map { PreparedOutput($0, base: base) }
+    try OutputCheck.checkDistinct(outputs)
+    return outputs
+  }
+
+  /// Has a worker look at a job's files, and checks nothing else.
+  func recordings(of job: Job, base: String) throws -> Recordings {
+    var setup = JobSetup(limits: limits, numbered: false)
+    _ = try assets.examine(job, from: Submission(text: [], base: base), isThorough: false, into: &setup)
+    return setup.recordings(of: job)
   }
 
   /// Notes whether the job has shared spaces, and has a worker hold large ones against the limit `spaceCuts`.

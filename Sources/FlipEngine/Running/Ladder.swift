@@ -2,6 +2,7 @@ import FlipScene
 import Glibc
 
 /// Ever smaller settings for an output: first its quality, then an animation's frame rate, and then its size.
+/// A video's sound is first brought down to its share of the budget, and goes lower only when nothing else is left.
 ///
 /// A depth on the ladder is the logarithm of how many times smaller the file is expected to be.
 struct Ladder {
@@ -26,6 +27,9 @@ struct Ladder {
   private static let frameExponent = 0.9
   private static let videoFrameExponent = 0.3
   private static let sideExponent = 1.7
+  /// The share of a budget that sound may keep, and the power of its bit rate by which a whole file is taken to grow.
+  private static let soundShare = 0.3
+  private static let soundExponent = 0.5
 
   private let top: Reduction
   private var stages: [Stage] = []
@@ -33,6 +37,8 @@ struct Ladder {
   init(_ plan: RenderPlan) {
     top = Reduction(plan)
     let isVideo = plan.format.isVideo
+    let soundSteps = Self.soundSteps(of: plan)
+    if let soundSteps { addSoundStage(from: soundSteps.asked, to: soundSteps.share) }
     if plan.format.codec == .gif {
       let lossy = plan.lossy ?? RenderPlan.usualLossy
       add(depth: Double(Self.mostLossy - lossy) * Self.depthOfLossy) { reduction, share in
@@ -51,6 +57,21 @@ struct Ladder {
       }
     }
     addSizeStage()
+    if let soundSteps { addSoundStage(from: soundSteps.share, to: soundSteps.least) }
+  }
+
+  /// In kilobits a second. Nil for an output with no sound.
+  private static func soundSteps(of plan: RenderPlan) -> (asked: Int, share: Int, least: Int)? {
+    guard let sound = plan.sound, let budget = plan.maxBytes else { return nil }
+    let bytesInKilobit = 125.0
+    let seconds = sound.stretch.upperBound - sound.stretch.lowerBound
+    let share = min(Double(budget) * soundShare / bytesInKilobit / seconds, Double(sound.kilobits))
+    return (sound.kilobits, max(Int(share), sound.leastKilobits), sound.leastKilobits)
+  }
+
+  private mutating func addSoundStage(from start: Int, to end: Int) {
+    let ratio = Double(end) / Double(start)
+    add(depth: -log(ratio) * Self.soundExponent) { $0.kilobits = Self.shrunk(start, by: ratio, $1) }
   }
 
   /// A ladder that only makes the picture smaller, which it can do in the finest steps.

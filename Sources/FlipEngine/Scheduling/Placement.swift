@@ -16,6 +16,8 @@ extension Scheduler {
     package var user: UInt32?
     /// The job that it drew last, whose last frame it still has.
     package var lastJob: Int?
+    /// For each job that keeps to stretches, the frame at which its decoders stand once its run has ended.
+    package var nextFrames: [Int: Int] = [:]
     /// The family whose images fill its cache, and for how long they have.
     package var tenant: (family: Int, seconds: Double)?
 
@@ -72,15 +74,16 @@ extension Scheduler {
     }
 
     /// The index of an idle seat, or nil when the job has to wait.
-    func seat(for job: Int, of kin: Family?) -> Int? {
+    /// `continuing` are the seats that can go on with a stretch of it, and come first.
+    func seat(for job: Int, of kin: Family?, continuing: [Int]) -> Int? {
       let vacant = idle.first { tenant(of: seats[$0]) == nil }
-      let anySeat = idle.first { seats[$0].lastJob == job } ?? vacant ?? idle.first
+      let anySeat = continuing.first ?? idle.first { seats[$0].lastJob == job } ?? vacant ?? idle.first
       guard let number = kin?.number, let family = families[number] else { return anySeat }
       guard family.hasLargeImages else {
         let mayRun = family.hasStarted || mayStartEncoder(family)
         return mayRun ? anySeat : nil
       }
-      if let own = idle.first(where: { seats[$0].tenant?.family == number }) { return own }
+      if let own = (continuing + idle).first(where: { seats[$0].tenant?.family == number }) { return own }
       guard family.hasStarted || !mustWaitForDisplaced(family) else { return nil }
       return vacant ?? idle.first { mayTake(seats[$0], for: number, family) }
     }

@@ -18,6 +18,8 @@ package struct Scheduler {
     package var window: Int?
     /// Set when each run must be one whole piece of this many frames.
     package var pieceLength: Int?
+    /// Whether each worker should go on where it left off, for the sake of its decoders. It takes no window.
+    package var keepsToStretches = false
     /// Whether it goes ahead of its user's other jobs.
     package var isUrgent = false
     /// Whether a process outside the pool encodes its frames.
@@ -124,9 +126,9 @@ package struct Scheduler {
   /// The next run for one of the idle seats. Nil when there is none that they may take.
   package mutating func next(for seats: [Seat] = [Seat()]) -> Run? {
     let ready = entries.filter(\.value.isReady)
-    guard let (job, seat) = choose(among: ready, for: seats), let entry = entries[job] else { return nil }
+    guard let (job, seat, stretch) = choose(among: ready, for: seats), let entry = entries[job] else { return nil }
     let sharers = ready.count < workers ? workersFree(for: job, among: seats) : 1
-    let frames = nextFrames(of: entry, sharedAmong: sharers)
+    let frames = nextFrames(of: entry, in: stretch, sharedAmong: entry.demand.keepsToStretches ? 1 : sharers)
     let seconds = entry.secondsPerFrame * Double(frames.count)
     userShares.serve(entry.user, seconds: seconds, among: Set(ready.values.map(\.user)).count)
     if !entry.demand.isUrgent {
@@ -137,7 +139,8 @@ package struct Scheduler {
     return Run(job: job, frames: frames, seat: seat)
   }
 
-  private func choose(among ready: [Int: Entry], for seats: [Seat]) -> (job: Int, seat: Int)? {
+  /// The run is taken from the start of `stretch`.
+  private func choose(among ready: [Int: Entry], for seats: [Seat]) -> (job: Int, seat: Int, stretch: Range<Int>)? {
     var busy: [UInt32: Int] = [:]
     for case let user? in seats.map(\.user) { busy[user, default: 0] += 1 }
     let isFull = busy.values.reduce(0, +) >= workers
@@ -157,7 +160,12 @@ package struct Scheduler {
     }
     let placement = Placement(seats: seats, entries: entries.values, workers: workers)
     for rank in ranks.sorted() {
-      if let seat = placement.seat(for: rank.job, of: entries[rank.job]?.demand.family) { return (rank.job, seat) }
+      guard let entry = entries[rank.job] else { continue }
+      let stretches = entry.demand.keepsToStretches ? Stretches(job: rank.job, entry: entry, seats: seats) : nil
+      let continuing = stretches?.continuingSeats ?? []
+      guard let seat = placement.seat(for: rank.job, of: entry.demand.family, continuing: continuing) else { continue }
+      let stretch = if let stretches { stretches.frames(for: seat) } else { entry.pending.ranges.first }
+      if let stretch { return (rank.job, seat, stretch) }
     }
     return nil
   }
@@ -169,8 +177,7 @@ package struct Scheduler {
     return max(workers - elsewhere, 1)
   }
 
-  private func nextFrames(of entry: Entry, sharedAmong sharers: Int) -> Range<Int> {
-    guard let first = entry.pending.ranges.first else { return 0..<0 }
+  private func nextFrames(of entry: Entry, in first: Range<Int>, sharedAmong sharers: Int) -> Range<Int> {
     if let pieceLength = entry.demand.pieceLength { return first.prefix(pieceLength) }
     if first.lowerBound < entry.carefulUntil { return first.prefix(1) }
     // A window has room for two runs of each worker.

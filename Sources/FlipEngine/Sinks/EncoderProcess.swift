@@ -4,9 +4,11 @@ import FlipWire
 import Posix
 
 /// ffmpeg making a video, or a `flipd-worker` outside the pool making a sheet, of the frames that it is fed.
-/// Other threads touch only its `process`.
+/// Other threads call only `kill` and `usage`.
 final class EncoderProcess: @unchecked Sendable {
-  let process: ChildProcess
+  private let process: ChildProcess
+  /// Set for a video with sound.
+  private let mixer: MixerProcess?
   private(set) var input: Descriptor?
   /// ffmpeg's standard error, or the worker's socket.
   private let complaints: Descriptor
@@ -31,8 +33,19 @@ final class EncoderProcess: @unchecked Sendable {
       complaints = try .memoryFile()
       let threads = VideoEncoder.threadCount(for: work.plan, workers: workers, limits: work.setup.limits)
       let arguments = VideoEncoder.arguments(for: work.plan, canSeek: draft.canSeek, threads: threads)
-      process = try ChildProcess(VideoEncoder.program(), arguments, descriptors: [reading, draft.file, complaints])
+      let samples = work.plan.sound == nil ? nil : try Descriptor.pipe()
+      let descriptors = [reading, draft.file, complaints] + (samples.map { [$0.reading] } ?? [])
+      let ffmpeg = try ChildProcess(VideoEncoder.program(), arguments, descriptors: descriptors)
+      do {
+        mixer = try samples.map { try MixerProcess(work, writingTo: $0.writing) }
+      } catch {
+        ffmpeg.kill()
+        ffmpeg.wait()
+        throw error
+      }
+      process = ffmpeg
     } else {
+      mixer = nil
       let (own, theirs) = try UnixSocket.packetPair()
       try Channel<Request, Reply>(own).send(.encode(work.setup), body: work.text)
       process = try ChildProcess(
@@ -46,17 +59,39 @@ final class EncoderProcess: @unchecked Sendable {
     }
     // The scheduler can hold an encoder back only by feeding it less, so the kernel has to put the workers first.
     // Each further encoder of one user gets less, so that many together weigh little more than one.
-    if work.isInDaemon { process.lowerPriority(by: count * Self.priorityStep) }
+    guard work.isInDaemon else { return }
+    process.lowerPriority(by: count * Self.priorityStep)
+    mixer?.process.lowerPriority(by: count * Self.priorityStep)
   }
 
   deinit { Self.countsByUser.locked { $0[user, default: 0] -= 1 } }
 
+  /// What it uses, together with its mixer.
+  var usage: Watchdog.Usage {
+    let own = Watchdog.Usage(of: process)
+    guard let mixing = mixer.map({ Watchdog.Usage(of: $0.process, withDecoders: true) }) else { return own }
+    return Watchdog.Usage(memory: own.memory + mixing.memory, ticks: own.ticks + mixing.ticks)
+  }
+
+  func kill() {
+    process.kill()
+    mixer?.process.kill()
+  }
+
   /// Ends the input, waits, and throws what went wrong.
   func finish(killing: Bool) throws {
-    if killing { process.kill() }
+    if killing { kill() }
     input = nil
     let exit = process.wait()
+    // ffmpeg takes a mixer's failure for the sound's end, and a mixer fails when ffmpeg does.
+    if exit != .status(0) { mixer?.process.kill() }
+    let mixerFailure = mixer?.failure(on: outputName)
     if killing { return }
+    try check(exit)
+    if let mixerFailure { throw mixerFailure }
+  }
+
+  private func check(_ exit: ChildProcess.Exit) throws {
     let errorOutput = isVideo ? try complaints.read(upTo: Self.mostComplaintBytes, at: 0) : []
     let said = String(decoding: errorOutput, as: UTF8.self)
     // ffmpeg can report a failed write and still exit with 0. Its words are then the only sign.

@@ -89,14 +89,14 @@ final class OrderedSink: Sink {
     var watchdog = Watchdog(at: Host.now)
     var reportedSize = 0
     while state.wait(seconds: Self.lookSeconds, until: { $0.hasEnded ? () : nil }) == nil {
-      let usage = Watchdog.Usage(of: encoder.process)
+      let usage = encoder.usage
       let newTicks = usage.ticks - watchdog.ticks
       if newTicks > 0 { report(.computed(seconds: Double(newTicks) * ChildProcess.secondsPerTick)) }
       // An encoder may rightly wait for frames, or for the reader of a pipe.
       if !state.locked(\.isPushing) || !draft.canSeek { watchdog.noteSignOfLife(at: Host.now) }
       switch watchdog.judge(usage, doing: .encoding, under: limits, at: Host.now) {
       case nil: break
-      case .hung, .tooSlow: encoder.process.kill()
+      case .hung, .tooSlow: encoder.kill()
       case .tooLarge(let bytes):
         let complaint = limits.complaint("the encoder needs \(bytes) bytes of memory or more", past: .workerMemory)
         report(.failed(Problem(.limitExceeded, complaint)))
@@ -113,7 +113,7 @@ final class OrderedSink: Sink {
   func close() {
     state.update { state in
       state.isDropped = true
-      state.encoder?.process.kill()
+      state.encoder?.kill()
     }
     state.wait { $0.hasEnded || !$0.hasBegun ? () : nil }
   }

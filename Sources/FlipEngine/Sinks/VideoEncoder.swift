@@ -29,7 +29,7 @@ package enum VideoEncoder {
     return max(min(workers, affordable, mostThreads), 1)
   }
 
-  /// The output is ffmpeg's descriptor 1, so no text of a job's is ever among its arguments.
+  /// The output is ffmpeg's descriptor 1 and the sound its descriptor 3, so no text of a job's is among its arguments.
   static func arguments(for plan: RenderPlan, canSeek: Bool, threads: Int) -> [String] {
     let size = plan.videoSize
     let pixelFormat = plan.matte == nil ? "yuva420p" : "yuv420p"
@@ -39,12 +39,21 @@ package enum VideoEncoder {
       "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 -chroma_sample_location center"
     let codec = plan.format.codec == .h264 ? h264(plan, canSeek: canSeek) : vp9(plan)
     let destination = canSeek ? "file:/proc/self/fd/1" : "pipe:1"
+    let samples = plan.sound == nil ? "" : "-f f32le -ar \(Soundtrack.sampleRate) -ac 2 -i pipe:3"
     let line = """
       -v error -nostdin -y -filter_threads 1 -threads 1 -f rawvideo -pixel_format \(pixelFormat) \
-      -video_size \(size.x)x\(size.y) -framerate \(plan.frames.rate) -i pipe:0 -vf \(frameTags) -threads \(threads) \
-      -c:v \(codec) \(streamTags) -fflags +bitexact -f \(plan.format.name) \(destination)
+      -video_size \(size.x)x\(size.y) -framerate \(plan.frames.rate) -i pipe:0 \(samples) -vf \(frameTags) \
+      -threads \(threads) -c:v \(codec) \(streamTags) \(soundCodec(plan)) -fflags +bitexact \
+      -f \(plan.format.name) \(destination)
       """
     return line.split(separator: " ").map(String.init)
+  }
+
+  private static func soundCodec(_ plan: RenderPlan) -> String {
+    guard let sound = plan.sound else { return "" }
+    let codec = plan.format.codec == .h264 ? "aac" : "libopus -vbr constrained"
+    // With no limit on how long a packet waits for the other stream, their order does not depend on who was quicker.
+    return "-c:a \(codec) -b:a \(sound.kilobits)k -flags:a +bitexact -max_interleave_delta 0"
   }
 
   private static func h264(_ plan: RenderPlan, canSeek: Bool) -> String {
@@ -58,7 +67,9 @@ package enum VideoEncoder {
       }
     // On ffmpeg's own clock, a frame of many hours would pass the 31 bits in which an MP4 keeps its duration.
     let clock = plan.frames.rate < slowestUsualRate ? "-video_track_timescale 1000" : ""
-    let layout = canSeek ? "+faststart" : "frag_keyframe+empty_moov"
+    // A header that waits for the first packets can say how much of each stream comes before the film's start.
+    let fragments = "frag_keyframe+empty_moov" + (plan.sound == nil ? "" : "+delay_moov")
+    let layout = canSeek ? "+faststart" : fragments
     return "libx264 \(clock) -preset \(preset) -crf \(factor + offset) -movflags \(layout)"
   }
 

@@ -95,7 +95,7 @@ package struct ImageFile {
   }
 
   /// Throws a complaint of libvips as damage to the file.
-  private static func explaining<Result>(_ format: ImageFormat, _ body: () throws -> Result) throws -> Result {
+  static func explaining<Result>(_ format: ImageFormat, _ body: () throws -> Result) throws -> Result {
     vips_error_clear()
     do {
       return try body()

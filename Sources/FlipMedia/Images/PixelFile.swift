@@ -25,6 +25,8 @@ struct PixelHeader {
   /// The colours that the file names by a code. They go before a profile.
   var colours: ColourSpace?
   var isAnimated = false
+  /// Whether it is an animation that a face's `video` can play.
+  var isClip = false
   var hasMorePages = false
 }
 
@@ -47,7 +49,8 @@ extension PixelFile {
   /// What is not drawn as the file asks.
   func warnings() throws -> [String] {
     var warnings: [String] = []
-    if header.isAnimated { warnings.append("is animated, and only its first frame is drawn") }
+    let remedy = header.isClip ? "; to play it, give it as \"video\"" : ""
+    if header.isAnimated { warnings.append("is animated, and only its first frame is drawn" + remedy) }
     if header.hasMorePages { warnings.append("has several pages, and only the first is drawn") }
     return warnings + [header.colours?.warning, try judgedRange()?.warning, try ownWarning()].compactMap { $0 }
   }

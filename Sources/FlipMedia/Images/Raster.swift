@@ -31,6 +31,14 @@ final class Raster: GLibObject {
     return has(field) && vips_image_get_double(image, field, &value) == 0 ? value : nil
   }
 
+  /// Empty when the image has no such list.
+  func integers(_ field: String) -> [Int] {
+    var start: UnsafeMutablePointer<Int32>?
+    var count: Int32 = 0
+    guard has(field), vips_image_get_array_int(image, field, &start, &count) == 0 else { return [] }
+    return UnsafeBufferPointer(start: start, count: Int(count)).map(Int.init)
+  }
+
   /// How many frames or pages the file has, as far as its loader tells.
   var pageCount: Int { Int(vips_image_get_n_pages(image)) }
 

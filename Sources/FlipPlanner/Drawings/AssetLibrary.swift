@@ -1,10 +1,12 @@
 import FlipPixels
 import FlipScene
 
-/// Gives the planner a job's images, texts and shaders.
+/// Gives the planner a job's images, clips, texts and shaders.
 package protocol AssetLibrary: AnyObject {
   /// Part of an image, in whole pixels.
   func picture(asset: Int, region: Rect) throws -> any Picture
+  /// The same, of the frame that a clip shows.
+  func picture(asset: Int, region: Rect, at moment: ClipMoment) throws -> any Picture
   /// A text set in a box, and the place of its picture in that box. Nil when it leaves no ink.
   func picture(of text: Text, in box: SIMD2<Double>) throws -> (picture: any Picture, frame: Rect)?
   /// The shader with its uniforms filled in, and the images for its samplers.

@@ -73,7 +73,8 @@ extension LayerComposer {
   }
 
   private func source(of image: PosedImage, shownFrom origin: SIMD2<Double>) throws -> Fill.Source {
-    let picture = try stage.assets.picture(asset: image.asset, region: image.region)
+    let frame = try image.moment.map { try stage.assets.picture(asset: image.asset, region: image.region, at: $0) }
+    let picture = try frame ?? stage.assets.picture(asset: image.asset, region: image.region)
     let scale = image.source.size / image.destination.size
     let offset = image.source.origin + (origin - image.destination.origin) * scale
     return .picture(PictureReference(picture: picture), toPicture: .scale(scale, then: offset))

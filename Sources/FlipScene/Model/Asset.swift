@@ -48,9 +48,14 @@ extension Job {
 
   /// Each asset once, with the pointer of its first use.
   package var assets: [(asset: Asset, pointer: String)] {
-    var found: [(asset: Asset, pointer: String)] = []
     var seen: Set<Asset> = []
-    func add(_ asset: Asset, _ pointer: String) { if seen.insert(asset).inserted { found.append((asset, pointer)) } }
+    return assetUses.filter { seen.insert($0.asset).inserted }
+  }
+
+  /// Every place that names an asset, with its pointer.
+  package var assetUses: [(asset: Asset, pointer: String)] {
+    var found: [(asset: Asset, pointer: String)] = []
+    func add(_ asset: Asset, _ pointer: String) { found.append((asset, pointer)) }
     forEachFace { face, pointer in
       if let image = face.image { add(Asset(.image, image), pointer + "/image") }
       if let video = face.video { add(Asset(.video, video.path), pointer + "/video") }
@@ -69,12 +74,12 @@ extension Job {
         }
       }
     }
-    for (index, sound) in audio.enumerated() {
-      // One sound may stand alone or in a list, and this pointer leads to it either way.
-      add(Asset(.audio, sound.path), audio.count == 1 ? "/audio" : "/audio/\(index)")
-    }
+    for (index, sound) in audio.enumerated() { add(Asset(.audio, sound.path), pointer(ofSound: index)) }
     return found
   }
+
+  /// One sound may stand alone or in a list, and this pointer leads to it either way.
+  func pointer(ofSound index: Int) -> String { audio.count == 1 ? "/audio" : "/audio/\(index)" }
 
   /// Visits every front, back and incoming face with its pointer, those of masks too.
   package func forEachFace(_ visit: (Face, String) -> Void) { forEachFace(visit, andLayer: { _, _ in }) }

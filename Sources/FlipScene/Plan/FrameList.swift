@@ -10,12 +10,17 @@ package struct FrameList: Sendable {
   package private(set) var count: Int
   /// The number of the first file.
   package private(set) var firstNumber = 0
+  /// Whether the job's length depends on clips that were not measured yet, so that it may have more frames than this.
+  package private(set) var awaitsClips = false
+  /// The stretch of the job that the frames play through, and the job's end. Nil for `times` and `count`.
+  private(set) var played: (stretch: Range<Double>, jobEnd: Double)?
   /// For how many of the job's own frames they play.
   private let span: Int
   private var times: Times
   private let fps: Double
 
-  init(_ job: Job, _ output: Output, limits: Limits) throws(JobError) {
+  /// `recordings` is nil until the job's files have been examined.
+  init(_ job: Job, _ output: Output, limits: Limits, recordings: Recordings?) throws(JobError) {
     fps = job.rate
     if let listed = output.times {
       count = try Self.limited(Count(listed.count), by: limits, at: "/output/times")
@@ -23,11 +28,15 @@ package struct FrameList: Sendable {
       times = .listed(listed)
       return
     }
-    let (first, length) = try Self.stretch(of: job, output.frames)
+    let clips = job.duration == nil ? job.clipUses.filter { !$0.video.loop } : []
+    let whole = Self.length(of: job, clipsEnd: clips.end(in: recordings ?? [:]))
+    awaitsClips = recordings == nil && !clips.isEmpty
+    let (first, length) = try Self.stretch(output.frames, of: whole, mayGrow: awaitsClips)
+    let lateEnd = "the last animation\(clips.isEmpty ? "" : " or clip") ends so late that "
     if let asked = output.count {
       count = try Self.limited(Count(asked), by: limits, at: "/output/count")
     } else if job.duration == nil {
-      count = try Self.limited(length, by: limits, at: "/layers", cause: Self.lateEnd)
+      count = try Self.limited(length, by: limits, at: "/layers", cause: lateEnd)
       firstNumber = first
     } else {
       count = try Self.limited(length, by: limits, at: "/duration")
@@ -35,26 +44,31 @@ package struct FrameList: Sendable {
     }
     guard let span = length.int(upTo: Count.largest) else {
       let remedy = "end it sooner, or give a \"duration\" or \"frames\" for \"count\" to spread over"
-      throw JobError(.invalid, "\(Self.lateEnd)the job has \(length) frames; \(remedy)", at: "/layers")
+      throw JobError(.invalid, "\(lateEnd)the job has \(length) frames; \(remedy)", at: "/layers")
     }
     self.span = span
     times = .spaced(first: Double(first), last: Double(first + span - 1))
+    if output.count == nil {
+      let jobEnd = whole.int(upTo: Count.largest) ?? Count.largest
+      played = (Double(first) / fps..<Double(first + span) / fps, Double(jobEnd) / fps)
+    }
   }
 
-  private static let lateEnd = "the last animation ends so late that "
+  /// How many frames the job has.
+  private static func length(of job: Job, clipsEnd: Seconds) -> Count {
+    let one = Count(1)
+    if let duration = job.duration { return max(Seconds(duration).frames(at: job.rate), one) }
+    // One more frame shows an animation's final pose. A clip's last frame has its time within the clip.
+    return max(job.lastAnimationEnd.frames(at: job.rate) + one, clipsEnd.frames(at: job.rate))
+  }
 
   /// The frames of the job that the output is taken from.
-  private static func stretch(of job: Job, _ asked: ClosedRange<Int>?) throws(JobError) -> (first: Int, length: Count) {
+  private static func stretch(_ asked: ClosedRange<Int>?, of whole: Count, mayGrow: Bool) throws(JobError) -> (
+    first: Int, length: Count
+  ) {
     let one = Count(1)
-    let whole: Count
-    if let duration = job.duration {
-      whole = max(Seconds(duration).frames(at: job.rate), one)
-    } else {
-      // One more frame shows the final pose.
-      whole = job.lastAnimationEnd.frames(at: job.rate) + one
-    }
     guard let asked else { return (0, whole) }
-    guard Count(asked.upperBound) < whole else {
+    guard Count(asked.upperBound) < (mayGrow ? Count(Count.largest) : whole) else {
       let message = "the job has frames 0 to \(whole - one) only; ask for those, or give a longer \"duration\""
       throw JobError(.invalid, message, at: "/output/frames")
     }

@@ -5,24 +5,31 @@ extension Job {
   ///
   /// `numbered` says of each output with no path whether it makes one file a frame. One value holds for all outputs,
   /// and none leaves it to their formats.
-  package func plans(limits: Limits, numbered: [Bool] = []) throws(JobError) -> [RenderPlan] {
+  ///
+  /// Without `recordings`, the plans have no sound, and may have too few frames: see `FrameList.awaitsClips`.
+  package func plans(limits: Limits, numbered: [Bool] = [], recordings: Recordings? = nil) throws(JobError)
+    -> [RenderPlan]
+  {
     guard numbered.count <= 1 || numbered.count == allOutputs.count else {
       throw JobError(.invalid, "numbered has \(numbered.count) values for \(allOutputs.count) output(s)", at: "")
     }
     return try allOutputs.indices.map { index throws(JobError) in
       let isNumbered = numbered.count > 1 ? numbered[index] : numbered.first
-      return try RenderPlan(self, output: index, limits: limits, numbered: isNumbered)
+      return try RenderPlan(self, output: index, limits: limits, numbered: isNumbered, recordings: recordings)
     }
   }
 }
 
 extension RenderPlan {
   /// Plans one output. If it has no path, `numbered` overrules its format on whether it makes one file a frame.
-  package init(_ job: Job, output index: Int = 0, limits: Limits, numbered: Bool? = nil) throws(JobError) {
+  package init(_ job: Job, output index: Int = 0, limits: Limits, numbered: Bool? = nil, recordings: Recordings? = nil)
+    throws(JobError)
+  {
     let pointer = job.outputs.isEmpty ? "/output" : "/outputs/\(index)"
     do {
       try self.init(
-        alone: job.keeping(output: index), index: index, pointer: pointer, limits: limits, numbered: numbered)
+        alone: job.keeping(output: index), index: index, pointer: pointer, limits: limits, numbered: numbered,
+        recordings: recordings)
     } catch {
       let relocated = error.mistakes.map { mistake in
         JobError.Mistake(mistake.kind, mistake.message, pointer: Self.relocate(mistake.pointer, to: pointer))
@@ -32,7 +39,9 @@ extension RenderPlan {
     if !job.outputs.isEmpty { warnings = warnings.map { "\(pointer): \($0)" } }
   }
 
-  private init(alone job: Job, index: Int, pointer: String, limits: Limits, numbered: Bool?) throws(JobError) {
+  private init(alone job: Job, index: Int, pointer: String, limits: Limits, numbered: Bool?, recordings: Recordings?)
+    throws(JobError)
+  {
     let output = job.output ?? Output()
     let sizePointer = output.pixelRatio == nil ? "/size" : "/output/pixelRatio"
     let size = try Self.frameSize(of: job, limits: limits, at: sizePointer)
@@ -44,7 +53,7 @@ extension RenderPlan {
     fps = job.rate
     pattern = output.path.flatMap { try? PathPattern($0) }
     format = try Self.format(named: output.formatName, orBy: pattern)
-    frames = try FrameList(job, output, limits: limits)
+    frames = try FrameList(job, output, limits: limits, recordings: recordings)
     isPartial = output.frames != nil
     let isOneFileByDefault = format.joinsByDefault || output.columns != nil || output.maxBytes != nil
     let isNumbered = pattern?.isNumbered ?? numbered ?? !isOneFileByDefault
@@ -59,6 +68,7 @@ extension RenderPlan {
     warnings += idleKeys(of: output)
     try checkBudget()
     try checkEncodedSize(limits)
+    if let recordings, !recordings.isEmpty { sound = try Soundtrack(of: job, for: self, recordings: recordings) }
   }
 
   private static func frameSize(of job: Job, limits: Limits, at pointer: String) throws(JobError) -> SIMD2<Int> {

@@ -7,6 +7,8 @@ package struct Reduction: Codable, Equatable, Sendable {
   package var frameCount: Int
   /// The frame's longer side, in pixels.
   package var side: Int
+  /// Of the sound, in a second.
+  package var kilobits: Int?
 
   /// No reduction at all.
   package init(_ plan: RenderPlan) {
@@ -14,6 +16,7 @@ package struct Reduction: Codable, Equatable, Sendable {
     lossy = plan.lossy
     frameCount = plan.frames.count
     side = max(plan.width, plan.height)
+    kilobits = plan.sound?.kilobits
   }
 }
 
@@ -23,6 +26,7 @@ extension RenderPlan {
     var plan = self
     plan.quality = min(reduction.quality, quality)
     plan.lossy = reduction.lossy
+    if let own = sound?.kilobits { plan.sound?.kilobits = min(reduction.kilobits ?? own, own) }
     if reduction.frameCount < frames.count {
       plan.frames.thin(to: reduction.frameCount)
       // A status shows this rate, so it has two decimals.
@@ -45,6 +49,9 @@ extension RenderPlan {
     if reduced.quality != quality { changes.append("quality \(reduced.quality)") }
     if reduced.frames.count != frames.count { changes.append("\(JSON.format(reduced.fps)) frames a second") }
     if reduced.scale != scale { changes.append("\(reduced.width)×\(reduced.height) pixels") }
+    if let kilobits = reduced.sound?.kilobits, kilobits != sound?.kilobits {
+      changes.append("sound at \(kilobits) kbit/s")
+    }
     return changes.isEmpty ? "its own settings" : changes.listed(with: "and")
   }
 }

@@ -40,6 +40,8 @@ package struct RenderPlan: Sendable {
   package let maxBytes: Int?
   /// Nil is for ever.
   package let plays: Int?
+  /// Nil for an output with no sound.
+  package internal(set) var sound: Soundtrack?
   package internal(set) var warnings: [String] = []
 
   /// The size of a sheet, and otherwise of a frame.

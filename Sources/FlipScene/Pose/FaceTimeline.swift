@@ -56,7 +56,8 @@ final class FaceTimeline: Sendable {
       case .contain: source.size * stretch.min()
       }
     let destination = Rect(origin: (size - shown) * focus.value(at: time).lowHalf, size: shown)
-    return PosedImage(asset: image.asset, region: region, source: source, destination: destination)
+    let moment = image.playhead.map { ClipMoment(playhead: $0, position: $0.position(at: time)) }
+    return PosedImage(asset: image.asset, region: region, source: source, destination: destination, moment: moment)
   }
 }
 

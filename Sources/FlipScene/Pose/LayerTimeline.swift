@@ -49,7 +49,8 @@ final class LayerTimeline: Sendable {
     }
     self.changes = changes
     self.motion = motion
-    isAnimated = !schedule.isEmpty || layer.back?.animations.isEmpty == false
+    let hasClip = layer.front.video != nil || layer.back?.video != nil
+    isAnimated = !schedule.isEmpty || layer.back?.animations.isEmpty == false || hasClip
     backAxis = layer.back?.axis ?? .y
     clips = layer.clip
     border = ObjectTimeline(layer.border, schedule) { $0.border }

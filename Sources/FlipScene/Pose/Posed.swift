@@ -44,7 +44,7 @@ package struct PosedLayer: Sendable {
   /// Every number in the table of keys, before any rule of layout such as that of `cornerRadius` above.
   package var values: PosedValues
   package var content: Content
-  /// Whether the layer has animations of its own, at this time or any other.
+  /// Whether the layer has animations or a clip of its own, at this time or any other.
   package var isAnimated: Bool
   /// Whether its parent is a `preserve3D` layer.
   package var isInSharedSpace = false
@@ -87,6 +87,15 @@ package struct PosedImage: Sendable {
   package var source: Rect
   /// Where that part goes on the face. It may reach past the face's edges.
   package var destination: Rect
+  /// Set when the image is a frame of a clip.
+  package var moment: ClipMoment?
+}
+
+/// Where a face's clip has got to.
+package struct ClipMoment: Sendable {
+  package let playhead: Playhead
+  /// In the clip's own seconds.
+  package let position: Double
 }
 
 /// A gradient at one time, in the unit square of its face.

@@ -2,27 +2,37 @@
 package struct Timeline: Sendable {
   /// What every layer and face needs to know while its tracks are made.
   struct Setting {
-    /// An image's place in the job's `assets`, and its upright size in pixels.
+    /// An image's or a clip's place in the job's `assets`, and its upright size in pixels.
     struct Image {
       let asset: Int
       let size: SIMD2<Double>
+      /// Set for a clip.
+      var playhead: Playhead?
     }
 
     private let images: [Asset: Image]
+    private let recordings: Recordings
     private let tolerance: Double
     /// The time from which `start` counts.
     private var offset = 0.0
 
-    init(_ job: Job, imageSizes: [SIMD2<Double>]) {
+    init(_ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) {
       var images: [Asset: Image] = [:]
-      for (index, (use, size)) in zip(job.assets, imageSizes).enumerated() where use.asset.kind == .image {
+      for (index, (use, size)) in zip(job.assets, imageSizes).enumerated() {
         images[use.asset] = Image(asset: index, size: size)
       }
       self.images = images
+      self.recordings = recordings
       tolerance = Seconds.slack / job.rate
     }
 
-    func image(of face: Face) -> Image? { face.image.flatMap { images[Asset(.image, $0)] } }
+    func image(of face: Face) -> Image? {
+      guard let video = face.video else { return face.image.flatMap { images[Asset(.image, $0)] } }
+      let asset = Asset(.video, video.path)
+      var clip = images[asset]
+      clip?.playhead = Playhead(video, offset: offset, seconds: recordings[asset]?.seconds ?? 0)
+      return clip
+    }
 
     /// The setting of a transition's incoming face, whose animations count from the transition's start.
     func inside(_ transition: Clock) -> Setting {
@@ -46,8 +56,8 @@ package struct Timeline: Sendable {
   private let layers: [LayerTimeline]
 
   /// `imageSizes` has an upright size in pixels for each of the job's `assets`.
-  package init(_ job: Job, imageSizes: [SIMD2<Double>]) {
-    let setting = Setting(job, imageSizes: imageSizes)
+  package init(_ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) {
+    let setting = Setting(job, imageSizes: imageSizes, recordings: recordings)
     canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])
     pixelRatio = job.scale
     background = job.background?.premultiplied ?? .zero

@@ -3,7 +3,7 @@ import FlipJSON
 /// A length of time that is computed from a job, and so may be of any size.
 ///
 /// It does not give up its number, which could trap on its way to an integer. It turns only into a `Count`.
-package struct Seconds: Sendable, CustomStringConvertible {
+package struct Seconds: Comparable, Sendable, CustomStringConvertible {
   /// The share of a frame by which a time may overshoot, as the noise of binary fractions, and not start another.
   static let slack = 1e-6
   /// The share of a frame by which a time may fall short, for the same reason, and still hold that frame.
@@ -12,6 +12,8 @@ package struct Seconds: Sendable, CustomStringConvertible {
   private let value: Double
 
   package init(_ value: Double) { self.value = value }
+
+  package static func < (left: Seconds, right: Seconds) -> Bool { left.value < right.value }
 
   /// How many frames it takes to cover this time.
   package func frames(at rate: Double) -> Count { Count(value * rate - Self.slack, rounded: .up) }

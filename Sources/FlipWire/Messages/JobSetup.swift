@@ -22,12 +22,14 @@ package struct AssetInfo: Codable, Hashable, Sendable {
 
   /// Differs whenever the bytes do.
   package var stamp: String
-  /// An image's upright size in pixels.
+  /// An image's or a clip's upright size in pixels.
   package var size = SIMD2<Double>.zero
   package var isOpaque = false
   package var isVector = false
   /// A shader's uniforms, with how many numbers each takes.
   package var uniforms: [String: Int] = [:]
+  /// Set for a clip or a sound.
+  package var media: MediaInfo?
   /// What is not drawn as the file asks. Each goes on from the asset's name: "is animated".
   package var warnings: [String] = []
 

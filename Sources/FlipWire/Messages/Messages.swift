@@ -12,7 +12,8 @@ package enum Request: Codable, Sendable {
   case stop
   /// Frees what `load` has set up.
   case forget(job: Int)
-  /// For a worker outside the pool: makes one file of the raw frames on standard input. Comes with the job's text.
+  /// For a worker outside the pool: makes one file of the raw frames on standard input, or mixes the sound.
+  /// Comes with the job's text.
   case encode(JobSetup)
 }
 

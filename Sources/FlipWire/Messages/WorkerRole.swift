@@ -6,6 +6,8 @@ package enum WorkerRole: String, Sendable {
   case drawWarm = "draw warm"
   /// It makes one sheet, outside the pool.
   case encode
+  /// It mixes one video's sound, outside the pool.
+  case mix
 
   /// The worker's end of its socket is this descriptor, the first after the standard ones.
   package static let socketNumber: Int32 = 3

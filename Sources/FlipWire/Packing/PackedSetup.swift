@@ -1,8 +1,8 @@
 import FlipScene
 import Posix
 
-// A `JobSetup` without a reduction, packed. Each `put` has its twin in `Unpacker`, and `PackingTests` fails when a
-// field is in neither.
+// A `JobSetup` without a reduction, clips or sounds, packed. Each `put` has its twin in `Unpacker`, and
+// `PackingTests` fails when a field is in neither.
 
 private enum LocationTag: Int {
   case carried, file, dataURI

@@ -57,7 +57,7 @@ extension Command {
 
   private static func encoderRows() -> [[String]] {
     guard let ffmpeg = try? VideoEncoder.program() else {
-      return [["missing", "video", "mp4 and webm need ffmpeg: apt install ffmpeg"]]
+      return [["missing", "video", "mp4 and webm need ffmpeg, and so do clips and sounds: apt install ffmpeg"]]
     }
     func words(of list: String) -> [Substring] {
       let output = try? ChildProcess.output(of: ffmpeg, ["-hide_banner", list])
@@ -68,10 +68,26 @@ extension Command {
       return [["missing", "video", "\(ffmpeg) lacks the filter setparams; install a full ffmpeg, 4.1 or later"]]
     }
     let listed = words(of: "-encoders")
-    return [("mp4", "libx264"), ("webm", "libvpx-vp9")].map { format, encoder in
+    let encoders = [
+      ("video", "mp4", "libx264"), ("video", "webm", "libvpx-vp9"), ("sound", "mp4", "aac"),
+      ("sound", "webm", "libopus"),
+    ]
+    let rows = encoders.map { topic, format, encoder in
       listed.contains(encoder[...])
-        ? ["ok", "video", "\(format), by \(ffmpeg) with \(encoder)"]
-        : ["missing", "video", "\(format): \(ffmpeg) lacks \(encoder); install a full ffmpeg"]
+        ? ["ok", topic, "\(format), by \(ffmpeg) with \(encoder)"]
+        : ["missing", topic, "\(format): \(ffmpeg) lacks \(encoder); install a full ffmpeg"]
     }
+    return rows + [clipRow(ffmpeg)]
+  }
+
+  private static func clipRow(_ ffmpeg: String) -> [String] {
+    guard let ffprobe = Path.program(named: "ffprobe") else {
+      return ["missing", "clips", "clips and sounds need ffprobe: apt install ffmpeg"]
+    }
+    let help = (try? ChildProcess.output(of: ffmpeg, ["-hide_banner", "-h", "long"])) ?? ""
+    guard help.firstRange(of: "-fps_mode") != nil else {
+      return ["missing", "clips", "\(ffmpeg) lacks the option -fps_mode; install ffmpeg 5.1 or later"]
+    }
+    return ["ok", "clips", "MP4, MOV, WebM, Matroska and sounds, by \(ffmpeg) and \(ffprobe)"]
   }
 }

@@ -11,7 +11,8 @@ extension Command {
     options: Option.overrides + Option.filling + Option.engine, example: "flipd render job.json -o 'out/%04d.png'"
   ) { arguments in
     let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: arguments.limits())
-    let frameCount = try file.plans().reduce(0) { $0 + $1.frames.count }
+    let plans = try file.plans()
+    let frameCount = plans.contains(where: \.frames.awaitsClips) ? .max : plans.reduce(0) { $0 + $1.frames.count }
     return try file.render(on: arguments.startEngine(mostWorkers: frameCount), asJSON: arguments.has(.json))
   }
 
@@ -60,8 +61,10 @@ extension JobFile {
   }
 
   /// Renders the job behind a progress bar, stops the engine, and reports the end.
-  func render(on engine: Engine, asJSON: Bool) throws -> ExitStatus {
-    let job = try prepare(with: Preparer(engine: engine))
+  /// `warnings` go before the job's own.
+  func render(on engine: Engine, asJSON: Bool, warnings: [String] = []) throws -> ExitStatus {
+    var job = try prepare(with: Preparer(engine: engine))
+    job.warnings = warnings + job.warnings
     let bar = ProgressBar()
     let total = job.status(id: "").frameCount
     bar.show(0, of: total)

@@ -1,5 +1,6 @@
 import FlipBatch
 import FlipClient
+import FlipEngine
 import FlipProtocol
 
 import var Glibc.SIGINT
@@ -22,7 +23,8 @@ extension Command {
     if file.writesToStandardOutput, arguments.has(.detach) {
       throw UsageError("-o - needs to wait for the frames, so it cannot --detach")
     }
-    let (job, plans) = try file.read()
+    let (job, asked) = try file.read()
+    let plans = try file.explaining { try ClipRuler(limits: .widest).completing(asked, of: job, base: file.base) }
     let client = arguments.client
     let delivery = Delivery(client)
     let remote = try file.explaining {

@@ -13,10 +13,10 @@ struct VipsFile: PixelFile {
     self.descriptor = descriptor
     self.format = format
     outline = try Self.load(descriptor, as: format, [:])
+    let isClip = [.gif, .webp].contains(format) && outline.pageCount > 1
     header = PixelHeader(
       size: outline.orientation.turning([outline.width, outline.height]), hasAlpha: outline.hasAlpha,
-      hasFloats: outline.hasFloats, hasOddIntegers: outline.hasOddIntegers,
-      isAnimated: [.gif, .webp].contains(format) && outline.pageCount > 1)
+      hasFloats: outline.hasFloats, hasOddIntegers: outline.hasOddIntegers, isAnimated: isClip, isClip: isClip)
   }
 
   func load() throws -> Raster { try load([:]) }

@@ -1,0 +1,32 @@
+import FlipScene
+import Posix
+
+/// Plans jobs for a client or a batch, which has to know a job's files before any engine has seen it.
+///
+/// A job with no `duration` may last as long as its clips. Where that decides which files it writes, a worker of this
+/// ruler's own measures them. It is started only then, and ends with the process.
+package final class ClipRuler: Sendable {
+  private let limits: Limits
+  private let preparer = Monitor<Preparer?>(nil)
+
+  package init(limits: Limits) { self.limits = limits }
+
+  /// Takes a job's plans as they are without its clips, and gives those that name all of its files.
+  ///
+  /// A clip that cannot be measured leaves them as they are. Whoever runs the job tells what is wrong with it, and a
+  /// daemon may be able to read what this process cannot.
+  package func completing(_ plans: [RenderPlan], of job: Job, base: String) throws(JobError) -> [RenderPlan] {
+    // A batch's gallery makes its pictures of raw output from the number of frames.
+    let needsLength = plans.contains { $0.frames.awaitsClips && ($0.layout == .separate || $0.format.isRaw) }
+    guard needsLength, let recordings = try? startedPreparer().recordings(of: job, base: base) else { return plans }
+    return try job.plans(limits: limits, numbered: plans.map { $0.layout == .separate }, recordings: recordings)
+  }
+
+  private func startedPreparer() throws -> Preparer {
+    try preparer.locked { known in
+      let preparer = try known ?? Preparer(engine: Engine(Engine.Options(workers: 1, limits: limits)))
+      known = preparer
+      return preparer
+    }
+  }
+}

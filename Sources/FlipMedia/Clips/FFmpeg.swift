@@ -1,0 +1,83 @@
+import FlipProtocol
+import Posix
+
+/// A running `ffmpeg` or `ffprobe` that reads one asset. It ends with this value, and with the thread that made it.
+///
+/// The program gets the asset as an open descriptor, and may use only demuxers that open nothing else.
+final class FFmpeg {
+  enum Program: String, CaseIterable { case ffmpeg, ffprobe }
+
+  /// `mov` also reads MP4 and M4A, and `matroska` WebM. `mov` follows a link to another file only when told to.
+  private static let demuxers = "mov,matroska,mp3,aac,wav,w64,aiff,caf,flac,ogg"
+  /// With no name to go by, an MP3 is known only once the picture of its cover has been passed.
+  private static let mostProbedBytes = 16 << 20
+  private static let mostComplaintBytes = 64 << 10
+  private static let mostComplaintLines = 2
+
+  /// The options that open the asset.
+  static let input = """
+    -protocol_whitelist file -format_whitelist \(demuxers) -formatprobesize \(mostProbedBytes) -i file:/proc/self/fd/0
+    """
+
+  /// The program's standard output.
+  let output: Descriptor
+  private let process: ChildProcess
+  private let errors: Descriptor
+
+  /// The program's path. The problem goes on from an asset's name.
+  @discardableResult
+  static func path(of program: Program) throws(Problem) -> String {
+    guard let path = Path.program(named: program.rawValue) else {
+      throw Problem(
+        .encoderFailed, "needs the \(program.rawValue) program, which is not in PATH; install it (apt install ffmpeg)")
+    }
+    return path
+  }
+
+  /// `options` are split at spaces, and hold no text of a user's. `notes` becomes the program's descriptor 3.
+  init(_ program: Program, _ options: String, reading file: AssetFile, notes: Descriptor? = nil) throws {
+    let (reading, writing) = try Descriptor.pipe()
+    reading.widenPipe()
+    output = reading
+    errors = try .memoryFile()
+    let descriptors = [file.descriptor, writing, errors] + (notes.map { [$0] } ?? [])
+    let arguments = options.split(separator: " ").map(String.init)
+    process = try ChildProcess(Self.path(of: program), arguments, descriptors: descriptors)
+  }
+
+  deinit {
+    process.kill()
+    process.wait()
+  }
+
+  /// The bytes of memory that it shares with no other process.
+  var memory: Int { process.privateMemory }
+
+  /// Fills the buffer, or as much of it as there is output for. Returns how many bytes that is.
+  func read(into buffer: UnsafeMutableRawBufferPointer) throws -> Int {
+    var filled = 0
+    while filled < buffer.count {
+      let count = try output.read(into: UnsafeMutableRawBufferPointer(rebasing: buffer[filled...]))
+      if count == 0 { break }
+      filled += count
+    }
+    return filled
+  }
+
+  /// Waits for its end, once its output has ended. Returns why it failed, or nil when it did not.
+  func failure() -> String? {
+    let exit = process.wait()
+    guard exit != .status(0) else { return nil }
+    // A line may start with the address of what wrote it, as in "[h264 @ 0x55d0]", or with the descriptor's path.
+    let lines = complaints.split(separator: "\n").prefix(Self.mostComplaintLines).map { line in
+      let text = line.first == "[" ? line.split(separator: "] ").last ?? line : line
+      return text.split(separator: "file:/proc/self/fd/0: ").joined()
+    }
+    return lines.isEmpty ? "ffmpeg ended with \(exit)" : lines.joined(separator: "; ")
+  }
+
+  /// What it has written to standard error.
+  var complaints: String {
+    String(decoding: (try? errors.read(upTo: Self.mostComplaintBytes, at: 0)) ?? [], as: UTF8.self)
+  }
+}

@@ -1,0 +1,110 @@
+import FlipJSON
+import FlipProtocol
+
+/// What ffprobe says of a file's streams and of every packet in them. It decodes next to nothing for that.
+struct ProbeReport {
+  /// One frame of a picture, or a few milliseconds of sound.
+  struct Packet {
+    let stamp: Int
+    /// In stamps. It is 0 when the file does not say.
+    let duration: Int
+    let isKey: Bool
+    /// Whether an edit list leaves it out, so that it is only decoded for the sake of others.
+    let isHidden: Bool
+    /// Samples of sound at its start and its end that are only there for the codec.
+    let padding: (before: Int, after: Int)
+  }
+
+  /// One track of the file.
+  struct Stream {
+    let fields: JSON
+    /// In the order of the file.
+    var packets: [Packet] = []
+
+    func text(_ key: String) -> String? { fields[key]?.text }
+    func integer(_ key: String) -> Int? { fields.integer(key) }
+
+    /// A fraction above 0, which is written as "30000/1001" or as "4:3".
+    func ratio(_ key: String) -> Double? {
+      let parts = (text(key) ?? "").split { $0 == "/" || $0 == ":" }.compactMap { UInt32($0) }
+      guard parts.count == 2, !parts.contains(0) else { return nil }
+      return Double(parts[0]) / Double(parts[1])
+    }
+
+    func isMarked(as disposition: String) -> Bool { fields["disposition"]?.integer(disposition) == 1 }
+
+    /// The piece of side data that has this key.
+    func sideData(with key: String) -> JSON? { fields["side_data_list"]?.items?.first { $0[key] != nil } }
+  }
+
+  private static let entries = """
+    packet=stream_index,pts,duration,flags:packet_side_data=skip_samples,discard_padding:format=format_name:\
+    stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,\
+    color_transfer,color_primaries,chroma_location,r_frame_rate,time_base,start_pts,duration_ts,sample_rate,channels:\
+    stream_disposition=default,attached_pic:stream_tags=alpha_mode:stream_side_data
+    """
+
+  /// The first of its demuxer's names, such as `mov`.
+  let container: String
+  /// Whether the streams' durations are guesses from the file's size.
+  let hasGuessedDurations: Bool
+  private var streams: [Stream]
+
+  /// Throws `unreadable` with ffprobe's words when the file is of no format that is allowed.
+  init(of file: AssetFile, unreadable: (_ complaint: String) -> Problem) throws {
+    let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(FFmpeg.input)"
+    let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
+    var reader = JSONReader(try ffprobe.output.readAll())
+    if let failure = ffprobe.failure() {
+      throw unreadable(ffprobe.complaints.mentions("not on whitelist") ? "it is of another format" : failure)
+    }
+    // Only a Matroska file that was written as a stream does not tell by its own sizes that it is cut off.
+    if ffprobe.complaints.mentions("File ended prematurely") { throw Problem.cutOff }
+    guard let report = try? reader.document() else { throw unreadable("ffprobe's report is not JSON") }
+    container = String(report["format"]?["format_name"]?.text?.prefix { $0 != "," } ?? "")
+    hasGuessedDurations = ffprobe.complaints.mentions("Estimating duration from bitrate")
+    streams = (report["streams"]?.items ?? []).map { Stream(fields: $0) }
+    for fields in report["packets"]?.items ?? [] {
+      guard let index = fields.integer("stream_index"), streams.indices.contains(index) else { continue }
+      if let packet = Packet(fields) { streams[index].packets.append(packet) }
+    }
+  }
+
+  /// The stream that a player would choose. A cover's picture is no video.
+  func stream(ofType type: String) -> Stream? {
+    let fitting = streams.filter { stream in
+      stream.text("codec_type") == type && !stream.isMarked(as: "attached_pic")
+        && stream.packets.contains { !$0.isHidden }
+    }
+    return fitting.first { $0.isMarked(as: "default") } ?? fitting.first
+  }
+}
+
+extension ProbeReport.Packet {
+  /// Nil for one with no time.
+  fileprivate init?(_ fields: JSON) {
+    guard let stamp = fields.integer("pts") else { return nil }
+    let flags = fields["flags"]?.text ?? ""
+    let skipped = fields["side_data_list"]?.items?.first { $0["skip_samples"] != nil }
+    self.stamp = stamp
+    duration = max(fields.integer("duration") ?? 0, 0)
+    isKey = flags.contains("K")
+    isHidden = flags.contains("D")
+    padding = (skipped?.integer("skip_samples") ?? 0, skipped?.integer("discard_padding") ?? 0)
+  }
+}
+
+extension JSON {
+  /// Up to here a `Double` holds every whole number, and sums of a few cannot overflow.
+  private static let largestInteger = 0x1p53
+
+  /// A whole number. ffprobe writes some as strings.
+  func integer(_ key: String) -> Int? {
+    guard let number = self[key]?.double ?? self[key]?.text.flatMap({ Double($0) }) else { return nil }
+    return abs(number) <= Self.largestInteger ? Int(exactly: number) : nil
+  }
+}
+
+extension String {
+  func mentions(_ words: String) -> Bool { firstRange(of: words) != nil }
+}

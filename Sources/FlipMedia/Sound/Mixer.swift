@@ -1,0 +1,163 @@
+import FlipScene
+import FlipWire
+
+/// Adds a soundtrack's cues up, sample by sample. A cue has a decoder only while it is heard.
+///
+/// Each pass of each cue is placed by its own time, so no error adds up over a long film.
+package final class Mixer {
+  /// A clip or a sound that has been examined.
+  package struct Source {
+    let media: MediaInfo
+    let open: () throws -> AssetFile
+    let explain: (any Error) -> any Error
+
+    /// `explain` adds the asset's name and place to an error.
+    package init(
+      _ media: MediaInfo, open: @escaping () throws -> AssetFile, explain: @escaping (any Error) -> any Error
+    ) {
+      self.media = media
+      self.open = open
+      self.explain = explain
+    }
+  }
+
+  /// What a short pass's samples follow from.
+  private struct PassKey: Hashable {
+    let asset: Asset
+    let part: ClosedRange<Double>
+    let rate: Double
+  }
+
+  /// A cue that is being heard.
+  private final class Voice {
+    /// A long pass that is being decoded.
+    struct Reading {
+      let reader: SoundReader
+      let passStart: Int
+      /// How many of its samples have been read.
+      var count = 0
+    }
+
+    let cue: Soundtrack.Cue
+    let source: Source
+    let heard: Range<Int>
+    /// All the samples of a short pass.
+    var kept: [Sample]?
+    var reading: Reading?
+
+    init(_ cue: Soundtrack.Cue, source: Source) {
+      self.cue = cue
+      self.source = source
+      heard = Mixer.sample(at: cue.heard.lowerBound)..<Mixer.sample(at: cue.heard.upperBound)
+    }
+  }
+
+  private static let rate = Double(Soundtrack.sampleRate)
+  private static let blockSamples = 8192
+  /// A pass up to this long is decoded once and kept, for loops and for a sound that many cues play.
+  private static let longestKeptSeconds = 10.0
+  private static let mostKeptSamples = 60 * Soundtrack.sampleRate
+
+  private let soundtrack: Soundtrack
+  private let sources: [Asset: Source]
+  private var keptPasses: [PassKey: [Sample]] = [:]
+
+  package init(_ soundtrack: Soundtrack, sources: [Asset: Source]) {
+    self.soundtrack = soundtrack
+    self.sources = sources
+  }
+
+  /// The sample of the job that is nearest to a time, however far away that is.
+  private static func sample(at time: Double) -> Int {
+    let farthest = 0x1p60
+    return Int(min(max((time * rate).rounded(), -farthest), farthest))
+  }
+
+  /// Hands on the whole soundtrack, a block at a time, as pairs of 32-bit floats.
+  package func mix(_ write: (UnsafeRawBufferPointer) throws -> Void) throws {
+    let first = Self.sample(at: soundtrack.stretch.lowerBound)
+    let end = max(Self.sample(at: soundtrack.stretch.upperBound), first + 1)
+    var waiting = soundtrack.cues[...]
+    var voices: [Voice] = []
+    for start in stride(from: first, to: end, by: Self.blockSamples) {
+      let span = start..<min(start + Self.blockSamples, end)
+      while let cue = waiting.first, Self.sample(at: cue.heard.lowerBound) < span.upperBound {
+        waiting.removeFirst()
+        if let source = sources[cue.asset] { voices.append(Voice(cue, source: source)) }
+      }
+      var block = [Sample](repeating: .zero, count: span.count)
+      for voice in voices {
+        do { try add(voice, to: &block, covering: span) } catch { throw voice.source.explain(error) }
+      }
+      if !voices.isEmpty { Self.limit(&block) }
+      try block.withUnsafeBytes(write)
+      voices.removeAll { $0.heard.upperBound <= span.upperBound }
+    }
+  }
+
+  /// Cuts off what is too loud. A file of floats may also hold what is no number, which encoders refuse.
+  private static func limit(_ block: inout [Sample]) {
+    block.withUnsafeMutableBytes { bytes in
+      let values = bytes.bindMemory(to: Float.self)
+      for index in values.indices where !(abs(values[index]) <= 1) {
+        values[index] = values[index].isNaN ? 0 : Float(signOf: values[index], magnitudeOf: 1)
+      }
+    }
+  }
+
+  private func add(_ voice: Voice, to block: inout [Sample], covering span: Range<Int>) throws {
+    var rest = span.clamped(to: voice.heard)
+    guard span.overlaps(voice.heard) else { return }
+    while !rest.isEmpty {
+      let pass = Self.pass(of: voice.cue.playhead, holding: rest.lowerBound)
+      let part = rest.clamped(to: pass)
+      let samples = try samples(part, ofPassFrom: pass.lowerBound, of: voice)
+      for (place, sample) in zip(part, samples) {
+        block[place - span.lowerBound] += sample * Float(voice.cue.gain(at: Double(place) / Self.rate))
+      }
+      rest = part.upperBound..<rest.upperBound
+    }
+  }
+
+  /// The samples of the job that one pass covers. It always holds `place`, whatever rounding does.
+  private static func pass(of playhead: Playhead, holding place: Int) -> Range<Int> {
+    let length = max(playhead.passSeconds, 1 / rate)
+    let played = (Double(place) + 0.5) / rate - playhead.start
+    let passesBefore = playhead.loops ? (played / length).rounded(.down) : 0
+    let start = playhead.start + passesBefore * length
+    return min(sample(at: start), place)..<max(sample(at: start + length), place + 1)
+  }
+
+  /// What a voice plays in some samples of the job, before its gain. It may end early, where the rest is silent.
+  private func samples(_ part: Range<Int>, ofPassFrom start: Int, of voice: Voice) throws -> ArraySlice<Sample> {
+    let offset = part.lowerBound - start
+    if voice.cue.playhead.passSeconds <= Self.longestKeptSeconds {
+      let pass = try voice.kept ?? keptPass(of: voice)
+      voice.kept = pass
+      return pass.dropFirst(offset).prefix(part.count)
+    }
+    let begun = voice.reading?.passStart == start ? voice.reading : nil
+    var reading = try begun ?? Voice.Reading(reader: reader(for: voice), passStart: start)
+    while reading.count < offset {
+      reading.count += try reading.reader.read(min(offset - reading.count, Self.blockSamples)).count
+    }
+    reading.count += part.count
+    voice.reading = reading
+    return try reading.reader.read(part.count)[...]
+  }
+
+  private func keptPass(of voice: Voice) throws -> [Sample] {
+    let playhead = voice.cue.playhead
+    let key = PassKey(asset: voice.cue.asset, part: playhead.part, rate: playhead.rate)
+    if let known = keptPasses[key] { return known }
+    if keptPasses.values.reduce(0, { $0 + $1.count }) > Self.mostKeptSamples { keptPasses = [:] }
+    // Rounding makes some passes one sample longer than others.
+    let pass = try reader(for: voice).read(Self.sample(at: playhead.passSeconds) + 1)
+    keptPasses[key] = pass
+    return pass
+  }
+
+  private func reader(for voice: Voice) throws -> SoundReader {
+    try SoundReader(voice.source.open(), voice.source.media, playhead: voice.cue.playhead)
+  }
+}

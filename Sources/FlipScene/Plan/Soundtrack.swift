@@ -1,0 +1,133 @@
+import FlipJSON
+
+/// The sound of a video output.
+package struct Soundtrack: Sendable {
+  /// One sound, or the sound of one clip, as it is heard. Its times are on the job's clock.
+  package struct Cue: Sendable {
+    package let asset: Asset
+    package let playhead: Playhead
+    package let heard: Range<Double>
+    let volume: Double
+    /// Counted from the playhead's start.
+    let fadeIn: Double
+    let fadeOut: ClosedRange<Double>
+
+    /// What its samples are multiplied by at a time at which it is heard.
+    package func gain(at time: Double) -> Double {
+      var gain = volume
+      let sinceStart = max(time - playhead.start, 0)
+      if sinceStart < fadeIn { gain *= sinceStart / fadeIn }
+      let untilSilence = max(fadeOut.upperBound - time, 0)
+      let falling = fadeOut.upperBound - fadeOut.lowerBound
+      if untilSilence < falling { gain *= untilSilence / falling }
+      return gain
+    }
+  }
+
+  /// Opus has no other rate, and AAC takes it too.
+  package static let sampleRate = 48_000
+  /// The least kilobits a second at which each encoder still gives something to listen to.
+  private static let leastKilobits = (aac: 16, opus: 8)
+  /// The kilobits a second for each point of `quality`, and the fewest that quality alone leads to.
+  private static let kilobitsByQuality = (aac: 2.4, opus: 1.6, least: 64)
+  /// A day. The limit `frames` does not bound a sound, since a frame may last for any time.
+  private static let longestSeconds = 86_400.0
+
+  /// In the order in which they are first heard.
+  package let cues: [Cue]
+  /// The stretch of the job that the output shows.
+  package let stretch: Range<Double>
+  /// Kilobits a second.
+  package internal(set) var kilobits: Int
+  package let leastKilobits: Int
+
+  /// Nil when the plan's output has no sound.
+  init?(of job: Job, for plan: RenderPlan, recordings: Recordings) throws(JobError) {
+    guard plan.layout == .video, let (stretch, jobEnd) = plan.frames.played else { return nil }
+    let cues = job.cues(in: recordings, endingAt: jobEnd)
+    guard !cues.isEmpty else { return nil }
+    guard stretch.upperBound <= Self.longestSeconds else {
+      let length = "the video ends at \(Seconds(stretch.upperBound)), but one with sound lasts at most a day"
+      throw JobError(.invalid, "\(length); give a shorter \"duration\"", at: "/output")
+    }
+    let isAAC = plan.format.codec == .h264
+    let scale = Self.kilobitsByQuality
+    let heard = cues.filter { $0.heard.overlaps(stretch) }
+    self.cues = heard.sorted { $0.heard.lowerBound < $1.heard.lowerBound }
+    self.stretch = stretch
+    kilobits = max(Int(Double(plan.quality) * (isAAC ? scale.aac : scale.opus)), scale.least)
+    leastKilobits = isAAC ? Self.leastKilobits.aac : Self.leastKilobits.opus
+  }
+}
+
+extension Soundtrack.Cue {
+  fileprivate init(_ audio: Audio, seconds: Double, jobEnd: Double) {
+    asset = Asset(.audio, audio.path)
+    playhead = Playhead(audio, seconds: seconds)
+    let end = min(playhead.end ?? jobEnd, jobEnd)
+    heard = min(audio.start, end)..<end
+    volume = audio.volume
+    fadeIn = audio.fadeIn
+    fadeOut = (end - audio.fadeOut)...end
+  }
+
+  /// A clip falls silent through the transition that replaces its face.
+  fileprivate init(_ use: ClipUse, playhead: Playhead, jobEnd: Double) {
+    let end = min(playhead.end ?? jobEnd, use.stay.leaving?.upperBound ?? jobEnd, jobEnd)
+    asset = use.asset
+    self.playhead = playhead
+    heard = min(max(playhead.start, use.stay.arrival), end)..<end
+    volume = use.video.volume
+    fadeIn = 0
+    fadeOut = use.stay.leaving ?? end...end
+  }
+}
+
+extension Job {
+  private static let mostSilentClips = 20
+
+  fileprivate func cues(in recordings: Recordings, endingAt jobEnd: Double) -> [Soundtrack.Cue] {
+    var cues = audio.compactMap { sound in
+      recordings[Asset(.audio, sound.path)].map { Soundtrack.Cue(sound, seconds: $0.seconds, jobEnd: jobEnd) }
+    }
+    for use in clipUses where use.video.volume > 0 && recordings[use.asset]?.hasSound == true {
+      if let playhead = use.playhead(in: recordings) {
+        cues.append(Soundtrack.Cue(use, playhead: playhead, jobEnd: jobEnd))
+      }
+    }
+    return cues
+  }
+
+  /// Refuses each `trim` that leaves nothing of its clip or sound.
+  package func checkTrims(against recordings: Recordings) throws(JobError) {
+    let clips = clipUses.map { (asset: $0.asset, trim: $0.video.trim, pointer: $0.pointer) }
+    let sounds = audio.enumerated().map { index, sound in
+      (asset: Asset(.audio, sound.path), trim: sound.trim, pointer: pointer(ofSound: index))
+    }
+    var mistakes: [JobError.Mistake] = []
+    for (asset, trim, pointer) in clips + sounds {
+      guard let from = trim?.lowerBound, let seconds = recordings[asset]?.seconds, from >= seconds else { continue }
+      let message = "the trim starts at \(Seconds(from)), but \(asset.label) lasts \(Seconds(seconds)); start it sooner"
+      mistakes.append(JobError.Mistake(.invalid, message, pointer: pointer + "/trim"))
+    }
+    if !mistakes.isEmpty { throw JobError(mistakes) }
+  }
+
+  /// Warns of sounds that the job asks for, and that none of these outputs will have.
+  package func warningsOfUnheardSounds(in plans: [RenderPlan], recordings: Recordings) -> [String] {
+    let loud = clipUses.filter { $0.video.volume > 0 }
+    let silent = loud.filter { recordings[$0.asset]?.hasSound == false }
+    var warnings = silent.prefix(Self.mostSilentClips).map {
+      "\($0.pointer)/volume: \($0.asset.label) has no sound, so its volume does nothing"
+    }
+    if let jobEnd = plans.first(where: { $0.sound != nil })?.frames.played?.jobEnd {
+      for (index, sound) in audio.enumerated() where sound.start >= jobEnd {
+        let times = "starts at \(Seconds(sound.start)), and the job ends at \(Seconds(jobEnd))"
+        warnings.append("\(pointer(ofSound: index)): the sound \(times); give a longer \"duration\"")
+      }
+    } else if !audio.isEmpty || loud.count > silent.count {
+      warnings.append("no output has sound; only an mp4 or a webm does, and not with \"times\" or \"count\"")
+    }
+    return warnings
+  }
+}

@@ -1,0 +1,125 @@
+import FlipScene
+
+/// What a worker found in a clip or a sound.
+package struct MediaInfo: Codable, Hashable, Sendable {
+  /// How long it plays. It is finite and above 0.
+  package var seconds: Double
+  /// Nil for a sound.
+  package var frames: FrameTimes?
+  /// Nil for a sound, and for an animated GIF or WebP.
+  package var picture: PictureStream?
+  /// Nil for a silent clip.
+  package var sound: SoundStream?
+
+  package init(seconds: Double) { self.seconds = seconds }
+
+  package var recording: Recording { Recording(seconds: seconds, hasSound: sound != nil) }
+}
+
+/// When each of a clip's frames starts to show.
+package struct FrameTimes: Codable, Hashable, Sendable {
+  /// As the file has them, in rising order. There is at least one, and the first is the clip's time 0.
+  package let stamps: [Int]
+  package let secondsPerStamp: Double
+  /// The constant rate that the stamps are roundings of, if they are. A frame then starts at its exact time.
+  package var exactRate: Double?
+  /// How much sooner than its stamp a frame may have been meant to start.
+  package var rounding = 0.0
+
+  package init(stamps: [Int], secondsPerStamp: Double) {
+    self.stamps = stamps
+    self.secondsPerStamp = secondsPerStamp
+  }
+
+  package var count: Int { stamps.count }
+
+  /// In the clip's seconds.
+  package func start(of index: Int) -> Double {
+    let stamped = Double(stamps[index] - stamps[0]) * secondsPerStamp
+    return exactRate.map { (stamped * $0).rounded() / $0 } ?? stamped
+  }
+
+  /// The frame that shows at a time: the last one that has started.
+  package func index(at time: Double) -> Int {
+    var shown = 0
+    var tooLate = count
+    while tooLate - shown > 1 {
+      let middle = (shown + tooLate) / 2
+      if start(of: middle) - rounding <= time { shown = middle } else { tooLate = middle }
+    }
+    return shown
+  }
+}
+
+/// How ffmpeg gets a clip's frames out of its file.
+package struct PictureStream: Codable, Hashable, Sendable {
+  /// The weights with which luma was made, by the names of ffmpeg's `scale` filter.
+  package enum Matrix: String, Codable, Sendable { case bt601, bt709, bt2020, smpte240m, fcc }
+
+  /// The form in which frames come out, by ffmpeg's names.
+  package enum PixelFormat: String, Codable, Sendable {
+    /// Planes just as most clips have them. The second is for those that ffmpeg knows to be of full range.
+    case yuv420p, yuvj420p
+    case rgba
+    /// For colours that are not sRGB's.
+    case rgb48le, rgba64le
+  }
+
+  /// ffmpeg's own decoders of VP8 and VP9 leave alpha out.
+  package enum AlphaDecoder: String, Codable, Sendable {
+    case vp8 = "libvpx"
+    case vp9 = "libvpx-vp9"
+  }
+
+  /// Its place among the file's streams.
+  package var index = 0
+  /// The stamps at which decoding can start, in rising order.
+  package var keyStamps: [Int] = []
+  /// In square pixels, before it is turned upright.
+  package var size = SIMD2<Int>.one
+  /// What turns it upright, in this order.
+  package var swapsAxes = false
+  package var flipsAcross = false
+  package var flipsDown = false
+  package var pixelFormat = PixelFormat.rgba
+  package var matrix = Matrix.bt709
+  package var isFullRange = false
+  /// Whether a chroma sample lies on the left one of its two pixels, and not between them.
+  package var hasChromaOnLeft = false
+  /// By the codes of ITU-T H.273, in which 1 is BT.709.
+  package var primariesCode = 1
+  package var transferCode = 1
+  package var alphaDecoder: AlphaDecoder?
+
+  package init() {}
+
+  package var uprightSize: SIMD2<Int> { swapsAxes ? [size.y, size.x] : size }
+}
+
+/// How ffmpeg gets the sound out of a file.
+package struct SoundStream: Codable, Hashable, Sendable {
+  /// Its place among the file's streams.
+  package let index: Int
+  package let isMono: Bool
+
+  package init(index: Int, isMono: Bool) {
+    self.index = index
+    self.isMono = isMono
+  }
+}
+
+extension JobSetup {
+  /// Whether the job has a clip or a sound.
+  package var hasMedia: Bool { assets.contains { $0.media != nil } }
+  package var hasClips: Bool { assets.contains { $0.media?.frames != nil } }
+
+  /// What was found in the clips and sounds of the job that this is the setup of.
+  package func recordings(of job: Job) -> Recordings {
+    guard hasMedia else { return [:] }
+    var recordings = Recordings()
+    for (use, info) in zip(job.assets, assets) {
+      recordings[use.asset] = info.media?.recording
+    }
+    return recordings
+  }
+}
