@@ -219,6 +219,19 @@ def test_json_rows_may_lack_optional_keys_and_hold_lists(tmp_path):
     assert pixels(tmp_path / "out/2.png", "RGB")[0, [0, 7]].tolist() == [[255, 0, 0], [0, 0, 255]]
 
 
+def test_rows_are_found_in_a_wrapper_that_has_one_of_their_keys(tmp_path):
+    template = {"parameters": {"colour": {"default": "blue"}}, "background": "{{colour}}", "output": "out/{{name}}.png"}
+    table = {"name": "Spring", "products": [{"name": "A", "colour": "red"}, {"name": "B"}]}
+    batch(tmp_path, template, json.dumps(table), name="rows.json")
+    assert sorted(path.stem for path in tmp_path.glob("out/*.png")) == ["A", "B"]
+
+
+def test_a_batch_for_a_daemon_takes_limits_on_its_template(tmp_path, studio):
+    flags = ["--socket", studio.socket, "--limit", "layers=2"]
+    (message,) = batch(tmp_path, {"layers": [{"each": 3}]}, "id\n1\n", *flags, status=2)
+    assert "layers=2" in message
+
+
 def test_a_rows_mistakes_name_its_line_its_column_and_the_templates_line(tmp_path):
     template = {"parameters": {"rim": {"from": "rarity", "map": {"rare": "gold"}}}, "background": "{{rim}}"}
     template["layers"] = [{"each": "{{count}}", "image": art("back.png"), "opacity": "{{opacity}}"}]

@@ -64,6 +64,15 @@ import Testing
     #expect(job.layers[0].animations[0].transition == expected)
   }
 
+  @Test(arguments: [#""layers": [{"if": "{{_item.x}}"}]"#, #""id": "{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}""#])
+  func workThatMakesNothingCountsToo(keys: String) throws {
+    var limits = Limits()
+    limits[.jsonValues] = 800
+    let template = try Template(
+      parsing: #"{"size": [8, 8], "values": {"e": ""}, "layers": [{"each": 100, \#(keys)}]}"#.utf8)
+    #expect(#expect(throws: JobError.self) { try template.fill([:], limits: limits) }?.mistakes.first?.kind == .limit)
+  }
+
   @Test func aStaggerMovesAClip() throws {
     let job = try job(
       layers: #"{"each": 2, "stagger": 3, "video": "a.mp4", "back": {"video": {"path": "a", "start": 1}}}"#)

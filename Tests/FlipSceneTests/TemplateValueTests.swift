@@ -29,8 +29,8 @@ import Testing
     #expect(try fill("text", string, with: value)?.text == expected)
   }
 
-  @Test(arguments: [("{{a}}", 12.0), ("{{_row}}", 7), ("1{{a}}", nil)] as [(String, Double?)])
-  func onlyAWholePlaceholderIsANumber(string: String, expected: Double?) throws {
+  @Test(arguments: [("{{a}}", 12.0), ("{{_row}}", 7), ("0.{{a}}", 0.12), ("x{{a}}", nil)] as [(String, Double?)])
+  func whatReadsAsANumberIsOne(string: String, expected: Double?) throws {
     #expect(try fill("fps", string, with: "12")?.double == expected)
   }
 
@@ -83,6 +83,31 @@ import Testing
     #expect(sized.layers[0].size == Size(4, nil))
   }
 
+  @Test func nullLeavesOutWhatCannotDoWithoutIt() throws {
+    let source = """
+      {"size": [8, 8], "parameters": {"a": {"default": null}}, "audio": [{"path": "{{a}}"}, "b.mp3"], "layers": [
+        {"text": {"string": "${{a}}", "size": 9}, "position": ["{{a}}", 3], "video": {"path": "{{a}}", "loop": true}},
+        {"each": [{"id": "{{a}}"}], "id": "{{_item.id}}", "size": ["{{a}}", "{{a}}"]},
+        {"text": {"spans": [{"string": "{{a}}"}, {"string": "b"}]}}]}
+      """
+    let job = try job(source)
+    #expect(job.layers.prefix(2) == [Layer(), Layer()] && job.audio == ["b.mp3"])
+    #expect(job.layers[2].text?.spans.map(\.string) == ["b"])
+  }
+
+  @Test func aMapsDefaultMayBeAPercentage() throws {
+    let parameters = #"{"w": {"map": {"wide": "80%"}, "default": "50%"}, "a": {"default": "5%"}, "e": {"default": ""}}"#
+    let source = #"{"size": [8, 8], "parameters": \#(parameters), "layers": [{"size": ["{{w}}", "{{a}}"]}]}"#
+    #expect(try job(source).layers[0].percentages == [.width])
+    #expect(mistakes(in: source.replacing("{{a}}", with: "{{a}}{{e}}")).map(\.pointer) == ["/layers/0/size/1"])
+  }
+
+  @Test func aMistypedParameterIsWarnedOf() throws {
+    let source = #"{"size": [8, 8], "parameters": {"Price": {"decimals": 2}}, "layers": [{"text": "{{price}}"}]}"#
+    let filled = try Template(parsing: source.utf8).fill(["price": 1], limits: Limits())
+    #expect(filled.explain(warnings: []) == [#"/parameters: nothing reads "Price"; did you mean "price"?"#])
+  }
+
   @Test func aMapIgnoresCaseAndOuterSpaces() throws {
     let map = #""from": "b", "map": {"Rare ": "gold", "1": "one"}"#
     #expect(try text(of: "{\"a\": {\(map)}}", given: ["b": " rARE"]) == "<gold>")
@@ -107,6 +132,8 @@ import Testing
     #expect(complaint { try text(of: "{}", given: ["a": 1, "b": 2]) }.contains(#""b" names no placeholder"#))
     #expect(complaint { try text(of: #"{"a": {"from": "b"}}"#, given: ["a": 1]) }.contains(#"made from "b""#))
     #expect(complaint { try text(of: #"{"a": {"decimals": 1}}"#, given: ["a": "x"]) }.contains(#"not "x""#))
+    #expect(complaint { try text(of: #"{"a": {"decimals": 1}}"#, given: ["a": "1,299"]) }.contains("1299 or 1.299"))
+    #expect(complaint { try job(#"{"size": [8, 8], "layers": [{"if": "{{a}}"}]}"#) }.contains("is missing"))
     #expect(complaint { try text(of: #"{"a": {"defualt": 1}}"#) }.contains(#"did you mean "default""#))
     #expect(complaint { try text(of: #"{"a": "x"}"#) }.contains(#"{"default": "x"}"#))
   }

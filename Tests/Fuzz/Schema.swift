@@ -49,7 +49,14 @@ final class Schema {
     var keyNames: Set<String> = []
     var byReference: [String: Schema] = [:]
 
+    private static func withoutPlaceholder(_ choices: [JSON]) -> [JSON] {
+      choices.filter { $0["$ref"]?.text != "#/$defs/placeholder" }
+    }
+
     mutating func schema(of json: JSON) throws -> Schema {
+      if let choices = json["anyOf"]?.items.map(Self.withoutPlaceholder), choices.count == 1 {
+        return try schema(of: choices[0])
+      }
       guard let reference = json["$ref"]?.text else { return Schema(try shape(of: json)) }
       if let known = byReference[reference] { return known }
       // It is listed before it is filled in, since a layer holds layers.
@@ -63,7 +70,7 @@ final class Schema {
     private mutating func shape(of json: JSON) throws -> Shape {
       if let values = json["enum"]?.items ?? json["const"].map({ [$0] }) { return .oneOf(values) }
       if let choices = (json["anyOf"] ?? json["oneOf"])?.items {
-        return .anyOf(try choices.filter { $0["$ref"]?.text != "#/$defs/placeholder" }.map { try schema(of: $0) })
+        return .anyOf(try Self.withoutPlaceholder(choices).map { try schema(of: $0) })
       }
       if let types = json["type"]?.items?.compactMap(\.text) {
         let plain = types.filter { $0 != "string" || json["pattern"]?.text != placeholderPattern }

@@ -38,6 +38,8 @@ package struct BatchItem: Sendable {
   var recordFolder: String?
   /// Files of this job alone that its output must not replace.
   var inputs: [String] = []
+  /// The template's inputs that a row may give.
+  var columns: [String] = []
   /// The row's cells that the template uses.
   var values: [(column: String, text: String)] = []
 

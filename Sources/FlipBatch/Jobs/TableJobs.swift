@@ -7,6 +7,8 @@ import Posix
 
 /// A job for each row of a table, made from a template.
 package struct TableJobs: JobSource {
+  private static let rowsTriedPastLimit = 2
+
   package let inputs: [String]
   /// The template before the flags were put in.
   let original: JSON
@@ -85,7 +87,7 @@ package struct TableJobs: JobSource {
     let values = zip(columns, (try? row.cells.get()) ?? []).compactMap { name, cell in cell.map { (name, $0.text) } }
     return BatchItem(
       row: index + 1, file: tableName, line: row.line, filled: filled, base: base, recordFolder: recordFolder,
-      values: values)
+      columns: columns, values: values)
   }
 
   /// As much of a row's job as its cells give.
@@ -129,6 +131,8 @@ package struct TableJobs: JobSource {
       code = filled.code
       let own = faults.isEmpty ? mistakesOfTemplate(in: filled) : Problem(JobError(faults.map(\.mistake))).entries
       common = common?.filter(own.contains) ?? own
+      // Reaching a limit is slow work, so a few rows that all reach it speak for the rest.
+      if code == .limitExceeded, index >= Self.rowsTriedPastLimit { break }
     }
     if let common, !common.isEmpty { return Problem(code, entries: common) }
     let paths = template.outputPaths

@@ -12,9 +12,17 @@ struct JSONTable: Table {
     values = try JSONValues(text)
     self.columns = columns
     self.optional = optional
-    // A lone object that will not do as a row may be a wrapper around the rows.
-    if count == 1, (try? self[0].cells.get())?.contains(where: { $0 != nil }) != true { values.unwrap() }
+    if count == 1, mayWrapRows { values.unwrap() }
     for column in columns { try checkThatSomeRowHas(column, warn: warn) }
+  }
+
+  /// Whether the only object will not do as a row, or lacks a column that the objects inside it have.
+  private var mayWrapRows: Bool {
+    guard let cells = try? self[0].cells.get(), cells.contains(where: { $0 != nil }) else { return true }
+    let lists = (try? values[0].value.get().members)?.filter { !ColumnNames(columns).has($0.key) } ?? []
+    let innerKeys = lists.flatMap { $0.value.items ?? [] }.flatMap { $0.members ?? [] }.map(\.key)
+    let inner = ColumnNames(Array(Set(innerKeys)))
+    return zip(columns, cells).contains { column, cell in cell == nil && inner.has(column) }
   }
 
   /// A column that no row has is a mistake in the template, and is worth one message, which is about the first row.

@@ -21,7 +21,9 @@ extension Parameters {
     let parameter = self[placeholder] ?? Parameter(named: placeholder)
     var binding = choose(for: parameter, outside: values[parameter.source])
     if binding.given != nil { translate(&binding, by: parameter) }
-    if let decimals = parameter.decimals, binding.complaint == nil { round(&binding, to: decimals) }
+    if let decimals = parameter.decimals, binding.complaint == nil {
+      round(&binding, to: decimals, doubt: values[parameter.source]?.doubt)
+    }
     return binding
   }
 
@@ -59,12 +61,14 @@ extension Parameters {
       + "\(Suggestion.quote(key)); use one of \(entries), or give the parameter a \"default\""
   }
 
-  private func round(_ binding: inout Binding, to decimals: Int) {
+  private func round(_ binding: inout Binding, to decimals: Int, doubt: String?) {
     if let number = binding.json.double, let text = number.written(decimals: decimals) {
       binding.json = JSON(.cell(text: text, number: number))
     } else if binding.given != nil, !binding.json.isBlank {
       let shown = Suggestion.quote(binding.json.text ?? binding.json.compact)
-      binding.complaint = "\(Suggestion.quote(binding.source)) has \"decimals\", so it should be a number, not \(shown)"
+      binding.complaint =
+        "\(Suggestion.quote(binding.source)) has \"decimals\", so it should be a number, not \(shown)"
+        + (doubt.map { "; " + $0 } ?? "")
     }
   }
 }

@@ -43,10 +43,28 @@ struct CompiledTemplate: Sendable {
     let role: Role
     let pointer: String
     let line: Int32
-    /// The names that go into it, directly or through `{{_item}}`, as indices into `names`.
-    var names: [Int] = []
-    var usesRow = false
+    var own = Dependencies()
+    /// What goes into the list whose `{{_item}}` it has.
+    var throughItem: Dependencies?
     var usesCopy = false
+
+    var dependencies: [Dependencies] { [own] + (throughItem.map { [$0] } ?? []) }
+    var names: [Int] { dependencies.flatMap(\.names) }
+    var usesRow: Bool { dependencies.contains(where: \.usesRow) }
+  }
+
+  /// What goes into a part of the template.
+  struct Dependencies: Sendable {
+    /// Indices into the template's `names`.
+    var names: Set<Int> = []
+    var usesRow = false
+
+    init(joining parts: [Dependencies] = []) {
+      for part in parts {
+        names.formUnion(part.names)
+        usesRow = usesRow || part.usesRow
+      }
+    }
   }
 
   let root: Node
@@ -80,7 +98,7 @@ struct Weight: Sendable {
     self.bytes = bytes
   }
 
-  init() {}
+  init(values: Int = 0) { self.values = values }
 
   /// Of a value with all that is inside it.
   init(of json: JSON, at place: JobPlace) {

@@ -17,9 +17,11 @@ struct Expansion {
     case index(Int)
   }
 
-  /// What a copy that is left out counts toward `jsonValues`. Nested copies could otherwise take for ever to make
-  /// nothing.
-  private static let valuesOfLeftOutCopy = 32
+  /// What a part of a copy counts toward `jsonValues` when it is left out. Nested copies could otherwise take for ever to
+  /// make nothing.
+  private static let valuesOfLeftOutPart = 32
+  /// For each key that holds such an object, the key inside it that it cannot do without.
+  private static let essentialKeys = ["text": "string", "spans": "string", "video": "path", "audio": "path"]
 
   let bindings: [Binding]
   let row: Int
@@ -32,8 +34,10 @@ struct Expansion {
   /// What copies and values have added to the job. What is written out in the template is bounded by its file.
   private var growth = Weight()
   private let ceiling: Weight
-  /// The pointer of the innermost `each`, which a limit is blamed on.
-  private var repeating = ""
+  /// The pointer of each `each` around the value that is being built. A limit is blamed on them.
+  private var repeating: [String] = []
+  /// Whether the value that is being built is the list of an `each`, in which a null is a value like any other.
+  private var isInEach = false
   private var isPastLimit = false
 
   init(of template: Template, bindings: [Binding], row: Int, limits: Limits) {
@@ -62,20 +66,55 @@ struct Expansion {
     if isPastLimit { return nil }
     switch node {
     case .fixed(let json, let weight):
-      if !copies.isEmpty { grow(by: weight) }
+      spend(weight)
       return json
     case .slot(let slot):
       return fill(slot)
     case .array(let items, let place, let line):
-      if !copies.isEmpty { grow(by: Weight(at: place)) }
-      let built = place.item == .other ? items.map { build($0) ?? .null } : list(of: items)
-      return JSON(.array(built), line: line)
+      spend(Weight(at: place))
+      return array(of: items, at: place).map { JSON(.array($0), line: line) }
     case .object(let members, let place, let line):
-      if !copies.isEmpty { grow(by: Weight(at: place)) }
-      return JSON(.object(members.compactMap { build($0.value, asMember: $0.key) }), line: line)
+      spend(Weight(at: place))
+      return object(of: members).map { JSON(.object($0), line: line) }
     case .directed(let directed):
-      return passes(directed) ? build(directed.body) : nil
+      if passes(directed) { return build(directed.body) }
+      spend(Weight(values: Self.valuesOfLeftOutPart))
+      return nil
     }
+  }
+
+  /// The key that holds the value which is being built, through any lists.
+  private var key: String? {
+    for case .key(let key) in path.reversed() { return key }
+    return nil
+  }
+
+  /// A list that lacks one of its numbers or colours is left out as a whole.
+  private mutating func array(of items: [Node], at place: JobPlace) -> [JSON]? {
+    if isInEach { return items.map { build($0) ?? .null } }
+    if place.item != .other || key == "spans" || key == "audio" { return list(of: items) }
+    let built = items.map { build($0) }
+    let present = built.compactMap(\.self)
+    // One side of a size may be null, and then keeps the proportions.
+    if key == "size", !present.isEmpty { return built.map { $0 ?? .null } }
+    return present.count == built.count ? present : nil
+  }
+
+  /// A text with no string, and a clip or a sound with no path, are left out as a whole.
+  private mutating func object(of members: [(key: String, value: Node)]) -> [JSON.Member]? {
+    let essential = key.flatMap { Self.essentialKeys[$0] }
+    var built: [JSON.Member] = []
+    var isWhole = true
+    for (key, node) in members {
+      if let member = build(node, asMember: key) {
+        built.append(member)
+      } else if isInEach {
+        built.append(JSON.Member(key, .null))
+      } else if key == essential {
+        isWhole = false
+      }
+    }
+    return isWhole ? built : nil
   }
 
   private mutating func build(_ node: Node, asMember key: String) -> JSON.Member? {
@@ -84,7 +123,7 @@ struct Expansion {
     return build(node).map { JSON.Member(key, $0) }
   }
 
-  /// The layers, animations or outputs of a list. It notes where each came from, unless all keep their places.
+  /// The items of a list that can do without some. It notes where each came from, unless all keep their places.
   private mutating func list(of items: [Node]) -> [JSON] {
     var built: [JSON] = []
     var sources: [FilledTemplate.Source] = []
@@ -126,10 +165,13 @@ struct Expansion {
 
   /// The copies that pass their conditions, each with its `_index`. The first will stand at `start` in its list.
   private mutating func copies(of directed: Directed, each: Node, startingAt start: Int) -> [(Int, JSON)] {
-    let outer = repeating
-    repeating = directed.pointer + "/each"
-    defer { repeating = outer }
-    guard let written = build(each), let items = items(of: written, at: repeating) else { return [] }
+    let pointer = directed.pointer + "/each"
+    repeating.append(pointer)
+    defer { repeating.removeLast() }
+    isInEach = true
+    let written = build(each)
+    isInEach = false
+    guard let written, let items = items(of: written, at: pointer) else { return [] }
     let stagger = directed.stagger.flatMap { build($0) }.flatMap { seconds($0, at: directed.pointer + "/stagger") } ?? 0
     let isFromOutside = isFromOutside(each)
     refuseAtOnce(items.count, of: directed)
@@ -139,11 +181,7 @@ struct Expansion {
       if isPastLimit { break }
       copies.append(Copy(index: index, item: items[index], isFromOutside: isFromOutside))
       defer { copies.removeLast() }
-      guard var copy = build(.directed(directed), asItem: start + built.count) else {
-        growth.values += Self.valuesOfLeftOutCopy
-        grow(by: Weight())
-        continue
-      }
+      guard var copy = build(.directed(directed), asItem: start + built.count) else { continue }
       if directed.place == .layer, stagger != 0 {
         copy = copy.delayingLayer(by: Double(index) * stagger)
       } else if stagger != 0 {
@@ -164,6 +202,9 @@ struct Expansion {
     if all.excess(over: ceiling) != nil { grow(to: all) }
   }
 
+  /// Counts what is written in the template, which is growth only in a copy.
+  mutating func spend(_ weight: Weight) { if !copies.isEmpty { grow(by: weight) } }
+
   mutating func grow(by weight: Weight) {
     var total = growth
     total += weight
@@ -176,7 +217,7 @@ struct Expansion {
     isPastLimit = true
     let message = limits.complaint("the template would make more than \(limits.count(limit)) \(what)", past: limit)
     filled.faults = []
-    filled.note(message, repeating, filled.template.inputNames(at: repeating), kind: .limit)
+    filled.note(message, repeating.last ?? "", repeating.flatMap(filled.template.inputNames), kind: .limit)
   }
 
   /// Notes a mistake at a place of the template. Past a limit, what is missing from the job is not the template's fault.

@@ -41,7 +41,7 @@ enum JobPlace {
 
 /// Which of a template's own keys a job has. Every job is searched for them, so this looks at little else.
 struct TemplateMarks {
-  /// Whether it has `parameters`, `values` or `each`.
+  /// Whether it has `parameters`, `values`, `each`, or a placeholder in a condition.
   private(set) var declaresTemplate: Bool
   private(set) var hasConditions = false
 
@@ -58,7 +58,10 @@ struct TemplateMarks {
     for member in json.members ?? [] {
       switch member.key {
       case "each": declaresTemplate = declaresTemplate || place.takesRepetition
-      case "if", "unless": hasConditions = hasConditions || place.takesConditions
+      case "if", "unless":
+        guard place.takesConditions else { continue }
+        hasConditions = true
+        if member.value.text.map(Template.hasPlaceholder) == true { declaresTemplate = true }
       default:
         let inner = place.inner(member.key)
         if inner != .other { search(member.value, at: inner) }

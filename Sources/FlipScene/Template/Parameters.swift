@@ -46,9 +46,10 @@ struct Parameters: Sendable {
     }
     _ = field.isObject(of: Keys.parameter)
     parameter.source = field["from"]?.textOrNumber()?.trimmed ?? name
-    // Here null is a value, and not a key that is left out.
-    parameter.fallback = field.json["default"]?.asCells
     parameter.map = field["map"].flatMap(ValueMap.init)
+    // Here null is a value, and not a key that is left out. Beside a map, the default is one more of its entries.
+    let fallback = field.json["default"]
+    parameter.fallback = parameter.map == nil ? fallback?.asCells : fallback?.showable
     parameter.decimals = field["decimals"]?.integer(in: decimalCounts)
     parameter.description = field["description"]?.textOrNumber()
     return parameter
@@ -62,6 +63,15 @@ struct Parameters: Sendable {
   func plainDefault(of name: String) -> JSON? {
     guard let parameter = declared[name], parameter.source == name, parameter.map == nil else { return nil }
     return parameter.fallback
+  }
+
+  /// The parameters that nothing reads, where a placeholder with no parameter has nearly the same name.
+  func slips(among placeholders: [String]) -> [(parameter: String, placeholder: String)] {
+    let read = Set(placeholders + placeholders.map(source))
+    let bare = placeholders.filter { declared[$0] == nil }
+    return order.filter { !read.contains($0) }.prefix(Field.mostMistakes).compactMap { name in
+      Suggestion.nearMiss(of: name, among: bare).map { (name, $0) }
+    }
   }
 
   /// The values that these placeholders read, and then those of the other parameters.

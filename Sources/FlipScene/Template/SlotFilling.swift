@@ -8,6 +8,7 @@ extension Expansion {
   /// It is nil when a value is null, which leaves the key out, or when it cannot be used.
   mutating func fill(_ slot: Slot) -> JSON? {
     let parts = slot.string.parts
+    spend(Weight(values: parts.count))
     let values = parts.map { value(of: $0, in: slot) }.compactMap { $0 }
     guard values.count == parts.count else { return nil }
     noteGaps(in: slot, values: values)
@@ -78,8 +79,13 @@ extension Expansion {
       return .string(slot.string.svg(texts))
     case .outputPath:
       return .string(zip(slot.string.parts, texts).map { $0.fixedText ?? TemplateString.asPartOfName($1) }.joined())
-    case .plain, .input, .condition, .repetition:
+    case .input:
       return .string(texts.joined())
+    case .plain, .condition, .repetition:
+      let text = texts.joined()
+      // Only a percent sign of the template's own makes a percentage of the parent.
+      if slot.string.parts.last?.fixedText?.hasSuffix("%") == true { return .string(text) }
+      return JSON(.cell(text: text, number: Double(text).flatMap { $0.isFinite ? $0 : nil }))
     }
   }
 

@@ -85,10 +85,13 @@ public struct Template: Sendable {
     guard mistakes.isEmpty else { throw JobError(Array(mistakes.prefix(Field.mostMistakes))) }
   }
 
-  /// A warning for each of the job's own `values` that nothing reads.
+  /// A warning for each of the job's own `values` that nothing reads, and for each parameter that seems mistyped.
   var warnings: [String] {
     let idle = unknown(among: parameters.ownValues.keys).prefix(Field.mostMistakes)
-    return idle.map { "/values: \(complaint(about: $0))" }
+    let slips = parameters.slips(among: compiled?.names ?? []).map { parameter, placeholder in
+      "/parameters: nothing reads \(Suggestion.quote(parameter)); did you mean \(Suggestion.quote(placeholder))?"
+    }
+    return idle.map { "/values: \(complaint(about: $0))" } + slips
   }
 
   private func unknown(among names: some Sequence<String>) -> [String] {
@@ -109,6 +112,9 @@ public struct Template: Sendable {
 }
 
 extension Template {
+  /// The limits that hold while a template is filled in.
+  package static let limitNames: [Limits.Name] = [.layers, .animations, .jsonValues, .jobBytes]
+
   /// Whether a job is a template even when it is given no values.
   package static func isDeclared(in document: JSON) -> Bool { TemplateMarks(in: document).declaresTemplate }
 

@@ -4,6 +4,7 @@ import FlipJSON
 struct TemplateCompiler {
   typealias Node = CompiledTemplate.Node
   typealias Slot = CompiledTemplate.Slot
+  typealias Dependencies = CompiledTemplate.Dependencies
 
   /// The keys whose text names a file that the job reads.
   private static let inputKeys = ["image", "font", "shader", "video", "audio"]
@@ -13,8 +14,8 @@ struct TemplateCompiler {
   private var names: [String] = []
   private var positions: [String: Int] = [:]
   private var slots: [Slot] = []
-  /// For each `each` around the present value, the slots of its list.
-  private var lists: [ArraySlice<Slot>] = []
+  /// For each `each` around the present value, what goes into its list.
+  private var lists: [Dependencies] = []
 
   init(readsPlaceholders: Bool) { self.readsPlaceholders = readsPlaceholders }
 
@@ -68,9 +69,9 @@ struct TemplateCompiler {
     let firstSlot = slots.count
     if place.takesRepetition, let list = take("each", from: &body, at: pointer), !list.isNull {
       each = compile(list, at: pointer + "/each", place: .other, role: .repetition)
-      let listSlots = slots[firstSlot...]
+      let ofList = Dependencies(joining: slots[firstSlot...].flatMap(\.dependencies))
       stagger = take("stagger", from: &body, at: pointer).map { compile($0, at: pointer + "/stagger", place: .other) }
-      lists.append(listSlots)
+      lists.append(ofList)
     }
     defer { if each != nil { lists.removeLast() } }
     var conditions: [(value: Node, keepsWhen: Bool)] = []
@@ -109,13 +110,11 @@ struct TemplateCompiler {
     for part in string.parts {
       switch part {
       case .text: break
-      case .name(let index): slot.names.append(index)
-      case .rowNumber: slot.usesRow = true
+      case .name(let index): slot.own.names.insert(index)
+      case .rowNumber: slot.own.usesRow = true
       case .index: slot.usesCopy = true
       case .item:
-        let listSlots = lists.last ?? []
-        slot.names += Set(listSlots.flatMap(\.names))
-        slot.usesRow = slot.usesRow || listSlots.contains(where: \.usesRow)
+        slot.throughItem = lists.last
         slot.usesCopy = true
       }
     }

@@ -7,9 +7,14 @@ extension Template {
     package let json: JSON
     /// Whether it is from a table, where an empty one means that the row has nothing to say.
     var isCell = false
+    /// Why its text, which looks like a number, is not taken for one.
+    var doubt: String?
 
     /// Text, as a table or `--set` would give it.
-    public init(_ text: String) { json = Cell(text).json }
+    public init(_ text: String) {
+      self.init(cell: Cell(text))
+      isCell = false
+    }
 
     /// A number, which is shown in its shortest form unless its parameter has `decimals`.
     public init(_ number: Double) { json = number.isFinite ? .cell(number) : Cell("\(number)").json }
@@ -30,6 +35,7 @@ extension Template {
     package init(cell: Cell) {
       json = cell.list?.asCells ?? cell.json
       isCell = true
+      if json.double == nil { doubt = cell.doubt }
     }
   }
 }

@@ -21,6 +21,12 @@ extension Option {
   fileprivate static let batchSocket = Option("socket", "PATH", help: "Has the daemon at this socket do the jobs.")
 }
 
+extension Limits {
+  fileprivate var changesMoreThanTemplates: Bool {
+    Name.allCases.contains { self[$0] != $0.standard && !Template.limitNames.contains($0) }
+  }
+}
+
 extension Command {
   static let batch = Command(
     name: "batch", operands: "JOB…", operandCount: 1...Int.max,
@@ -78,7 +84,8 @@ extension Arguments {
     if Path.isStandardOutput(self[.gallery]) {
       throw UsageError("--gallery needs a file, since the page's links start from its folder")
     }
-    if has(.socket), has(.workers) || has(.limit) {
+    // A template is filled in here, so the limits on that are this command's to change.
+    if has(.socket), try has(.workers) || limits().changesMoreThanTemplates {
       throw UsageError("with --socket, the workers and limits are the daemon's; give them to flipd serve")
     }
     if has(.encoding), !has(.data) { throw UsageError("--encoding is for a table; give one with --data") }
