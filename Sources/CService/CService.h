@@ -13,8 +13,12 @@
 #error "flipd needs libmicrohttpd 0.9.71 or later; see docs/requirements.md"
 #endif
 
+/// Sees a request's URL before it is decoded. What it returns is in the request's slot at the handler's first call.
+typedef void *(*flipd_http_url_callback)(void *context, const char *url, struct MHD_Connection *connection);
+
 /// Serves a listening socket, with a thread for each connection.
-static inline struct MHD_Daemon *flipd_http_start(int socket, MHD_AccessHandlerCallback handler,
+static inline struct MHD_Daemon *flipd_http_start(int socket, flipd_http_url_callback arrived,
+                                                  MHD_AccessHandlerCallback handler,
                                                   MHD_RequestCompletedCallback completed,
                                                   MHD_NotifyConnectionCallback connected, void *context,
                                                   unsigned connections, unsigned idle_seconds, size_t stack_bytes) {
@@ -22,7 +26,7 @@ static inline struct MHD_Daemon *flipd_http_start(int socket, MHD_AccessHandlerC
                           handler, context, MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_NOTIFY_COMPLETED, completed,
                           context, MHD_OPTION_NOTIFY_CONNECTION, connected, context, MHD_OPTION_CONNECTION_LIMIT,
                           connections, MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds, MHD_OPTION_THREAD_STACK_SIZE,
-                          stack_bytes, MHD_OPTION_END);
+                          stack_bytes, MHD_OPTION_URI_LOG_CALLBACK, arrived, context, MHD_OPTION_END);
 }
 
 /// What the `connected` callback stored for this connection.

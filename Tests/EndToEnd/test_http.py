@@ -145,9 +145,10 @@ def test_a_status_has_times_and_bytes_that_outlast_a_restart(daemon, tmp_path):
     moments = [before, *times(status), datetime.now(UTC) + timedelta(milliseconds=1)]
     assert moments == sorted(moments)
     assert status["bytes"] == sum(path.stat().st_size for path in tmp_path.iterdir())
+    assert status["duration"] == 0.4
     running = daemon.submit(long_job())
     early = until(lambda: (found := daemon.status(running))["framesDone"] and found)
-    assert "endedAt" not in early and "bytes" not in early
+    assert "endedAt" not in early and "bytes" not in early and early["duration"] == 3000
     daemon.stop()
     daemon.start()
     assert daemon.status(status["id"]) == status
@@ -161,3 +162,13 @@ def test_a_status_has_times_and_bytes_that_outlast_a_restart(daemon, tmp_path):
     journal(daemon, "UPDATE jobs SET status = json_remove(status, '$.bytes', ?, ?, ?, ?)", *(f"$.{k}" for k in keys))
     daemon.start()
     assert daemon.status(status["id"]) == {key: value for key, value in status.items() if key not in keys}
+
+
+def test_render_and_a_batch_report_give_the_same_keys(tmp_path):
+    job = save(tmp_path / "job.json", flip_job(output="{{name}}.gif"))
+    (tmp_path / "rows.csv").write_text("name\nb\n")
+    flipd("batch", job, "--data", tmp_path / "rows.csv", "--report", tmp_path / "report")
+    rendered = flipd("render", job, "--set", "name=a", "--json").stdout
+    for status in map(json.loads, (rendered, (tmp_path / "report").read_text())):
+        assert times(status) == sorted(times(status))
+        assert (status["duration"], status["bytes"]) == (0.4, (tmp_path / "a.gif").stat().st_size)

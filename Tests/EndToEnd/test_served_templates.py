@@ -122,6 +122,15 @@ def test_a_file_has_the_look_of_the_templates_output_of_its_format(shop, folder,
     assert "Flipd-Warning" not in get(shop, "many.png", name="Ace", small="no").headers
 
 
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_a_video_of_a_clip_with_sound_is_the_same_each_time(kind, shop, folder):
+    sources = ["-f", "lavfi", "-i", "testsrc=d=1:s=96x72", "-f", "lavfi", "-i", "sine=d=1"]
+    subprocess.run(["ffmpeg", "-v", "error", *sources, folder / "a.mp4"], check=True)
+    save(folder / "film.json", {"size": [96, 72], "layers": [{"video": "{{clip}}"}], "audio": "{{clip}}"})
+    first, second = (get(shop, f"film.{kind}", clip="a.mp4") for _ in range(2))
+    assert first.status == 200 and first.body == second.body and metric(shop, "frames_total") == 60
+
+
 def test_the_tag_follows_the_values_the_template_and_its_files(shop, folder):
     first = get(shop, "photo.png", photo="red.png")
     known = {"If-None-Match": f'"other", W/{first.headers["ETag"]}'}
@@ -209,6 +218,7 @@ def test_mistakes_name_the_value_and_the_line_and_no_path_of_the_server(shop, fo
     assert "{{tint}}" in (folder / "card.json").read_text().splitlines()[problem["line"] - 1]
     assert 'tint="blurple"' in problem["detail"]
     assert get(shop, "card.png", name="Ace", _time="nan").status == 400
+    assert get(shop, "card.png%00.gif", name="Ace").status == 400
     assert "UTF-8" in get(shop, "card.png?name=Jos%E9").json["detail"]
     assert get(shop, "photo.png", photo="art/none.png").json["detail"].startswith('"art/none.png" does not exist')
     save(folder / "far.json", {"size": [8, 8], "layers": [{"image": f"{tmp_path}/none.png"}]})

@@ -3,11 +3,22 @@ import FlipProtocol
 import FlipScene
 import FlipWire
 
+extension JobStatus {
+  /// Sets how long the animation lasts. Rounding to the microsecond takes off the noise of binary fractions.
+  package mutating func note(duration: Seconds) {
+    let ticksPerSecond = 1e6
+    self.duration = duration.ticks(perSecond: ticksPerSecond).int(upTo: Count.largest).map {
+      Double($0) / ticksPerSecond
+    }
+  }
+}
+
 extension PreparedJob {
   /// The status of the job before it starts.
   package func status(id: String) -> JobStatus {
     var status = JobStatus(
       id: id, fps: outputs[0].plan.fps, outputs: outputs.map { OutputStatus($0.plan, at: $0.pattern) })
+    status.note(duration: duration)
     status.warnings = warnings
     return status
   }

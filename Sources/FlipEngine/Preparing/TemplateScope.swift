@@ -24,7 +24,7 @@ package struct TemplateScope: Codable, Hashable, Sendable {
   ) throws(Problem) {
     self.folder = folder
     let rules = (try? PathRules(roots: [folder], hiding: [])) ?? .anywhere
-    for (asset, place) in job.assets {
+    for (asset, place) in job.assetUses {
       let pointer = filled.document.pointerOfName(at: place)
       let isChosen = filled.isChosenFromOutside(at: pointer)
       func refusal(_ reason: String) -> Problem {

@@ -60,18 +60,26 @@ package final class HTTPServer: @unchecked Sendable {
     self.scratch = scratch
     quota = Monitor(ConnectionQuota(limit: isShared ? limits.count(.userConnections) : .max))
     try socket.makeNonBlocking()
+    // The library ends a decoded path at a NUL, and a proxy would have judged all of it. So such a request is marked,
+    // with the server's own address in its slot.
+    let arrived: flipd_http_url_callback = { context, url, _ in
+      let path = url.map { String(cString: $0) }?.prefix { $0 != "?" } ?? ""
+      return path.split(separator: "%", omittingEmptySubsequences: false).dropFirst().contains { $0.hasPrefix("00") }
+        ? context : nil
+    }
     let access: MHD_AccessHandlerCallback = { context, connection, url, method, _, data, size, slot in
       guard let context, let connection, let url, let method, let size, let slot else { return FLIPD_HTTP_NO }
       let server = Unmanaged<HTTPServer>.fromOpaque(context).takeUnretainedValue()
-      guard let known = slot.pointee else {
-        return server.begin(connection, String(cString: method), String(cString: url), slot)
+      guard let known = slot.pointee, known != context else {
+        let path = String(cString: url) + (slot.pointee == context ? "\0" : "")
+        return server.begin(connection, String(cString: method), path, slot)
       }
       let chunk = UnsafeRawBufferPointer(start: data, count: size.pointee)
       size.pointee = 0
       return server.proceed(connection, Unmanaged<Exchange>.fromOpaque(known).takeUnretainedValue(), chunk)
     }
     let completed: MHD_RequestCompletedCallback = { context, _, slot, _ in
-      guard let context, let exchange = slot?.pointee else { return }
+      guard let context, let exchange = slot?.pointee, exchange != context else { return }
       slot?.pointee = nil
       Unmanaged<Exchange>.fromOpaque(exchange).release()
       Unmanaged<HTTPServer>.fromOpaque(context).takeUnretainedValue().unanswered.update { $0 -= 1 }
@@ -86,7 +94,7 @@ package final class HTTPServer: @unchecked Sendable {
       }
     }
     daemon = flipd_http_start(
-      try socket.duplicateRaw(), access, completed, connected, Unmanaged.passRetained(self).toOpaque(),
+      try socket.duplicateRaw(), arrived, access, completed, connected, Unmanaged.passRetained(self).toOpaque(),
       Self.mostConnections, Self.idleSeconds, Thread.stackBytes)
     guard daemon != nil else { throw Problem(.unavailable, "the HTTP server did not start") }
   }
@@ -145,6 +153,7 @@ package final class HTTPServer: @unchecked Sendable {
   private func screen(_ request: HTTPRequest, from peer: Peer) -> HTTPResponse? {
     guard peer.verdict == .serve else { return tooManyConnections }
     if let refusal = handler.screen(request) { return refusal }
+    if request.path.utf8.contains(0) { return HTTPResponse(Problem(.badRequest, "a path cannot hold %00")) }
     let length = request.headers["content-length"].flatMap(Double.init) ?? 0
     return length > limits[.jobBytes] ? HTTPResponse(tooLarge) : nil
   }

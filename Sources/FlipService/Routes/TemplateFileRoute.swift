@@ -60,6 +60,9 @@ private struct FileRequest {
 }
 
 extension API {
+  /// A request is queued by its size before its clips are measured. One that has any must not count as short.
+  private static let framesOfUnmeasuredClip = 1000
+
   func templateFile(_ call: Call) throws -> HTTPResponse {
     let folder = try templateFolder()
     let words = PublicWords(folder: folder.path)
@@ -103,9 +106,11 @@ extension API {
     guard let (job, plans) = submission.checked, let scope = submission.template else {
       throw Problem(.internalError, "a filled template was not checked")
     }
+    let frames = plans[0].frames
+    let count = frames.awaitsClips ? max(frames.count, Self.framesOfUnmeasuredClip) : frames.count
     return TemplateFolder.Needs(
       scope: scope, assets: job.assets.map(\.asset).filter { job.dataURI(of: $0) == nil },
-      work: Lanes.work(frames: plans[0].frames.count, size: [plans[0].width, plans[0].height]))
+      work: Lanes.work(frames: count, size: [plans[0].width, plans[0].height]))
   }
 
   /// Nil for a file that cannot be opened.
