@@ -111,6 +111,11 @@ package struct JSON: Sendable {
     return node.line > 0 ? Int(node.line) : nil
   }
 
+  /// The value at a JSON pointer.
+  package func value(at pointer: String) -> JSON? {
+    pointer.utf8.split(separator: UInt8(ascii: "/")).reduce(self) { $0?.child(at: String(decoding: $1, as: UTF8.self)) }
+  }
+
   /// The item or member that one step of a JSON pointer names.
   private func child(at step: String) -> JSON? {
     if let items, let index = Int(step), items.indices.contains(index) { return items[index] }

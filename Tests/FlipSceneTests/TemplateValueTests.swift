@@ -163,6 +163,19 @@ import Testing
     #expect(chosen.map(\.asset.name) == ["1.png", "2.png", "v/a.mp4", "a.mp4"])
   }
 
+  @Test func eachItemOfAWrittenListIsJudgedAlone() throws {
+    let source = """
+      {"size": [8, 8], "layers": [{"each": [{"files": ["a.png", "{{b}}"], "name": "{{b}}"}, {"files": "{{list}}"}],
+       "layers": [{"each": "{{_item.files}}", "image": "{{_item}}"}]},
+       {"each": [{"file": "d.png", "name": "{{b}}"}, {"file": "data:,<svg id='{{b}}'/>"}], "image": "{{_item.file}}"}]}
+      """
+    let filled = try Template(parsing: source.utf8).fill(["b": "b.png", "list": ["c.png"]], limits: Limits())
+    let assets = try filled.job(limits: Limits()).assets
+    // A list that is reached through an outer item is judged as a whole.
+    #expect(assets.map { filled.isChosenFromOutside(at: $0.pointer) } == [true, true, true, false, true])
+    #expect(assets.suffix(2).map { filled.writtenText(at: $0.pointer) } == ["d.png", "data:,<svg id='{{b}}'/>"])
+  }
+
   @Test func inputsSayWhatAFormNeeds() throws {
     let source = """
       {"size": [8, 8], "values": {"own": 1}, "layers": [{"text": "{{rim}}{{name}}{{own}}"}],

@@ -46,7 +46,8 @@ struct CompiledTemplate: Sendable {
     var own = Dependencies()
     /// What goes into the list whose `{{_item}}` it has.
     var throughItem: Dependencies?
-    var usesCopy = false
+    /// The pointer of the layer or the animation whose `{{_item}}` or `{{_index}}` it has.
+    var repeated: String?
 
     var dependencies: [Dependencies] { [own] + (throughItem.map { [$0] } ?? []) }
     var names: [Int] { dependencies.flatMap(\.names) }

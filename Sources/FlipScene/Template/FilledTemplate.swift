@@ -26,8 +26,8 @@ package struct FilledTemplate: Sendable {
   /// Where in the template a place of the job comes from.
   package struct Origin: Sendable {
     package let pointer: String
-    /// The `_index` of the innermost copy that it is in.
-    package let copy: Int?
+    /// The `_index` of each copy that it is in, by the pointer of what is repeated.
+    var copies: [String: Int] = [:]
   }
 
   /// Where an item of a list comes from.
@@ -74,38 +74,49 @@ package struct FilledTemplate: Sendable {
 
   /// Takes a pointer into the job.
   package func origin(of pointer: String) -> Origin {
-    guard !sources.isEmpty else { return Origin(pointer: pointer, copy: nil) }
+    guard !sources.isEmpty else { return Origin(pointer: pointer) }
     var inJob = ""
     var inTemplate = ""
-    var copy: Int?
+    var copies: [String: Int] = [:]
     for step in pointer.utf8.split(separator: UInt8(ascii: "/")).map({ String(decoding: $0, as: UTF8.self) }) {
       if let list = sources[inJob], let index = Int(step), list.indices.contains(index) {
         inTemplate += "/\(list[index].position)"
-        copy = list[index].copy ?? copy
+        copies[inTemplate] = list[index].copy
       } else {
         inTemplate += "/" + step
       }
       inJob += "/" + step
     }
-    return Origin(pointer: inTemplate, copy: copy)
+    return Origin(pointer: inTemplate, copies: copies)
   }
 
   /// Whether a row, a flag or a request had a say in a place of the job. One that only picks from a `map` has none.
   package func isChosenFromOutside(at pointer: String) -> Bool {
-    slots(at: pointer).flatMap(\.names).contains { bindings[$0].isFromOutside }
+    names(at: origin(of: pointer)).contains { bindings[$0].isFromOutside }
+  }
+
+  /// The text that the template has for a place of the job. A lone `{{_item}}` is followed into its list.
+  package func writtenText(at pointer: String) -> String? {
+    var place = origin(of: pointer)
+    while let slot = slots(at: place).first(where: { $0.pointer == place.pointer }), slot.string.parts.count == 1,
+      let item = items(of: slot, in: place).first
+    {
+      place = item
+    }
+    return template.document.value(at: place.pointer)?.text
   }
 
   /// The values that went into a place of the job, as in ` (with width="wide")`. It is empty when none did.
   /// The values of the inputs in `except` are left out.
   package func causes(at pointer: String, except: Set<String> = []) -> String {
-    let slots = slots(at: pointer)
+    let place = origin(of: pointer)
     var seen = except
     var causes: [String] = []
-    for binding in Set(slots.flatMap(\.names)).sorted().map({ bindings[$0] }) where seen.insert(binding.source).inserted
-    {
+    for binding in names(at: place).sorted().map({ bindings[$0] }) where seen.insert(binding.source).inserted {
       causes.append("\(binding.source)=\((binding.given ?? binding.json).shown)")
     }
-    if slots.contains(where: \.usesCopy), let copy = origin(of: pointer).copy { causes.append("_index=\(copy)") }
+    let copy = slots(at: place).compactMap(\.repeated).compactMap { place.copies[$0] }.first
+    if let copy { causes.append("_index=\(copy)") }
     return causes.isEmpty ? "" : " (with \(causes.joined(separator: ", ")))"
   }
 
@@ -133,8 +144,30 @@ package struct FilledTemplate: Sendable {
     return template.warnings + explained
   }
 
-  private func slots(at pointer: String) -> [CompiledTemplate.Slot] {
-    template.compiled?.slots(at: origin(of: pointer).pointer) ?? []
+  private func slots(at place: Origin) -> [CompiledTemplate.Slot] { template.compiled?.slots(at: place.pointer) ?? [] }
+
+  /// The placeholders that went into a place. Of a list, only this copy's item counts.
+  private func names(at place: Origin) -> Set<Int> {
+    var found: Set<Int> = []
+    var seen: Set<String> = []
+    var waiting = [place]
+    while let next = waiting.popLast() {
+      for slot in slots(at: next) where seen.insert(slot.pointer).inserted {
+        found.formUnion(slot.own.names)
+        waiting += items(of: slot, in: next)
+      }
+    }
+    return found
+  }
+
+  /// Where the `{{_item}}`s of a slot stand in their list. For a place that holds several copies, that is the whole list.
+  private func items(of slot: CompiledTemplate.Slot, in place: Origin) -> [Origin] {
+    guard let repeated = slot.repeated else { return [] }
+    return slot.string.parts.compactMap { part in
+      guard case .item(let keys) = part else { return nil }
+      let steps = place.copies[repeated].map { [String($0)] + keys.map(JSON.pointerStep) } ?? []
+      return Origin(pointer: ([repeated, "each"] + steps).joined(separator: "/"), copies: place.copies)
+    }
   }
 }
 

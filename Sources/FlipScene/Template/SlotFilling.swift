@@ -114,6 +114,6 @@ extension JSON {
   /// The member of that name, or the item of that number.
   fileprivate func child(named name: String) -> JSON? {
     guard let items else { return self[name] }
-    return Int(name).flatMap { items.indices.contains($0) ? items[$0] : nil }
+    return Int(name).flatMap { String($0) == name && items.indices.contains($0) ? items[$0] : nil }
   }
 }

@@ -14,8 +14,8 @@ struct TemplateCompiler {
   private var names: [String] = []
   private var positions: [String: Int] = [:]
   private var slots: [Slot] = []
-  /// For each `each` around the present value, what goes into its list.
-  private var lists: [Dependencies] = []
+  /// For each `each` around the present value, what it repeats and what goes into its list.
+  private var lists: [(repeated: String, dependencies: Dependencies)] = []
 
   init(readsPlaceholders: Bool) { self.readsPlaceholders = readsPlaceholders }
 
@@ -71,7 +71,7 @@ struct TemplateCompiler {
       each = compile(list, at: pointer + "/each", place: .other, role: .repetition)
       let ofList = Dependencies(joining: slots[firstSlot...].flatMap(\.dependencies))
       stagger = take("stagger", from: &body, at: pointer).map { compile($0, at: pointer + "/stagger", place: .other) }
-      lists.append(ofList)
+      lists.append((pointer, ofList))
     }
     defer { if each != nil { lists.removeLast() } }
     var conditions: [(value: Node, keepsWhen: Bool)] = []
@@ -112,10 +112,10 @@ struct TemplateCompiler {
       case .text: break
       case .name(let index): slot.own.names.insert(index)
       case .rowNumber: slot.own.usesRow = true
-      case .index: slot.usesCopy = true
+      case .index: slot.repeated = lists.last?.repeated
       case .item:
-        slot.throughItem = lists.last
-        slot.usesCopy = true
+        slot.throughItem = lists.last?.dependencies
+        slot.repeated = lists.last?.repeated
       }
     }
     slots.append(slot)
