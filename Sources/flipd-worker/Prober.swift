@@ -24,6 +24,7 @@ struct Prober {
     }
     (result.fits, result.warnings) = fonts.proofread(probe.lettering)
     do { try probe.scene.map(rehearse) } catch { result.refusal = Problem(error) }
+    result.slide = probe.slide.map { SlideProber(question: $0, probe: probe).examine() }
     return result
   }
 

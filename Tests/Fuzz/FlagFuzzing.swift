@@ -1,6 +1,7 @@
 import FlipBatch
 import FlipJSON
 import FlipScene
+import FlipWire
 import Testing
 
 @testable import flipd
@@ -33,17 +34,29 @@ extension Fuzz {
     try promise(Limits.Name.allCases.allSatisfy { limits.count($0) >= 0 }, "no limit is negative")
     if arguments.has(.workers) { try promise(try arguments.workerCount() > 0, "there is a worker") }
     let overrides = try Overrides(arguments)
-    var show = try Command.slideshow(arguments)
-    let sides: [Double] = [1, 3, 4000, 10_000_000]
-    show.slides = (0..<campaign.dice.roll(1...3)).map {
-      Slideshow.Slide(path: "\($0).png", size: [campaign.dice.pick(sides), campaign.dice.pick(sides)])
-    }
-    let job = command.name == "pan" ? show.pan() : show.flip()
+    let request = try ShowRequest(arguments)
+    var show = request.show
+    show.fit = request.fit ?? .auto
+    show.slides = (0..<campaign.dice.roll(1...3)).map { campaign.dice.slide(at: "\($0).png") }
+    let job = try (command.name == "pan" ? show.pan() : show.flip()).job
     _ = try campaign.exercise(overrides.apply(to: job.json), limits: limits)
   }
 }
 
 extension Dice {
+  fileprivate mutating func slide(at path: String) -> Slideshow.Slide {
+    let sides: [Double] = [1, 3, 4000, 10_000_000]
+    let times = [0, 0.04, 7, 1e9]
+    var slide = Slideshow.Slide(path: path, facts: SlideFacts(size: [pick(sides), pick(sides)]))
+    if chance(0.5) { slide.facts.subject = [pick([0, 0.5, 1]), pick([0, 0.5, 1])] }
+    if chance(0.2) {
+      slide.facts.clip = SlideFacts.Clip(seconds: pick(times), hasSound: true, isAnimation: chance(0.5))
+    }
+    if chance(0.2) { slide.caption = pick(["a", "{{a}}", String(repeating: "long ", count: 500)]) }
+    if chance(0.2) { slide.hold = pick(times) }
+    return slide
+  }
+
   fileprivate mutating func words(for command: Command) -> [String] {
     var words = Array(repeating: "a.png", count: command.operandCount.lowerBound)
     for _ in 0..<roll(1...4) {

@@ -24,6 +24,7 @@ package struct Probe: Codable, Sendable {
   /// Set to have some of a job's frames held against the limit `spaceCuts`.
   package var scene: Scene?
   package var lettering = Lettering()
+  package var slide: SlideProbe?
   /// Whether to decode images to their end, and not only their headers.
   package var isThorough: Bool
   package var limits: Limits
@@ -49,6 +50,8 @@ package struct ProbeResult: Codable, Sendable {
   package var fits: [TextFit] = []
   /// Why the scene cannot be drawn.
   package var refusal: Problem?
+  /// Set when the probe has a `slide`.
+  package var slide: SlideFinding?
 
   package init() {}
 }

@@ -19,23 +19,22 @@ extension Slideshow {
   private static let tableColor = Color("#eceef2")
 
   /// A card that takes each image's shape as it turns, so that no image is stretched and few are cropped.
-  func flip() -> Job {
+  func flip() throws -> Draft {
     let aspects = slides.map { min(max($0.aspect, Self.cardAspects.lowerBound), Self.cardAspects.upperBound) }
     let canvas = size ?? Self.canvas(holding: aspects, longSide: isCompact ? Self.compactLongSide : Self.longSide)
     let room = canvas - 2 * Self.margin * canvas.min()
-    let sizes = aspects.map { aspect -> Size in
+    let sizes = aspects.map { aspect -> SIMD2<Double> in
       let exact = SIMD2(aspect, 1) * min(room.x / aspect, room.y)
       // Whole pixels on both sides of the centre keep a resting card's edges sharp.
       let inset = ((canvas - exact) / 2).rounded(.toNearestOrAwayFromZero)
-      let card = pointwiseMax(canvas - 2 * inset, .one)
-      return Size(card.x, card.y)
+      return pointwiseMax(canvas - 2 * inset, .one)
     }
-    let duration = duration ?? Self.flipSeconds
-    let hold = hold ?? Self.flipHoldSeconds
+    let schedule = try Schedule(of: self, duration: duration ?? Self.flipSeconds, hold: hold ?? Self.flipHoldSeconds)
     func points(_ hundredths: Double) -> Double { (hundredths * (canvas.min() / 100)).rounded() }
+    let isResized = Set(sizes).count > 1
     let layer = Layer { card in
-      card.front = face(of: 0)
-      card.size = sizes[0]
+      card.front = face(.opening, size: sizes[0], room: room)
+      card.size = Size(sizes[0].x, sizes[0].y)
       card.cornerRadius = points(Self.cornerRadius)
       card.thickness = thickness
       card.gloss = gloss
@@ -43,20 +42,25 @@ extension Slideshow {
         color: Self.shadowColor, offset: [0, points(Self.shadowDrop)], radius: points(Self.shadowRadius))
       // A GIF's one bit of transparency cannot hold a soft shadow.
       if background?.alpha == 0, format?.codec == .gif { card.shadow = nil }
-      card.animations = changes(.flip(from: .right), duration: duration, hold: hold) { next, animation in
-        animation.face = face(of: next)
-        if Set(sizes).count > 1 { animation.to = Values { $0.size = sizes[next] } }
+      card.animations = changes(.flip(from: .right), on: schedule) { cue, animation in
+        let size = sizes[cue.index]
+        animation.face = face(cue, size: size, room: room)
+        if isResized { animation.to = Values { $0.size = Size(size.x, size.y) } }
       }
+      card.clip = card.animations.contains { $0.face?.layers.isEmpty == false }
     }
-    return job(
-      size: canvas, seconds: Double(slides.count) * (hold + duration), background: Self.tableColor, layer: layer)
+    let job = job(size: canvas, seconds: schedule.seconds, background: Self.tableColor, layer: layer)
+    return (job, schedule.warnings + captionWarnings(in: sizes, room: room))
   }
 
-  private func face(of index: Int) -> Face {
-    Face {
-      $0.image = slides[index].path
-      $0.background = .white
-    }
+  private func face(_ cue: Cue, size: SIMD2<Double>, room: SIMD2<Double>) -> Face {
+    let slide = slides[cue.index]
+    // A card that has the slide's shape shows all of it, however it is fitted.
+    let fit = Self.cardAspects.contains(slide.aspect) ? .cover : fit(of: slide, in: size)
+    var face = fit == .cover ? cover(cue, in: size) : whole(cue, in: size, isOverBlur: fit == .blur)
+    face.background = .white
+    face.layers += captions(of: slide, in: size, room: room)
+    return face
   }
 
   /// The smallest frame around cards of these shapes whose longer sides are equal.

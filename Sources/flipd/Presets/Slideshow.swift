@@ -1,25 +1,50 @@
 import FlipScene
+import FlipWire
 
 /// What `flip` and `pan` are asked for. Each turns it into a job whose last frame leads back into its first.
 struct Slideshow {
+  /// A job, and what to tell the user of it.
+  typealias Draft = (job: Job, warnings: [String])
+
+  /// A picture or a clip.
   struct Slide {
     let path: String
-    /// Upright, in pixels.
-    let size: SIMD2<Double>
+    var facts: SlideFacts
+    var caption: String?
+    /// In place of the show's.
+    var hold: Double?
 
-    var aspect: Double { size.x / size.y }
+    var aspect: Double { facts.size.x / facts.size.y }
+  }
+
+  /// How a slide fills a frame or a card of another shape.
+  enum Fit: String, CaseIterable {
+    /// `blur` where `cover` would cut too much.
+    case auto
+    case cover
+    case contain
+    /// All of the slide, over a blurred and darker copy.
+    case blur
   }
 
   private static let frameRate = 30.0
   /// A GIF's delays are hundredths of a second, which 25 divides.
   private static let gifFrameRate = 25.0
+  /// The sound fades for so many seconds, or for this share of a show that is too short for that.
+  private static let fadeSeconds = 2.0
+  private static let greatestFadeShare = 0.25
 
   var slides: [Slide] = []
   var size: SIMD2<Double>?
   var fps: Double?
   var duration: Double?
   var hold: Double?
-  var transition: Transition?
+  /// Of the whole show. It sets the hold.
+  var length: Double?
+  /// They are gone through in turn.
+  var transitions: [Transition] = []
+  var fit = Fit.cover
+  var audio: String?
   var background: Color?
   var thickness: Double?
   var gloss: Double?
@@ -37,21 +62,26 @@ struct Slideshow {
       job.background = background ?? standard
       job.motionBlur = motionBlur
       job.layers = [layer]
+      job.audio = audio.map { [Self.music($0, lasting: seconds)] } ?? []
       if job.background?.alpha == 0, format?.alpha == .onRequest { job.output = Output { $0.matte = .transparent } }
     }
   }
 
-  /// One transition to each slide after the first, and one back to the first. `fill` gets the index of the slide that
-  /// comes in.
-  func changes(_ standard: Transition, duration: Double, hold: Double, _ fill: (Int, inout Animation) -> Void)
-    -> [Animation]
-  {
+  private static func music(_ path: String, lasting seconds: Double) -> Audio {
+    var music = Audio(path: path)
+    music.loop = true
+    music.fadeOut = tidy(min(fadeSeconds, seconds * greatestFadeShare))
+    return music
+  }
+
+  /// One transition to each slide after the first, and one back to the first. `fill` gets the slide that comes in.
+  func changes(_ standard: Transition, on schedule: Schedule, _ fill: (Cue, inout Animation) -> Void) -> [Animation] {
     slides.indices.map { index in
       Animation { animation in
-        animation.transition = transition ?? standard
-        animation.start = Self.tidy(Double(index) * (hold + duration) + hold)
-        animation.duration = duration
-        fill((index + 1) % slides.count, &animation)
+        animation.transition = transitions.isEmpty ? standard : transitions[index % transitions.count]
+        animation.start = schedule.transitionStarts[index]
+        animation.duration = schedule.duration
+        fill(schedule.cue(after: index), &animation)
       }
     }
   }

@@ -1,0 +1,65 @@
+import CMedia
+import FlipPixels
+import FlipScene
+
+/// libvips's measure of what draws the eye: edges, skin and strong colour.
+package enum Attention {
+  /// libvips scores a grid of so many cells a side.
+  private static let cells = 32.0
+  /// The picture is decoded at least 2⁷ pixels long, and then squeezed into a square of that side.
+  private static let sideExponent = 7
+  private static let side = 1 << sideExponent
+  /// The width of the soft border around that square, and its σ.
+  private static let border = 12
+
+  /// The point of the highest score, in 0…1 of the upright picture, whose size is given. It reads every pixel, and
+  /// throws for damage.
+  package static func subject(of image: ImageFile, size: SIMD2<Double>) throws -> SIMD2<Double> {
+    let level = max(Int(size.max().exponent) - sideExponent, 0)
+    let small = try image.decode(region: Rect(origin: .zero, size: size), level: level)
+    let options = ["width": "\(side)", "height": "\(side)", "size": "force"]
+    let square = try Raster(coloursOf: small).applying("thumbnail_image", options).inMemory()
+    let field = try bordered(square)
+    // libvips 8.13 tells only where it would crop. A strip one pixel wide lies right on the point, and its length makes
+    // libvips weigh areas as large as a face, and not a glint.
+    let column = try crop(field, to: [1, field.height]).number("xoffset") ?? 0
+    let row = try crop(field, to: [field.width, 1]).number("yoffset") ?? 0
+    let halfCell = Double(field.width) / cells / 2
+    let point = (halfCell - SIMD2(column, row) - Double(border)) / Double(side)
+    return point.clamped(lowerBound: .zero, upperBound: .one)
+  }
+
+  /// libvips counts the outermost cells many times over, so a glint at the edge would beat a face. A border that has the
+  /// picture's colours and none of its detail takes their place.
+  private static func bordered(_ square: Raster) throws -> Raster {
+    let outer = "\(side + 2 * border)"
+    let placing = ["x": "\(border)", "y": "\(border)", "width": outer, "height": outer, "extend": "copy"]
+    let soft = try square.applying("gaussblur", ["sigma": "\(border)"]).applying("embed", placing)
+    let offset = Raster.Argument.text("\(border)")
+    return try Raster.run("insert", ["main": .object(soft), "sub": .object(square), "x": offset, "y": offset])
+      .inMemory()
+  }
+
+  private static func crop(_ image: Raster, to size: SIMD2<Int>) throws -> Raster {
+    try Raster.run(
+      "smartcrop",
+      [
+        "input": .object(image), "width": .text("\(size.x)"), "height": .text("\(size.y)"),
+        "interesting": .text("attention"),
+      ])
+  }
+}
+
+extension Raster {
+  /// A bitmap's red, green and blue, as they would show over black.
+  fileprivate convenience init(coloursOf bitmap: Bitmap) throws {
+    let bands = 3
+    let count = bitmap.width * bitmap.height
+    let stride = Bitmap.byteCount(of: .one)
+    let pixels = try UnsafeMutableRawBufferPointer.forRaster(count * bands)
+    for index in 0..<count {
+      for band in 0..<bands { pixels[index * bands + band] = bitmap.storage[index * stride + bands - 1 - band] }
+    }
+    try self.init(taking: pixels, size: [bitmap.width, bitmap.height], bands: bands, format: VIPS_FORMAT_UCHAR)
+  }
+}

@@ -1,0 +1,62 @@
+import FlipMedia
+import FlipProtocol
+import FlipWire
+
+/// Tells by its content what a file of a slideshow is, and finds out what the show needs to know of it.
+struct SlideProber {
+  let question: SlideProbe
+  let probe: Probe
+
+  func examine() -> SlideFinding {
+    do {
+      let file = try AssetFile(question.location)
+      let slide = try SlideFile(file)
+      var finding = try examine(file, as: slide.kind)
+      if question.wantsTime, case .usable(var facts) = finding {
+        facts.taken = try? slide.timeTaken()
+        finding = .usable(facts)
+      }
+      return finding
+    } catch {
+      return .unknown(Self.problem(error))
+    }
+  }
+
+  private func examine(_ file: AssetFile, as kind: SlideFile.Kind) throws -> SlideFinding {
+    switch kind {
+    case .clip: return .usable(try facts(ofClip: file, isAnimation: false))
+    case .other where question.isNamedAsClip: return .usable(try facts(ofClip: file, isAnimation: false))
+    case .animation where question.playsAnimations: return judging { try facts(ofClip: file, isAnimation: true) }
+    case .picture, .animation, .other:
+      let image = try ImageFile(file)
+      return judging { try facts(of: image) }
+    }
+  }
+
+  private func facts(of image: ImageFile) throws -> SlideFacts {
+    var facts = SlideFacts(size: try image.info(limits: probe.limits).size)
+    if question.wantsSubject {
+      // That reads every pixel, so it finds damage too.
+      facts.subject = try Attention.subject(of: image, size: facts.size)
+    } else if probe.isThorough {
+      try image.verify()
+    }
+    return facts
+  }
+
+  private func facts(ofClip file: AssetFile, isAnimation: Bool) throws -> SlideFacts {
+    let info = try MediaProber.examine(file, as: .video, for: probe)
+    var facts = SlideFacts(size: info.size)
+    facts.clip = info.media.map { .init(seconds: $0.seconds, hasSound: $0.sound != nil, isAnimation: isAnimation) }
+    return facts
+  }
+
+  /// For a file that is known to be a picture, so that any failure is damage.
+  private func judging(_ facts: () throws -> SlideFacts) -> SlideFinding {
+    do { return .usable(try facts()) } catch { return .damaged(Self.problem(error)) }
+  }
+
+  private static func problem(_ error: any Error) -> Problem {
+    error as? Problem ?? Problem(.badInput, "cannot be read: \(error)")
+  }
+}

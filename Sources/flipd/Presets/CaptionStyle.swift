@@ -1,0 +1,82 @@
+import FlipProtocol
+import FlipScene
+import FlipWire
+
+/// How a caption is set: in white on a dark plate, at the foot of its face, and smaller the longer it is.
+struct CaptionStyle {
+  /// The usual size and the least, as shares of the room's shorter side.
+  private static let usualShare = 0.05
+  private static let leastShare = 0.033
+  /// Fewer points than this cannot be read, however small the frame is.
+  private static let leastSize = 11.0
+  /// A caption gets smaller rather than cover more of its face than this, until it has the least size.
+  private static let usualCover = 0.2
+  /// What a Latin letter takes of a paragraph, in squares of the size, with its share of the gaps at the lines' ends.
+  private static let letterArea = 0.85
+  /// From here on, Unicode has mostly Chinese, Japanese, Korean and emoji, which are twice as wide.
+  private static let firstWideCharacter: UInt32 = 0x2E80
+  /// The gap to the face's edges, as a share of its shorter side.
+  private static let margin = 0.045
+  /// In units of the size.
+  private static let platePadding = SIMD2(0.55, 0.25)
+  private static let plateRadius = 0.25
+  /// Over pure white, it leaves the letters a contrast of 8 to 1.
+  private static let plateColor = Color(red: 0, green: 0, blue: 0, alpha: 176.0 / 255)
+
+  private let caption: String
+  private let face: SIMD2<Double>
+  private let size: Double
+  /// False when the caption is too long for its face at the least size, so that it has to shrink further.
+  let isLegible: Bool
+
+  /// `room` is the most that a face of the show may take, so that short captions have one size on all of them.
+  init(of caption: String, on face: SIMD2<Double>, room: SIMD2<Double>) {
+    self.caption = caption
+    self.face = face
+    let letters = caption.reduce(0) { count, character in
+      count + (character.unicodeScalars.contains { $0.value >= Self.firstWideCharacter } ? 2 : 1)
+    }
+    let filling = (face.x * face.y / (Double(letters) * Self.letterArea)).squareRoot()
+    let least = max(room.min() * Self.leastShare, Self.leastSize)
+    size = max(min(room.min() * Self.usualShare, filling * Self.usualCover.squareRoot()), least).rounded()
+    isLegible = filling >= least
+  }
+
+  /// It has a size of its own, so that its lines do not break anew while a card changes shape.
+  var layer: Layer {
+    // The paddings do not shrink with the letters, so they must leave room on a tiny face.
+    let unit = min(size, face.min() * Self.usualCover)
+    let text = Text(caption) { text in
+      text.size = size
+      text.color = .white
+      text.verticalAlign = .bottom
+      text.padding = SIMD2(repeating: (face.min() * Self.margin).rounded(.down))
+      text.shrink = true
+      text.box = Text.Box(
+        color: Self.plateColor, padding: (Self.platePadding * unit).rounded(.down),
+        cornerRadius: (Self.plateRadius * unit).rounded())
+    }
+    return Layer { layer in
+      layer.text = text
+      layer.size = Size(face.x, face.y)
+      layer.anchor = [0.5, 1]
+      layer.position = [50, 100]
+      layer.percentages = [.x, .y]
+    }
+  }
+}
+
+extension Slideshow {
+  /// The layer of a slide's caption, if it has one.
+  func captions(of slide: Slide, in face: SIMD2<Double>, room: SIMD2<Double>) -> [Layer] {
+    slide.caption.map { [CaptionStyle(of: $0, on: face, room: room).layer] } ?? []
+  }
+
+  /// `faces` has the size of each slide's face.
+  func captionWarnings(in faces: [SIMD2<Double>], room: SIMD2<Double>) -> [String] {
+    zip(slides, faces).compactMap { slide, face in
+      guard let caption = slide.caption, !CaptionStyle(of: caption, on: face, room: room).isLegible else { return nil }
+      return "the caption of \(Problem.quote(path: slide.path)) is too long to read at this size; shorten it"
+    }
+  }
+}

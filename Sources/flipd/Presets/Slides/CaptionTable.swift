@@ -1,0 +1,104 @@
+import FlipBatch
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+
+/// The table of `--captions`.
+struct CaptionTable {
+  private struct Entry {
+    let line: Int
+    let file: String
+    let caption: String?
+    let hold: Double?
+  }
+
+  private static let columns = ["file", "caption", "hold"]
+  private static let mostBytes = 64 << 20
+  private static let holds = 0...1e9
+  private static let mostMistakes = 100
+  /// The rows that name no file after this many are only counted.
+  private static let mostNamed = 20
+
+  private let name: String
+  private var entries: [Entry] = []
+  private var readersWarnings: [String] = []
+
+  /// `-` is standard input. Throws a `JobFailure` that names the table.
+  init(at path: String, encoding: String?) throws {
+    let file = InputFile(path)
+    do {
+      let bytes = try file.read(limit: Self.mostBytes)
+      guard bytes.count <= Self.mostBytes else {
+        throw Problem(.tooLarge, "is too large for captions; is it the right file?")
+      }
+      try self.init(bytes, named: file.name, encoding: encoding)
+    } catch {
+      throw JobFailure(source: file.name, problem: error as? Problem ?? Problem(.badInput, "cannot be read: \(error)"))
+    }
+  }
+
+  /// Throws the mistakes of all rows as one problem.
+  init(_ bytes: [UInt8], named name: String, encoding: String? = nil) throws(Problem) {
+    self.name = name
+    var warnings: [String] = []
+    let table = try Tables.read(bytes, named: name, columns: Self.columns, optional: ["hold"], encoding: encoding) {
+      warnings.append("\(name): \($0)")
+    }
+    readersWarnings = warnings + (table.count == 0 ? ["\(name): the table has no rows"] : [])
+    var mistakes: [Problem.Entry] = []
+    for index in 0..<table.count where mistakes.count < Self.mostMistakes {
+      let row = table[index]
+      do {
+        entries.append(try Self.entry(of: row))
+      } catch {
+        mistakes.append(Problem.Entry(detail: error.detail, pointer: nil, line: row.line, column: nil))
+      }
+    }
+    guard mistakes.isEmpty else { throw Problem(.badInput, entries: mistakes) }
+  }
+
+  private static func entry(of row: Row) throws(Problem) -> Entry {
+    let cells = try row.cells.mapError(\.problem).get()
+    let texts = cells.map { $0?.text.trimmed ?? "" }
+    var hold: Double?
+    if !texts[2].isEmpty {
+      hold = cells[2]?.number ?? Quantity.read(texts[2], units: Quantity.time)
+      guard let hold, holds.contains(hold) else {
+        let advice = cells[2]?.doubt ?? "if it is part of the caption, put that in double quotes"
+        throw Problem(
+          .badInput, "the hold should be seconds, such as 2.5, not \(Suggestion.quote(texts[2])); \(advice)")
+      }
+    }
+    return Entry(line: row.line, file: texts[0], caption: texts[1].isEmpty ? nil : texts[1], hold: hold)
+  }
+
+  /// Gives the slides their captions and holds, and returns what to warn of. A row may also name a file in `leftOut`,
+  /// of which the user has been told.
+  func apply(to slides: inout [Slideshow.Slide], leftOut: [String] = []) -> [String] {
+    let names = SlideNames(slides.map(\.path) + leftOut)
+    var warnings = readersWarnings
+    var strays: [Entry] = []
+    var takenBy: [Int: Int] = [:]
+    for entry in entries where !entry.file.isEmpty || entry.caption != nil || entry.hold != nil {
+      let matches = names.indices(of: entry.file)
+      if matches.isEmpty { strays.append(entry) }
+      for index in matches where index < slides.count {
+        if let earlier = takenBy.updateValue(entry.line, forKey: index) {
+          let path = Problem.quote(path: slides[index].path)
+          warnings.append("\(name): line \(entry.line): \(path) is on line \(earlier) too, which is passed over")
+        }
+        slides[index].caption = entry.caption
+        slides[index].hold = entry.hold
+      }
+    }
+    for entry in strays.prefix(Self.mostNamed) {
+      let advice = names.nearMiss(of: entry.file).map { "; did you mean \(Suggestion.quote($0))?" } ?? ""
+      warnings.append("\(name): line \(entry.line): \(Suggestion.quote(entry.file)) names no file of the show\(advice)")
+    }
+    if strays.count > Self.mostNamed {
+      warnings.append("\(name): \(strays.count) rows name no file, and only the first \(Self.mostNamed) are named")
+    }
+    return warnings
+  }
+}

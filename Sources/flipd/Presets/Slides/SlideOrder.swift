@@ -1,0 +1,83 @@
+import FlipWire
+import Posix
+
+/// A path's place in the order that people expect: `2.jpg` before `10.jpg`, whatever the case.
+struct NaturalKey: Comparable {
+  /// A number comes before a letter, and a name that has ended comes before one that goes on.
+  private enum Piece: Comparable {
+    case end
+    /// It has no leading zeros, so the shorter is the lesser, however long both are.
+    case number(length: Int, digits: String)
+    case character(Character)
+  }
+
+  private var pieces: [Piece] = []
+  /// Settles the order of names such as `1.jpg` and `01.JPG`.
+  private let bytes: [UInt8]
+
+  init(_ path: String) {
+    bytes = Array(path.utf8)
+    let (folder, name) = Path.split(path)
+    let parts = FileNameParts(name)
+    // The extension counts last, so that `a.jpg` comes before `a (2).jpg` and `a-2.jpg`.
+    for part in Path.components(folder) + [parts.stem, parts.ending] { append(part.lowercased()[...]) }
+  }
+
+  private mutating func append(_ text: Substring) {
+    var rest = text
+    while let first = rest.first {
+      let digits = rest.prefix { $0.unicodeScalars.first?.properties.numericType == .decimal }
+      let value = digits.compactMap(\.wholeNumberValue).drop { $0 == 0 }.map(String.init).joined()
+      pieces.append(digits.isEmpty ? .character(first) : .number(length: value.count, digits: value))
+      rest = rest.dropFirst(max(digits.count, 1))
+    }
+    pieces.append(.end)
+  }
+
+  static func < (left: Self, right: Self) -> Bool {
+    left.pieces == right.pieces
+      ? left.bytes.lexicographicallyPrecedes(right.bytes) : left.pieces.lexicographicallyPrecedes(right.pieces)
+  }
+}
+
+/// A file's name before and after its last dot.
+struct FileNameParts {
+  let stem: String
+  /// In lower case, and empty when there is none.
+  let ending: String
+
+  init(_ name: String) {
+    let scalars = name.unicodeScalars
+    let dot = scalars.lastIndex(of: ".") ?? scalars.endIndex
+    stem = String(scalars[..<dot])
+    ending = String(scalars[dot...].dropFirst()).lowercased()
+  }
+}
+
+extension Array {
+  /// In the natural order of their paths.
+  func sortedNaturally(by path: (Element) -> String) -> [Element] {
+    map { (key: NaturalKey(path($0)), element: $0) }.sorted { $0.key < $1.key }.map(\.element)
+  }
+}
+
+extension [Slideshow.Slide] {
+  /// From the earliest to the latest, and by name within one instant. `fileTime` gives the seconds since 1970 of a slide
+  /// that has no record of its own.
+  func sortedByDate(fileTime: (String) -> Double) -> [Slideshow.Slide] {
+    // A camera that records no zone was most likely where the others were.
+    var counts: [Double: Int] = [:]
+    for case .recorded(let offset)? in map(\.facts.taken?.zone) { counts[offset, default: 0] += 1 }
+    let usualOffset = counts.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key
+    func time(of slide: Slideshow.Slide) -> Double {
+      guard let taken = slide.facts.taken else { return fileTime(slide.path) }
+      return switch taken.zone {
+      case .recorded(let offset): taken.clock - offset
+      case .assumed(let offset): taken.clock - (usualOffset ?? offset)
+      case .universal: taken.clock
+      }
+    }
+    let keyed = map { (key: (time(of: $0), NaturalKey($0.path)), slide: $0) }
+    return keyed.sorted { $0.key < $1.key }.map(\.slide)
+  }
+}

@@ -1,0 +1,54 @@
+import FlipScene
+import Testing
+
+@testable import flipd
+
+@Suite struct ScheduleTests {
+  private func schedule(_ slides: [Slideshow.Slide], length: Double? = nil) throws -> Schedule {
+    try Schedule(of: Slideshow(slides: slides, length: length), duration: 1, hold: 3)
+  }
+
+  @Test func aSlideMayHaveItsOwnHold() throws {
+    let schedule = try schedule([.init(), .init(hold: 10), .init()])
+    #expect(schedule.transitionStarts == [3, 14, 18])
+    #expect(schedule.seconds == 19)
+  }
+
+  @Test func aClipPlaysToItsEnd() throws {
+    let schedule = try schedule([.clip(8), .clip(10), .clip(2), .clip(0.5, isAnimation: true)])
+    #expect(schedule.holds == [7.5, 9, 2, 3])
+    #expect((0..<4).map { schedule.cue(after: $0).start } == [0.5, 1, 1, 1])
+    #expect(!schedule.cue(after: 3).plays)
+  }
+
+  @Test func picturesShareWhatTheLengthLeaves() throws {
+    let schedule = try schedule([.init(), .clip(11), .init(hold: 2), .init()], length: 30)
+    #expect(schedule.holds == [7, 10, 2, 7])
+    #expect(schedule.transitionStarts.last == 29)
+    #expect(schedule.warnings.isEmpty)
+  }
+
+  @Test func clipsAreCutToFitTheLength() throws {
+    let schedule = try schedule([.init(), .clip(31), .clip(11)], length: 12)
+    #expect(schedule.holds == [1, 6, 2])
+    #expect(schedule.warnings == ["the clips are cut by 32 s in all to fit --length"])
+  }
+
+  @Test func aLengthThatCannotBeMetIsRefused() {
+    #expect(throws: UsageError.self) { try schedule([.init(), .init(), .init()], length: 2.5) }
+    #expect(throws: UsageError.self) { try schedule([.init(hold: 1), .init(hold: 1)], length: 9) }
+  }
+
+  @Test func aClipIsHeardOnceAndOnlyWithoutMusic() throws {
+    func heard(audio: String? = nil, format: String = "mp4") throws -> [Video] {
+      var show = Slideshow(slides: [.clip(20, hold: 2), .init()], fit: .blur, audio: audio)
+      show.format = FileFormat(named: format)
+      var videos: [Video] = []
+      try show.pan().job.forEachFace { face, _ in videos += face.video.map { [$0] } ?? [] }
+      return videos.filter { $0.volume > 0 }
+    }
+    #expect(try heard().map(\.start) == [0])
+    #expect(try heard(audio: "song.mp3").isEmpty)
+    #expect(try heard(format: "gif").isEmpty)
+  }
+}
