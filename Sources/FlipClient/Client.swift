@@ -2,7 +2,8 @@
 import FlipScene
 import Posix
 
-/// flipd's socket API as Swift calls. Each call blocks, and makes a connection of its own.
+/// flipd's socket API as Swift calls. Each call blocks, and makes a connection of its own. In a task, use
+/// `AsyncClient`.
 ///
 /// A call throws a `Problem` when the daemon refuses it, and a `ConnectionError` when there is no answer.
 public struct Client: Sendable {
@@ -14,10 +15,14 @@ public struct Client: Sendable {
     public let height: Int
     /// What a file of that format would hold.
     public let bytes: [UInt8]
+    /// What was not drawn as the job asks.
+    public let warnings: [String]
   }
 
   /// The path of the daemon's Unix socket.
   public let socket: String
+  /// Lets another thread end this client's call.
+  var interruption: Interruption?
 
   /// A client of the daemon on this socket. It does not connect yet, so it cannot fail.
   public init(socket: String = Client.defaultSocket) { self.socket = socket }
@@ -51,8 +56,17 @@ public struct Client: Sendable {
   func submit(text: [UInt8], base: String?, numbered: [Bool], key: String?) throws -> JobStatus {
     let flags = numbered.isEmpty ? nil : numbered.map(String.init).joined(separator: ",")
     let query = ["base": base.map { Path.resolve($0) }, "numbered": flags]
-    let headers = key.map { ["Idempotency-Key": Self.escape($0)] } ?? [:]
-    return try call("POST", ["jobs"], query, headers: headers, body: text).decoded()
+    return try call("POST", ["jobs"], query, idempotencyKey: key, body: text).decoded()
+  }
+
+  /// Checks a job and its files as `flipd check` does, and says what it would write. Nothing is drawn or stored.
+  ///
+  /// It throws a `Problem` that lists the mistakes of an invalid job.
+  public func check(_ job: Job, base: String? = nil) throws -> Forecast { try check(text: job.json.bytes, base: base) }
+
+  /// Checks the bytes of a job file, so that a mistake is told with its line. Otherwise it is like `check(_:)`.
+  public func check(text: [UInt8], base: String? = nil) throws -> Forecast {
+    try call("POST", ["check"], ["base": base.map { Path.resolve($0) }], body: text).decoded()
   }
 
   /// The job's status now. It throws the problem `notFound` for an id that the daemon does not know.
@@ -117,39 +131,27 @@ public struct Client: Sendable {
   private static func frame(from answer: Connection) throws -> Frame {
     Frame(
       width: answer.number(in: "flipd-width") ?? 0, height: answer.number(in: "flipd-height") ?? 0,
-      bytes: try answer.body())
+      bytes: try answer.body(), warnings: answer.warnings)
   }
 
-  private func call(
-    _ method: String, _ path: [String], _ query: [String: String?] = [:], headers: [String: String] = [:],
+  /// Sends a request, and throws the problem if it is refused. `path` is below /v1, and a nil in `query` is left out.
+  func call(
+    _ method: String, _ path: [String], _ query: [String: String?] = [:], idempotencyKey: String? = nil,
     body: [UInt8] = []
   )
     throws -> Connection
   {
-    // The server decodes a path before it splits it, so an id with a slash would reach another route.
-    if let odd = path.first(where: { Path.components($0) != [$0] }) {
-      throw Problem(.notFound, "there is no job \"\(odd)\"")
+    // The server decodes a path before it splits it, and ends it at a NUL. Such a name would reach another route.
+    if let odd = path.first(where: { Path.components($0) != [$0] || $0.utf8.contains(0) }) {
+      throw Problem(.notFound, "there is no \(path.first == "jobs" ? "job" : "template") \"\(odd)\"")
     }
-    let pairs = query.compactMap { name, value in value.map { "\(name)=\(Self.escape($0))" } }
-    var target = "/v1/" + path.map(Self.escape).joined(separator: "/")
+    let pairs = query.compactMap { name, value in value.map { "\(name.percentEncoded)=\($0.percentEncoded)" } }
+    var target = "/v1/" + path.map(\.percentEncoded).joined(separator: "/")
     if !pairs.isEmpty { target += "?" + pairs.joined(separator: "&") }
-    let connection = try Connection(socket: socket, method, target, headers: headers, body: body)
+    let headers = idempotencyKey.map { ["Idempotency-Key": $0.percentEncoded] } ?? [:]
+    let connection = try Connection(
+      socket: socket, method, target, headers: headers, body: body, interruption: interruption)
     if connection.isRefusal { throw try connection.decoded() as Problem }
     return connection
-  }
-
-  /// Percent-encodes all but letters, digits and `-._~`.
-  package static func escape(_ text: String) -> String {
-    // Foundation's `addingPercentEncoding` is not in FoundationEssentials, and the rest of Foundation loads ICU.
-    var escaped = ""
-    for byte in text.utf8 {
-      let character = Character(Unicode.Scalar(byte))
-      if character.isASCII, character.isLetter || character.isNumber || "-._~".contains(character) {
-        escaped.append(character)
-      } else {
-        escaped += (byte < 0x10 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
-      }
-    }
-    return escaped
   }
 }

@@ -1,4 +1,5 @@
 import FlipProtocol
+import FoundationEssentials
 import Posix
 
 /// One HTTP request and its answer. It is written by hand because loading libcurl would double flipd's start-up time.
@@ -8,14 +9,17 @@ final class Connection {
   private static let bytesPerRead = 256 * 1024
 
   private var status = 0
-  /// By lower-case name.
-  private var headers: [String: String] = [:]
+  /// By lower-case name, with every value of one that is repeated.
+  private var headers: [String: [String]] = [:]
   private let path: String
   private let socket: Descriptor
   private var buffer: ArraySlice<UInt8> = []
 
   /// Sends the request, and reads the answer up to its body. It throws a `ConnectionError`.
-  init(socket path: String, _ method: String, _ target: String, headers sent: [String: String], body: [UInt8]) throws {
+  init(
+    socket path: String, _ method: String, _ target: String, headers sent: [String: String], body: [UInt8],
+    interruption: Interruption?
+  ) throws {
     self.path = path
     do {
       socket = try UnixSocket.connect(to: path)
@@ -23,6 +27,7 @@ final class Connection {
       let isDenied = (error as? SystemError)?.isDenied == true
       throw ConnectionError(socket: path, reason: "\(error)", isDenied: isDenied, wasConnected: false)
     }
+    interruption?.watch(socket)
     var head =
       "\(method) \(target) HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: \(body.count)\r\n"
     for (name, value) in sent { head += "\(name): \(value)\r\n" }
@@ -34,8 +39,17 @@ final class Connection {
   /// Whether the body is a `Problem`.
   var isRefusal: Bool { status >= Self.firstErrorStatus }
 
-  /// The value of a header, whose name is in lower case. Nil when it is missing or is no whole number.
-  func number(in header: String) -> Int? { headers[header].flatMap { Int($0) } }
+  /// The value of a header, whose name is in lower case. Nil when it is missing.
+  func text(in header: String) -> String? { headers[header]?.last }
+
+  /// The same as a number. Nil also when it is no whole number.
+  func number(in header: String) -> Int? { text(in: header).flatMap { Int($0) } }
+
+  /// What was not drawn as asked, when the body is a picture.
+  var warnings: [String] {
+    // FoundationEssentials undoes percent-encoding only in the parts of a URL.
+    headers["flipd-warning", default: []].map { URLComponents(string: "#" + $0)?.fragment ?? $0 }
+  }
 
   private func readHead() throws {
     let words = try line().split(separator: " ")
@@ -43,13 +57,13 @@ final class Connection {
     status = code
     while case let header = try line(), let colon = header.firstIndex(of: ":") {
       let value = header[colon...].dropFirst().drop(while: \.isWhitespace)
-      headers[header[..<colon].lowercased()] = String(value)
+      headers[header[..<colon].lowercased(), default: []].append(String(value))
     }
   }
 
   /// Hands the body over piece by piece.
   func readBody(_ consume: (ArraySlice<UInt8>) throws -> Void) throws {
-    guard headers["transfer-encoding"] == "chunked" else {
+    guard text(in: "transfer-encoding") == "chunked" else {
       return try read(number(in: "content-length") ?? 0, consume)
     }
     while let size = Int(try line(), radix: 16), size > 0 {
@@ -65,7 +79,12 @@ final class Connection {
   }
 
   func decoded<Value: Decodable>() throws -> Value {
-    guard let value = try? Value(json: body()) else {
+    try parsed { try Value(json: $0) }
+  }
+
+  /// The body, as `parse` reads it. If that fails or gives nil, the error is a `ConnectionError`.
+  func parsed<Value>(by parse: ([UInt8]) throws -> Value?) throws -> Value {
+    guard let value = try? parse(body()) else {
       throw lost("its answer (HTTP \(status)) is not flipd's, or is cut off")
     }
     return value

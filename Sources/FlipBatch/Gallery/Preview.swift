@@ -1,5 +1,5 @@
-import FlipClient
 import FlipJSON
+import FlipProtocol
 import FlipScene
 import Posix
 
@@ -26,7 +26,7 @@ struct Preview: Sendable {
   /// With all but slashes escaped, no name can be read as a scheme, a query or a fragment.
   private static func url(_ path: String) -> String {
     path.utf8.split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false)
-      .map { Client.escape(String(decoding: $0, as: UTF8.self)) }.joined(separator: "/")
+      .map { String(decoding: $0, as: UTF8.self).percentEncoded }.joined(separator: "/")
   }
 }
 
