@@ -62,7 +62,8 @@ package struct Delivery: Sendable {
           continue
         }
         // A shared daemon refuses a carried shader, but may have one of that name.
-        let kinds: Set<Asset.Kind> = problem.pointer?.hasSuffix("/shader") == true ? [.shader] : [.image, .font]
+        let kinds: Set<Asset.Kind> =
+          problem.pointer?.hasSuffix("/shader") == true ? [.shader] : [.image, .font, .video, .audio]
         guard carried.isDisjoint(with: kinds) else { throw problem }
         carried.formUnion(kinds)
         try Self.carry(kinds, in: &job, base: base)
