@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -100,6 +101,8 @@ pid_t flipd_spawn(const char *path, char *const argv[], char *const envp[], cons
     // Copies above `count` come first, so that no dup2 replaces a descriptor that is still to be placed.
     for (int i = 0; i < count; i++) copies[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, count);
     for (int i = 0; i < count; i++) dup2(copies[i], i);
+    // A worker's socket, and the files that libraries have opened, are no business of a decoder's.
+    syscall(SYS_close_range, count, ~0U, 0);
     sigprocmask(SIG_SETMASK, &none, NULL);
     execve(path, argv, envp);
     failure = errno;

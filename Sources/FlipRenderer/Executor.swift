@@ -36,6 +36,13 @@ final class Executor {
       }
       targets.release(after: index)
     }
+    for delivery in plan.deliveries {
+      let source = try textures.bitmap(.zero, of: delivery.picture)
+      for run in delivery.runs {
+        surface.frame.store(
+          source, from: run.corner &+ delivery.shift, columns: run.left..<run.right, rows: run.top..<run.bottom)
+      }
+    }
     try context.checkErrors()
   }
 

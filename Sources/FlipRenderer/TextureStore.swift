@@ -71,7 +71,7 @@ final class TextureStore {
   }
 
   /// A level, which is decoded or else halved from a finer one.
-  private func bitmap(_ level: SIMD2<Int>, of picture: any Picture) throws -> Bitmap {
+  func bitmap(_ level: SIMD2<Int>, of picture: any Picture) throws -> Bitmap {
     let cache = cache(for: picture)
     let key = PictureCache.Key(picture: picture.key, part: .level(level))
     if case .bitmap(let bitmap) = cache.use(key) { return bitmap }

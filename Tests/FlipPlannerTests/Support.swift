@@ -10,6 +10,7 @@ final class OutlinePicture: Picture {
   let size: SIMD2<Double>
   let isOpaque: Bool
   let isVector: Bool
+  var isFleeting = false
   private(set) var finestLevel = 0
 
   init(_ key: String, size: SIMD2<Double>, isVector: Bool) {
@@ -62,7 +63,11 @@ final class Studio: AssetLibrary {
     return try #require(try next(at: time))
   }
 
-  func picture(asset: Int, region: Rect, at moment: ClipMoment) -> any Picture { picture(asset: asset, region: region) }
+  func picture(asset: Int, region: Rect, at moment: ClipMoment) -> any Picture {
+    let frame = OutlinePicture("\(paths[asset]) at \(moment.position)", size: region.size, isVector: false)
+    frame.isFleeting = true
+    return frame
+  }
 
   func picture(asset: Int, region: Rect) -> any Picture {
     OutlinePicture(paths[asset], size: region.size, isVector: paths[asset].hasSuffix(".svg"))

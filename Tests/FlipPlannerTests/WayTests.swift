@@ -13,6 +13,15 @@ struct WayTests {
     #expect(plan.pixels { _ in true } == 700 * 900)
   }
 
+  @Test func aClipAtRestNeedsNoTextureUnlessSomethingLiesOverIt() throws {
+    let plan = try Studio(size: [700, 900], layers: #"{"video": "a.mp4"}"#).alone()
+    #expect(plan.textures.isEmpty)
+    #expect(plan.deliveries.map(\.shift) == [[-50, -30]])
+    #expect(plan.deliveries.flatMap(\.runs).reduce(0) { $0 + $1.pixelCount } == 600 * 840)
+    let captioned = try Studio(size: [700, 900], layers: #"{"video": "a.mp4", "text": "Ace"}"#).alone()
+    #expect(captioned.deliveries.isEmpty)
+  }
+
   @Test(
     arguments: [#""image": "back.png""#, #""image": "logo.svg""#, #""image": "huge.jpg""#, #""text": "Ace""#],
     ["rotateX", "rotateY"])

@@ -119,7 +119,7 @@ package final class Batch: Sendable {
           try preview(of: output, in: planned, from: folder, recordFolder: recordFolder, warnings: &status.warnings)
         }
       }
-      status.warnings = try item.filled.get().explain(warnings: status.warnings, except: Set(item.values.map(\.column)))
+      status.warnings = try item.filled.get().explain(warnings: status.warnings, except: Set(item.columns))
       result.status = status
       result.warnings = status.warnings.map { JobResult.Warning($0, from: source) }
       if let problem = status.error { throw problem }

@@ -19,7 +19,10 @@ struct MixerProcess {
   func failure(on outputName: String) -> Problem? {
     let exit = process.wait()
     if exit == .status(0) { return nil }
-    if case .failed(let problem) = try? channel.receive(waiting: false)?.message { return problem }
+    if case .failed(let problem) = try? channel.receive(waiting: false)?.message {
+      // When one of its decoders was killed, the file starts over as it does for an encoder.
+      return problem.code == .workerCrashed ? Problem(.workerCrashed, problem.detail, pointer: "/output") : problem
+    }
     return Problem(.workerCrashed, "the mixer of the sound of \(outputName) ended with \(exit)", pointer: "/output")
   }
 }

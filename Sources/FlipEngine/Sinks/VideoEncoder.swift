@@ -43,15 +43,18 @@ package enum VideoEncoder {
     let line = """
       -v error -nostdin -y -filter_threads 1 -threads 1 -f rawvideo -pixel_format \(pixelFormat) \
       -video_size \(size.x)x\(size.y) -framerate \(plan.frames.rate) -i pipe:0 \(samples) -vf \(frameTags) \
-      -threads \(threads) -c:v \(codec) \(streamTags) \(soundCodec(plan)) -fflags +bitexact \
+      -threads \(threads) -c:v \(codec) \(streamTags) \(soundCodec(plan, canSeek: canSeek)) -fflags +bitexact \
       -f \(plan.format.name) \(destination)
       """
     return line.split(separator: " ").map(String.init)
   }
 
-  private static func soundCodec(_ plan: RenderPlan) -> String {
+  private static func soundCodec(_ plan: RenderPlan, canSeek: Bool) -> String {
     guard let sound = plan.sound else { return "" }
-    let codec = plan.format.codec == .h264 ? "aac" : "libopus -vbr constrained"
+    // AAC's first packet lies before the film's start. In an MP4 of fragments, some readers would play it all the same,
+    // and the sound 21 ms late.
+    let aac = canSeek ? "aac" : "aac -bsf:a noise=drop=not(n)"
+    let codec = plan.format.codec == .h264 ? aac : "libopus -vbr constrained"
     // With no limit on how long a packet waits for the other stream, their order does not depend on who was quicker.
     return "-c:a \(codec) -b:a \(sound.kilobits)k -flags:a +bitexact -max_interleave_delta 0"
   }

@@ -15,7 +15,9 @@ enum Container {
         .badInput, "is a playlist or a concat list, which flipd does not follow; name the clip or sound itself")
     }
     let size = try file.descriptor.status().size
-    if try isCutMP4(file, size: size) || isCutMatroska(start, size: size) { throw Problem.cutOff }
+    if try isCutMP4(file, size: size) || isCutMatroska(start, size: size) || isCutGIF(file, start: start) {
+      throw Problem.cutOff
+    }
   }
 
   private static func isList(_ start: [UInt8]) -> Bool {
@@ -46,6 +48,40 @@ enum Container {
       if offset > size { return essential.contains(name) }
     }
     return false
+  }
+
+  /// Whether a WAV is shorter than it says. One that was written as a stream says that it is as long as can be.
+  static func isCutWAV(_ file: AssetFile) throws -> Bool {
+    let start = try file.fields(at: 0, count: 8, isBigEndian: false)
+    let stated = start.number(at: 4, size: 4)
+    let leastStreamLength = 0x7FFF_0000
+    return try start.name(at: 0) == "RIFF" && stated < leastStreamLength && stated > file.descriptor.status().size
+  }
+
+  /// libvips takes a GIF that ends within a frame for one with fewer frames.
+  private static func isCutGIF(_ file: AssetFile, start: Fields) throws -> Bool {
+    guard start.name(at: 0) == "GIF8" else { return false }
+    let bytes = try file.bytes(mebibytesAtMost: AssetFile.largestWholeImage)
+    /// The length of the palette that follows, by the byte of flags at this place.
+    func palette(at place: Int) -> Int {
+      let flags = bytes.indices.contains(place) ? Int(bytes[place]) : 0
+      return flags & 0x80 == 0 ? 0 : 6 << (flags & 7)
+    }
+    let header = (length: 13, flags: 10)
+    let frameHeader = (length: 11, flags: 9)
+    let extensionHeaderLength = 2
+    var offset = header.length + palette(at: header.flags)
+    while offset < bytes.count {
+      switch bytes[offset] {
+      case UInt8(ascii: ","): offset += frameHeader.length + palette(at: offset + frameHeader.flags)
+      case UInt8(ascii: "!"): offset += extensionHeaderLength
+      default: return false
+      }
+      // The data follows in blocks that each start with their length, up to an empty one.
+      while offset < bytes.count, bytes[offset] != 0 { offset += 1 + Int(bytes[offset]) }
+      offset += 1
+    }
+    return offset > bytes.count
   }
 
   /// A Matroska or WebM file is a header and a segment, each with an id of four bytes and its length.

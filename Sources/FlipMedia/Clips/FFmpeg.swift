@@ -76,6 +76,9 @@ final class FFmpeg {
     return lines.isEmpty ? "ffmpeg ended with \(exit)" : lines.joined(separator: "; ")
   }
 
+  /// Waits for its end, once its output has ended, and says whether a signal brought that.
+  func wasKilled() -> Bool { if case .signal = process.wait() { true } else { false } }
+
   /// What it has written to standard error.
   var complaints: String {
     String(decoding: (try? errors.read(upTo: Self.mostComplaintBytes, at: 0)) ?? [], as: UTF8.self)

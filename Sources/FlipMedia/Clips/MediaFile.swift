@@ -41,6 +41,8 @@ package enum MediaFile {
     let stated = Double(stream.integer("duration_ts") ?? 0) * (stream.ratio("time_base") ?? 0)
     if !report.hasGuessedDurations, report.container != "ogg", stated - seconds > mostMissingSeconds {
       info.warnings = ["is cut off, and ends after \(Seconds(seconds)) of its \(Seconds(stated))"]
+    } else if try Container.isCutWAV(file) {
+      info.warnings = ["is cut off, and ends after \(Seconds(seconds))"]
     }
     return info
   }

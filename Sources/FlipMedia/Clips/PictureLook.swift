@@ -58,7 +58,8 @@ struct PictureLook {
     let text = stream.sideData(with: "displaymatrix")?["displaymatrix"]?.text ?? ""
     let rows = text.split(separator: "\n").map { $0.split(separator: " ").compactMap { Double($0) } }
     guard rows.count == 3, rows.allSatisfy({ $0.count == 3 }) else { return }
-    let (a, b, c, d) = (rows[0][0], rows[0][1], rows[1][0], rows[1][1])
+    let (a, b) = (rows[0][0], rows[0][1])
+    let (c, d) = (rows[1][0], rows[1][1])
     picture.swapsAxes = abs(b) > abs(a)
     picture.flipsAcross = (picture.swapsAxes ? c : a) < 0
     picture.flipsDown = (picture.swapsAxes ? b : d) < 0

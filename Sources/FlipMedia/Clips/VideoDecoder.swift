@@ -42,21 +42,20 @@ final class VideoDecoder: ClipDecoder {
     return try stream.bitmap(reusing: spare)
   }
 
-  /// Tries the quickest way first. A stream that goes on may have been killed, and a seek may land too late.
+  /// Tries the quickest way first. Any ffmpeg may be killed, and a seek may land too late.
   private func stream(showing index: Int) throws -> FrameStream {
     if let (stream, last) = current.take(), isWorthGoingOn(from: last, to: index) {
       if (try? advance(stream, to: index)) != nil { return stream }
     }
     // The frame before comes too, for the case that this one's packet gives none.
     let firstStamp = frames.stamps[max(index - 1, 0)]
-    if let seconds = seekingTime(for: index) {
+    func start(seekingTo seconds: Double?) throws -> FrameStream {
       let stream = try FrameStream(open(), picture, seekingTo: seconds, from: firstStamp, threads: threads)
-      if (try? advance(stream, to: index)) != nil { return stream }
-    }
-    let stream = try FrameStream(open(), picture, seekingTo: nil, from: firstStamp, threads: threads)
-    do {
-      try advance(stream, to: index, takingLaterFrame: true)
+      try advance(stream, to: index, takingLaterFrame: seconds == nil)
       return stream
+    }
+    do {
+      return try (try? start(seekingTo: seekingTime(for: index))) ?? start(seekingTo: nil)
     } catch let miss as Miss {
       let time = Seconds(frames.start(of: index))
       throw Problem(.badInput, "is damaged at or before \(time) (\(miss.cause)); copy or save it again")

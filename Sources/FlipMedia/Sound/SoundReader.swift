@@ -22,7 +22,7 @@ final class SoundReader {
     // ffmpeg's own way from one channel to two would make the sound 3 dB quieter.
     if stream.isMono { filters.append("pan=stereo|c0=c0|c1=c0") }
     let keepingStep = "async=1:min_hard_comp=\(Self.mostDriftSeconds):first_pts=0"
-    filters.append("aresample=\(Soundtrack.sampleRate):\(keepingStep):rematrix_maxval=1")
+    filters.append("aresample=\(Soundtrack.sampleRate):\(keepingStep)")
     filters.append("aformat=sample_fmts=flt:channel_layouts=stereo")
     filters += Self.tempoFilters(for: playhead.rate)
     let options = """
@@ -33,15 +33,22 @@ final class SoundReader {
   }
 
   /// What changes the speed and keeps the pitch, as a player does.
+  ///
+  /// `atempo` moves a sound by up to half of its window, which is a 24th of a second. Told that the samples come more
+  /// slowly, it takes fewer of them for a window, and keeps better time.
   private static func tempoFilters(for rate: Double) -> [String] {
-    var filters: [String] = []
+    guard rate != 1 else { return [] }
+    let (pretendedRate, windowSamples) = rate < tempos.lowerBound ? (12_000, 512.0) : (24_000, 1024.0)
+    var filters = ["asetrate=\(pretendedRate)"]
     var rest = rate
     while rest != 1 {
       let step = min(max(rest, tempos.lowerBound), tempos.upperBound)
       filters.append("atempo=\(step)")
+      // It places a window by its start, and so brings a slowed sound too early.
+      if step < 1 { filters.append("adelay=\(Int(windowSamples / 2 * (1 / step - 1)))S:all=1") }
       rest /= step
     }
-    return filters
+    return filters + ["asetrate=\(Soundtrack.sampleRate)"]
   }
 
   /// The next samples. Past the sound's end, they are silent.
@@ -49,7 +56,8 @@ final class SoundReader {
     var samples = [Sample](repeating: .zero, count: count)
     let hasEnded = try samples.withUnsafeMutableBytes { try ffmpeg.read(into: $0) < $0.count }
     if hasEnded, let failure = ffmpeg.failure() {
-      throw Problem(.badInput, "has sound that cannot be decoded (\(failure)); copy or save it again")
+      let code: Problem.Code = ffmpeg.wasKilled() ? .workerCrashed : .badInput
+      throw Problem(code, "has sound that cannot be decoded (\(failure)); copy or save it again")
     }
     return samples
   }

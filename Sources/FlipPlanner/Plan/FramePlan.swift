@@ -1,3 +1,5 @@
+import FlipPixels
+
 /// All that has to be done to paint one frame, as plain data. The executor runs it, and decides nothing.
 package struct FramePlan {
   package enum Step {
@@ -23,6 +25,8 @@ package struct FramePlan {
   package internal(set) var targets: [RenderTarget] = []
   /// In the order in which they are to be done.
   package internal(set) var steps: [Step] = []
+  /// Parts of the frame that no step writes.
+  package internal(set) var deliveries: [Delivery] = []
   /// The part of the frame outside which nothing differs from the frame before.
   package internal(set) var changed = PixelRect.empty
 
@@ -67,6 +71,15 @@ package struct FramePlan {
   mutating func add(_ readback: Readback) {
     if !readback.runs.isEmpty { steps.append(.readBack(readback)) }
   }
+}
+
+/// Brings pixels from a picture straight into the frame, with no texture and no pass.
+package struct Delivery {
+  package let picture: any Picture
+  /// Parts of the frame.
+  package let runs: [PixelRect]
+  /// What takes a pixel of the frame to its pixel in the picture's level 0.
+  package let shift: SIMD2<Int>
 }
 
 /// Brings finished pixels from a target into the frame.

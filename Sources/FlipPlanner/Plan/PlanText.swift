@@ -24,7 +24,8 @@ extension FramePlan: CustomStringConvertible {
       "\(name(TargetID(index: index))): \(PixelRect(corner: target.corner, size: target.size))"
     }
     let textureLines = textures.enumerated().map { "texture \($0): \($1)" }
-    return (targetLines + textureLines + steps.map(line)).joined(separator: "\n")
+    let deliveryLines = deliveries.map { "deliver \($0.picture.key): \(Self.summary(of: $0.runs))" }
+    return (targetLines + textureLines + steps.map(line) + deliveryLines).joined(separator: "\n")
   }
 
   private static func summary(of areas: [PixelRect]) -> String {

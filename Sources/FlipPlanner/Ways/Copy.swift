@@ -21,14 +21,28 @@ extension FramePlan {
     copy(Sampling(screen: paintAside(group, for: placed)), as: fill, of: placed)
   }
 
-  /// Reads the part of a painting that nothing will cover straight into the frame, and so spares copying it first.
+  /// Brings the part of a source that nothing will cover straight into the frame, and so spares copying it first.
   private mutating func deliver(_ sampling: Sampling, of placed: CanvasDrawing) {
-    let canvas = placed.canvas
-    guard canvas.isFrame, sampling.isScreen, case .painting(let painting) = sampling.supply else { return }
-    let later = canvas.group.drawings.dropFirst(placed.index + 1)
-    let runs = canvas.grid.deliverCover(of: placed.index, within: placed.bounds) { core in
-      !later.contains { $0.bounds.overlaps(core) }
+    guard placed.canvas.isFrame else { return }
+    switch sampling.supply {
+    case .painting(let painting) where sampling.isScreen:
+      add(Readback(target: painting.target, runs: placed.deliverCover(), isTransposed: sampling.isTransposed))
+    case .picture(let picture) where picture.isFleeting && picture.isOpaque:
+      // A clip's frame is shown once, so making a texture of it would take longer than all the rest.
+      let shift = SIMD2<Int>(sampling.map.apply(to: .origin).xy.rounded(.toNearestOrEven))
+      let runs = placed.deliverCover(ifWithin: PixelRect(corner: .zero &- shift, size: picture.pixels(at: .zero)))
+      if !runs.isEmpty { deliveries.append(Delivery(picture: picture, runs: runs, shift: shift)) }
+    default: break
     }
-    add(Readback(target: painting.target, runs: runs, isTransposed: sampling.isTransposed))
+  }
+}
+
+extension CanvasDrawing {
+  /// Takes over the damage in the block that it fills, unless a later drawing touches that or `area` does not hold it.
+  fileprivate func deliverCover(ifWithin area: PixelRect? = nil) -> [PixelRect] {
+    let later = canvas.group.drawings.dropFirst(index + 1)
+    return canvas.grid.deliverCover(of: index, within: bounds) { core in
+      area?.contains(core) != false && !later.contains { $0.bounds.overlaps(core) }
+    }
   }
 }

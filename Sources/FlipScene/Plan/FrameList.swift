@@ -28,14 +28,14 @@ package struct FrameList: Sendable {
       times = .listed(listed)
       return
     }
-    let clips = job.duration == nil ? job.clipUses.filter { !$0.video.loop } : []
-    let whole = Self.length(of: job, clipsEnd: clips.end(in: recordings ?? [:]))
-    awaitsClips = recordings == nil && !clips.isEmpty
+    let whole = Self.length(of: job, recordings: recordings ?? [:])
+    let isOpen = job.duration == nil
+    awaitsClips = isOpen && recordings == nil && job.clipUses.contains { !$0.video.loop }
     let (first, length) = try Self.stretch(output.frames, of: whole, mayGrow: awaitsClips)
-    let lateEnd = "the last animation\(clips.isEmpty ? "" : " or clip") ends so late that "
+    let lateEnd = "the last animation\(recordings?.isEmpty == false ? " or clip" : "") ends so late that "
     if let asked = output.count {
       count = try Self.limited(Count(asked), by: limits, at: "/output/count")
-    } else if job.duration == nil {
+    } else if isOpen {
       count = try Self.limited(length, by: limits, at: "/layers", cause: lateEnd)
       firstNumber = first
     } else {
@@ -55,11 +55,11 @@ package struct FrameList: Sendable {
   }
 
   /// How many frames the job has.
-  private static func length(of job: Job, clipsEnd: Seconds) -> Count {
+  private static func length(of job: Job, recordings: Recordings) -> Count {
     let one = Count(1)
-    if let duration = job.duration { return max(Seconds(duration).frames(at: job.rate), one) }
-    // One more frame shows an animation's final pose. A clip's last frame has its time within the clip.
-    return max(job.lastAnimationEnd.frames(at: job.rate) + one, clipsEnd.frames(at: job.rate))
+    let covering = job.length(with: recordings).frames(at: job.rate)
+    // One more frame shows the final pose.
+    return job.duration == nil ? covering + one : max(covering, one)
   }
 
   /// The frames of the job that the output is taken from.

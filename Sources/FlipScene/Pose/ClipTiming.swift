@@ -99,13 +99,9 @@ extension Job {
   /// `duration`, or else until the last animation, and the last clip that does not loop, have ended.
   package func length(with recordings: Recordings) -> Seconds {
     if let duration { return Seconds(duration) }
-    return recordings.isEmpty ? lastAnimationEnd : max(lastAnimationEnd, clipUses.end(in: recordings))
+    let clipEnds = recordings.isEmpty ? [] : clipUses.compactMap { $0.playhead(in: recordings)?.end }
+    return max(lastAnimationEnd, Seconds(clipEnds.max() ?? 0))
   }
-}
-
-extension [ClipUse] {
-  /// When the last of those that do not loop has ended, which is at 0 when there is none.
-  func end(in recordings: Recordings) -> Seconds { Seconds(compactMap { $0.playhead(in: recordings)?.end }.max() ?? 0) }
 }
 
 private struct ClipFinder {

@@ -1,0 +1,194 @@
+"""Clips and sounds as inputs: what is refused, what they may reach, and that their decoders end."""
+
+import os
+import shutil
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from media import clip_job, ffmpeg, ffmpegs, heard, level, numbered, numbers, tone
+from PIL import Image
+from support import art, flipd, is_alive, save, until, with_ffmpeg
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return numbered(tmp_path_factory.mktemp("clip") / "a.mp4", 300, options="-g 30 -movflags +faststart", scale=6)
+
+
+def sound_job(audio):
+    return {"size": [16, 16], "duration": 1, "audio": audio}
+
+
+LISTS = {
+    "HLS": "#EXTM3U\n#EXT-X-TARGETDURATION:10\n#EXTINF:10,\n{}\n#EXT-X-ENDLIST\n",
+    "concat": "ffconcat version 1.0\nfile {}\n",
+    "bare concat": "# my clips\nfile '{}'\n",
+    "DASH": '<?xml version="1.0"?>\n<MPD profiles="urn:mpeg:dash:profile:full:2011"><BaseURL>{}</BaseURL></MPD>',
+}
+
+
+@pytest.mark.parametrize("kind", LISTS)
+@pytest.mark.parametrize("make_job", [clip_job, sound_job])
+def test_a_list_is_refused_by_name_and_opens_nothing(render, tmp_path, kind, make_job):
+    # Whatever opened this would wait for ever.
+    os.mkfifo(tmp_path / "other.ts")
+    (tmp_path / "list.mp4").write_text(LISTS[kind].format(tmp_path / "other.ts"))
+    assert 'list.mp4" is a playlist' in render(make_job("list.mp4"), "a.mp4", status=2).stderr
+
+
+def test_a_format_that_is_not_listed_is_refused(render, tmp_path, clip):
+    ffmpeg("-i", clip, "-t", 1, "-f", "avi", tmp_path / "b.mp4")
+    assert "is of another format" in render(clip_job("b.mp4"), "%d.png", status=2).stderr
+
+
+def test_ffmpeg_never_gets_a_users_name(render, tmp_path, clip):
+    name = "concat:-i a,b'.mp4"
+    ffmpeg("-i", clip, "-i", tone(tmp_path / "a.wav", 1), "-t", 0.2, tmp_path / name)
+    script = f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\nexec {shutil.which("ffmpeg")} "$@"\n'
+    render(clip_job({"path": name, "volume": 1}, audio=name), "out.mp4", env=with_ffmpeg(tmp_path, script))
+    calls = (tmp_path / "calls").read_text()
+    assert calls.count("-format_whitelist") >= 3
+    assert "concat" not in calls
+    assert str(tmp_path) not in calls
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["-f mp4", "-f mp4 -movflags +faststart", "-f mp4 -movflags empty_moov", "-f matroska", "-f matroska -live 1"],
+)
+def test_a_cut_off_clip_is_refused(render, tmp_path, clip, options):
+    ffmpeg("-i", clip, "-c", "copy", *options.split(), tmp_path / "b")
+    os.truncate(tmp_path / "b", (tmp_path / "b").stat().st_size * 2 // 3)
+    assert '/b" is cut off' in render(clip_job("b"), "out/%d.png", status=2).stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp"])
+def test_a_cut_off_animation_is_refused(render, tmp_path, name):
+    first, *rest = (Image.effect_noise((32, 32), 50) for _ in range(9))
+    first.save(tmp_path / name, save_all=True, append_images=rest)
+    os.truncate(tmp_path / name, (tmp_path / name).stat().st_size * 2 // 3)
+    assert "cut off" in render(clip_job(name), "a.rgba", status=2).stderr.replace("-", " ")
+
+
+@pytest.mark.parametrize("name", ["a.wav", "a.mp3"])
+def test_a_cut_off_sound_is_warned_of(render, tmp_path, name):
+    job = sound_job(tone(tmp_path / name, 2))
+    assert "warning" not in render(job, "a.mp4").stderr
+    os.truncate(tmp_path / name, (tmp_path / name).stat().st_size // 2)
+    assert "is cut off" in render(job, "a.mp4").stderr
+
+
+def test_damage_in_the_middle_fails_the_job(render, tmp_path, clip):
+    data = bytearray(Path(clip).read_bytes())
+    middle = (data.index(b"mdat") + len(data)) // 2
+    data[middle : middle + 2000] = b"\xff" * 2000
+    (tmp_path / "b.mp4").write_bytes(data)
+    assert 'b.mp4" is damaged at or before' in render(clip_job("b.mp4"), "a.rgba", status=None).stderr
+    assert not (tmp_path / "a.rgba").exists()
+
+
+def test_the_wrong_kind_of_file_is_named(render, tmp_path, clip):
+    song = tone(tmp_path / "a.wav", 1)
+    ffmpeg("-i", song, "-i", art("star.png"), "-c:v", "png", "-disposition:v", "attached_pic", tmp_path / "cover.m4a")
+    Image.new("RGB", (8, 8)).save(tmp_path / "still.gif")
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "words.mp4").write_text("no clip at all")
+    cases = [
+        (clip_job(song), "has no picture"),
+        (clip_job("cover.m4a"), "has no picture"),
+        (clip_job(art("hills.jpg")), 'give it as "image"'),
+        (clip_job("still.gif"), 'give it as "image"'),
+        (clip_job("empty.mp4"), "is empty"),
+        (clip_job("words.mp4"), "is not a clip that flipd reads"),
+        (clip_job({"path": clip, "trim": [10, 11]}), "/layers/0/video/trim"),
+        (sound_job(clip), "has no sound"),
+        (sound_job(art("hills.jpg")), "has no sound"),
+        (sound_job([song, {"path": song, "trim": [2, 3]}]), "/audio/1/trim"),
+    ]
+    for job, words in cases:
+        assert words in render(job, "out.mp4", status=2).stderr
+
+
+def test_a_missing_ffmpeg_says_what_to_install(render, tmp_path, clip):
+    nowhere = {"PATH": "/nowhere"}
+    for job in (clip_job(clip), sound_job(tone(tmp_path / "a.wav", 1))):
+        assert "apt install ffmpeg" in render(job, "%d.png", status=None, env=nowhere).stderr
+    assert "clips and sounds" in flipd("doctor", env=nowhere).stdout
+    assert ["ok", "clips"] in [line.split()[:2] for line in flipd("doctor").stdout.splitlines()]
+
+
+def test_roots_hold_for_clips_and_sounds(serve, tmp_path, clip):
+    (tmp_path / "root").mkdir()
+    daemon = serve("--root", tmp_path / "root")
+    for job in (clip_job(clip), sound_job(tone(tmp_path / "a.wav", 1))):
+        assert daemon.request("POST", "/v1/jobs", job).json["code"] == "forbidden-path"
+    assert numbers(daemon.frames(clip_job(shutil.copy(clip, tmp_path / "root")), [1])) == [30]
+
+
+def test_limits_hold_for_a_decoder(render, tmp_path, clip):
+    job = clip_job(clip)
+    assert "imagePixels=1000" in render(job, "a.rgba", "--limit", "imagePixels=1000", status=2).stderr
+    busy = with_ffmpeg(tmp_path, "#!/bin/sh\nwhile :; do :; done\n")
+    assert "frameSeconds=1" in render(job, "a.rgba", "--limit", "frameSeconds=1", env=busy, status=None).stderr
+    greedy = with_ffmpeg(tmp_path, "#!/usr/bin/env python3\nimport time\nx = b'x' * 500_000_000\ntime.sleep(50)\n")
+    assert "workerMemory" in render(job, "a.rgba", "--limit", "workerMemory=400000000", env=greedy, status=None).stderr
+
+
+def endless_job(folder, clip):
+    song = {"path": tone(folder / "a.wav", 60, rate=8000), "loop": True}
+    return clip_job({"path": clip, "loop": True, "rate": 0.01}, duration=20000, audio=song, output={"format": "mp4"})
+
+
+@pytest.mark.parametrize("ending", ["cancel", "kill"])
+def test_no_ffmpeg_outlives_its_job(daemon, tmp_path, clip, ending):
+    job_id = daemon.submit(endless_job(tmp_path, clip))
+    # The encoder, the sound's decoder, and one for the clip in each worker.
+    running = until(lambda: len(found := ffmpegs(daemon.process.pid)) == 4 and found)
+    if ending == "cancel":
+        daemon.request("POST", f"/v1/jobs/{job_id}/cancel")
+        assert daemon.wait(job_id)["state"] == "cancelled"
+    else:
+        daemon.stop(signal.SIGKILL)
+    until(lambda: not any(map(is_alive, running)) and not ffmpegs(daemon.process.pid))
+
+
+def test_a_decoder_ends_with_a_job_that_has_not_played_it_to_its_end(daemon, clip):
+    daemon.frames(clip_job(clip), [0, 1])
+    until(lambda: not ffmpegs(daemon.process.pid))
+
+
+@pytest.mark.parametrize("victim", ["decoder", "worker"])
+def test_a_killed_decoder_or_worker_loses_no_frame(serve, tmp_path, clip, victim):
+    daemon = serve("--workers", 1)
+    job_id = daemon.submit(clip_job({"path": clip, "rate": 0.1}, output=str(tmp_path / "a.rgba")))
+    (decoder,) = until(lambda: ffmpegs(daemon.process.pid))
+    os.kill(decoder if victim == "decoder" else daemon.workers[0], signal.SIGKILL)
+    assert daemon.wait(job_id)["state"] == "done"
+    until(lambda: not is_alive(decoder))
+    frames = np.fromfile(tmp_path / "a.rgba", np.uint8).reshape(-1, 32, 96, 4)
+    assert numbers(frames) == [index // 10 for index in range(3000)] + [299]
+
+
+def test_a_film_starts_over_when_the_decoder_of_its_sound_is_killed(render, tmp_path):
+    once = f'case "$*" in *atrim*) mkdir {tmp_path}/killed 2>/dev/null && kill -9 $$;; esac'
+    environment = with_ffmpeg(tmp_path, f'#!/bin/sh\n{once}\nexec {shutil.which("ffmpeg")} "$@"\n')
+    render(sound_job(tone(tmp_path / "a.wav", 1)), "a.mp4", env=environment)
+    assert (tmp_path / "killed").exists()
+    assert level(heard(tmp_path / "a.mp4"), 0.1, 0.9) == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_show_keeps_only_the_decoders_that_are_in_view(tmp_path, clip):
+    def face(index):
+        return {"video": {"path": clip, "trim": [index / 2, 9]}}
+
+    changes = [{"transition": "flipFromRight", "start": n / 4, "duration": 0.1, "face": face(n)} for n in range(1, 9)]
+    job = {"size": [96, 32], "duration": 2.3, "layers": [{"size": [96, 32], **face(0), "animations": changes}]}
+    count = f"cat /proc/$PPID/task/*/children | wc -w >> {tmp_path}/counts"
+    environment = with_ffmpeg(tmp_path, f'#!/bin/sh\n{count}\nexec {shutil.which("ffmpeg")} "$@"\n')
+    flipd("render", save(tmp_path / "job.json", job | {"output": "a.rgba"}), "--workers", 1, env=environment)
+    counts = [int(line) for line in (tmp_path / "counts").read_text().split()]
+    assert len(counts) == 9
+    assert max(counts) <= 2

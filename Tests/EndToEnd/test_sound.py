@@ -1,0 +1,140 @@
+"""Sound in a video: when it is heard, how loud, and in which outputs."""
+
+import numpy as np
+import pytest
+from media import RATE, SIZE, clip_job, ffmpeg, heard, level, numbered, tone, tones
+from players import probe
+from support import data_uri, flip_job
+
+CODECS = {"a.mp4": "aac", "a.webm": "opus"}
+
+
+def film(audio, duration=2, **keys):
+    return {"size": [32, 32], "background": "red", "fps": 10, "duration": duration, "audio": audio, **keys}
+
+
+def assert_tones(path, expected):
+    found = tones(heard(path))
+    assert found.shape == np.shape(expected), found
+    assert np.abs(found - expected).max() < 0.02, found
+
+
+def talkie(folder, name="clip.mp4", options=""):
+    """A clip of two seconds, with a tone from 0.5 to 1."""
+    picture, sound = numbered(folder / "mute.mp4", 60), tone(folder / "own.wav", 2, after=0.5, until=1)
+    ffmpeg("-i", picture, "-i", sound, *options.split(), folder / name)
+    return str(folder / name)
+
+
+@pytest.mark.parametrize("name", CODECS)
+def test_tracks_are_placed_trimmed_and_cut_and_keep_their_levels(render, tmp_path, name):
+    tracks = [
+        {"path": tone(tmp_path / "a.wav", 3, after=1), "start": 0.25, "trim": [0.75, 1.5]},
+        {"path": tone(tmp_path / "b.wav", 9, pitch=440, channels=2, rate=22050), "start": 0.7, "volume": 2},
+    ]
+    render(film(tracks), name)
+    assert [stream["codec_name"] for stream in probe(tmp_path / name, "streams")][1:] == [CODECS[name]]
+    assert_tones(tmp_path / name, [[0.5, 2]])
+    samples = heard(tmp_path / name)
+    assert abs(len(samples) / RATE - 2) < 0.025
+    levels = [level(samples, 0.75, 0.95), level(samples, 0.75, 0.95, 440), level(samples, 1.1, 1.9)]
+    assert levels == pytest.approx([0.25, 0.5, 0], abs=0.015)
+
+
+@pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "aiff", "webm"])
+def test_a_loop_of_any_format_keeps_time(render, tmp_path, ending):
+    sound = tone(tmp_path / f"sound.{ending}", 0.5, after=0.1, until=0.3)
+    render(film({"path": data_uri(sound), "loop": True}, 5), "a.mp4")
+    expected = np.arange(10)[:, None] * 0.5 + [0.1, 0.3]
+    assert np.abs(tones(heard(tmp_path / "a.mp4")) - expected).max() < 0.02
+
+
+def test_a_tone_is_on_time_at_the_end_of_ten_minutes(render, tmp_path):
+    beep = {"path": tone(tmp_path / "a.wav", 0.5), "start": 599.2}
+    long_loop = {"path": tone(tmp_path / "b.mp3", 199.01, after=198.5, until=198.8, rate=16000), "loop": True}
+    render(film([beep, long_loop], 600, fps=0.5), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[198.5, 198.8], [397.51, 397.81], [596.52, 596.82], [599.2, 599.7]])
+
+
+def test_fades_end_with_the_sound_or_with_the_job(render, tmp_path):
+    tracks = [
+        {"path": tone(tmp_path / "a.wav", 2), "fadeIn": 1, "fadeOut": 0.5},
+        {"path": tone(tmp_path / "b.wav", 0.5, pitch=400), "loop": True, "fadeOut": 2},
+    ]
+    render(film(tracks, 3), "a.mp4")
+    samples = heard(tmp_path / "a.mp4")
+    around = [(time - 0.05, time + 0.05) for time in (0.5, 1.25, 1.75, 2.5)]
+    assert [level(samples, *span) * 4 for span in around] == pytest.approx([0.5, 1, 0.5, 0], abs=0.04)
+    assert [level(samples, *span, 400) * 4 for span in around] == pytest.approx([1, 0.875, 0.625, 0.25], abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"start": 0.3}, [[0.8, 1.3]]),
+        ({"trim": [0.25, 1.25], "loop": True}, [[0.25, 0.75], [1.25, 1.75], [2.25, 2.75]]),
+        ({"rate": 2}, [[0.25, 0.5]]),
+        ({"rate": 1.25}, [[0.4, 0.8]]),
+        ({"rate": 0.5}, [[1, 2]]),
+        ({"rate": 0.4}, [[1.25, 2.5]]),
+    ],
+)
+def test_a_clips_own_sound_follows_its_picture(render, tmp_path, keys, expected):
+    render(clip_job({"path": talkie(tmp_path), "volume": 1, **keys}, duration=3), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", expected)
+    start = expected[0][0]
+    assert level(heard(tmp_path / "a.mp4"), start + 0.1, start + 0.15) == pytest.approx(0.25, abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.mkv", "clip.webm"])
+def test_a_clip_that_starts_late_keeps_its_sound_in_step(render, tmp_path, name):
+    render(clip_job({"path": talkie(tmp_path, name, "-output_ts_offset 4"), "volume": 1}), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[0.5, 1]])
+
+
+def test_a_clip_is_heard_only_until_its_face_is_replaced(render, tmp_path):
+    video = {"path": talkie(tmp_path), "volume": 1, "loop": True, "trim": [0.6, 0.9]}
+    changes = [
+        {"transition": "flipFromRight", "start": 0.5, "duration": 0.2, "face": {"layers": [{"video": video}]}},
+        {"transition": "flipFromRight", "start": 1, "duration": 1, "face": {"background": "red"}},
+    ]
+    render({"size": SIZE, "duration": 3, "layers": [{"size": SIZE, "animations": changes}]}, "a.mp4")
+    samples = heard(tmp_path / "a.mp4")
+    levels = [level(samples, start, start + 0.1) * 4 for start in (0.35, 0.55, 1.45, 2.05)]
+    assert levels == pytest.approx([0, 1, 0.5, 0], abs=0.04)
+
+
+def test_frames_cut_the_sound_to_match(render, tmp_path):
+    job = film({"path": tone(tmp_path / "a.wav", 30, after=20, until=20.5), "start": 1}, 30)
+    render(job, {"path": "a.mp4", "frames": [208, 219]})
+    assert_tones(tmp_path / "a.mp4", [[0.2, 0.7]])
+
+
+def test_a_warning_tells_when_no_output_has_sound(render, tmp_path):
+    job = film(tone(tmp_path / "a.wav", 1), 0.3)
+    for output in ("a.gif", {"path": "a.mp4", "count": 2}, {"path": "a.mp4", "times": [0, 0.1]}):
+        assert "no output has sound" in render(job, output).stderr
+    assert len(probe(tmp_path / "a.mp4", "streams")) == 1
+    assert "warning" not in render(job, ["a.gif", "a.mp4"]).stderr
+    assert "warning" not in render(clip_job(talkie(tmp_path)), "a.mp4").stderr
+    assert len(probe(tmp_path / "a.mp4", "streams")) == 1
+    assert "has no sound" in render(clip_job({"path": "mute.mp4", "volume": 1}), "a.mp4").stderr
+
+
+@pytest.mark.parametrize("name", CODECS)
+def test_a_pipe_gets_sound_in_step_and_the_same_bytes_each_time(render, tmp_path, name):
+    job = film(tone(tmp_path / "a.wav", 2, after=0.5, until=1))
+    runs = [render(job, name, "-o", "-", "--format", name[2:], text=False).stdout for _ in range(3)]
+    assert len(set(runs)) == 1
+    (tmp_path / name).write_bytes(runs[0])
+    assert_tones(tmp_path / name, [[0.5, 1]])
+    assert all(abs(float(stream["start_time"])) < 0.025 for stream in probe(tmp_path / name, "streams"))
+
+
+@pytest.mark.parametrize("name", CODECS)
+def test_max_bytes_is_met_with_sound(render, tmp_path, name):
+    ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=3:seed=1", tmp_path / "a.wav")
+    said = render(flip_job(duration=3, audio="a.wav"), {"path": name, "maxBytes": 25000}).stderr
+    assert 15000 < (tmp_path / name).stat().st_size <= 25000
+    assert "kbit/s" in said
+    assert np.std(heard(tmp_path / name)) > 0.05
