@@ -12,6 +12,8 @@ from pathlib import Path
 from harness import ART, Daemon, Figure, Json, at_most, megabytes, plain, serving, timed
 
 OK, NOT_MODIFIED = 200, 304
+HEAD_BYTES = 4096
+DISCARDED = bytearray(1 << 18)
 EQUAL_REQUESTS = 50
 DIFFERENT_REQUESTS = 10_000
 # By then the caches of the daemon and its workers have reached their size.
@@ -44,8 +46,11 @@ def send(daemon: Daemon, target: str, header: str = "") -> socket.socket:
 
 
 def receive(client: socket.socket, status: int = OK) -> bytes:
+    """Reads a whole answer, and gives its start. The rest is not kept, since the client's time counts against flipd."""
     with client:
-        answer = b"".join(iter(lambda: client.recv(1 << 18), b""))
+        answer = client.recv(HEAD_BYTES)
+        while client.recv_into(DISCARDED):
+            pass
     if int(answer[9:12]) != status:
         raise RuntimeError(f"a request went wrong: {answer[:400]!r}")
     return answer
@@ -68,7 +73,7 @@ def revalidation(daemon: Daemon) -> list[Figure]:
 def sharing(daemon: Daemon) -> list[Figure]:
     def at_once(count: int) -> float:
         target = f"card.gif?name={time.monotonic_ns()}"
-        return timed(lambda: [len(receive(client)) for client in [send(daemon, target) for _ in range(count)]])
+        return timed(lambda: [receive(client) for client in [send(daemon, target) for _ in range(count)]])
 
     rounds = [(at_once(1), at_once(EQUAL_REQUESTS)) for _ in range(9)]
     one, many = (statistics.median(times) for times in zip(*rounds, strict=True))
@@ -81,7 +86,7 @@ def sharing(daemon: Daemon) -> list[Figure]:
 def growth(daemon: Daemon) -> list[Figure]:
     def memory_after(numbers: range) -> tuple[float, float]:
         with ThreadPoolExecutor(4) as clients:
-            list(clients.map(lambda number: len(receive(send(daemon, f"card.png?name={number}&_time=1"))), numbers))
+            list(clients.map(lambda number: receive(send(daemon, f"card.png?name={number}&_time=1")), numbers))
         return megabytes(daemon.process.pid, "VmRSS"), sum(megabytes(pid, "VmRSS") for pid in daemon.workers)
 
     before = memory_after(range(WARMING_REQUESTS))

@@ -278,6 +278,7 @@ def test_the_templates_own_files_and_shaders_serve_a_shared_daemon_and_nobody_el
         ({}, {"image": "red.png", "if": "{{v}}"}, "yes", RED),
         (mapped, {"image": "{{file}}"}, "Blue", BLUE),
         ({}, {"image": svg}, "blue", BLUE),
+        ({}, {"each": ["../root/blue.png", svg], "image": "{{_item}}"}, "red", RED),
         ({}, {"animations": [change]}, "lime", LIME),
     ]:
         save(folder / "own.json", {"size": [8, 8], "layers": [layer]} | keys)
@@ -324,6 +325,7 @@ def test_an_upload_is_named_by_a_value_and_replaces_nothing_of_the_templates(sho
     for keys in [
         {"layers": [{"image": "red.png"}, {"image": "{{v}}"}]},
         {"layers": [{"image": "{{v}}"}, {"image": "red.png"}]},
+        {"layers": [{"each": ["{{v}}", "red.png"], "image": "{{_item}}"}]},
         {"layers": [{"image": "{{v}}"}], "files": {"red.png": data_uri(folder / "red.png")}},
         {"layers": [{"video": {"path": "red.png", "start": "{{n}}"}}, {"image": "{{v}}"}]},
     ]:

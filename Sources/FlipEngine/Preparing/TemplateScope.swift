@@ -34,7 +34,8 @@ package struct TemplateScope: Codable, Hashable, Sendable {
       if Asset.isDataURI(asset.name) || (job.files[asset.name] != nil && !uploads.contains(asset.name)) {
         let source = Asset.isDataURI(asset.name) ? pointer : "/files/" + JSON.pointerStep(asset.name)
         isCodeFromOutside = filled.isChosenFromOutside(at: source)
-        if isCodeFromOutside, !filled.writesDataURI(at: source) {
+        // The template may write the URI itself, as for an SVG that has values in it.
+        if isCodeFromOutside, filled.writtenText(at: source).map(Asset.isDataURI) != true {
           throw refusal("a value cannot be a data: URI; upload the file, and give its name as the value")
         }
       } else if uploads.contains(asset.name) {
@@ -69,22 +70,7 @@ package struct TemplateScope: Codable, Hashable, Sendable {
   }
 }
 
-extension FilledTemplate {
-  /// Whether the template's own words make a place of the job a `data:` URI, as with an SVG that has values in it.
-  fileprivate func writesDataURI(at pointer: String) -> Bool {
-    template.document.value(at: origin(of: pointer).pointer)?.text.map(Asset.isDataURI) == true
-  }
-}
-
 extension JSON {
-  fileprivate func value(at pointer: String) -> JSON? {
-    pointer.utf8.split(separator: UInt8(ascii: "/")).reduce(self) { parent, bytes -> JSON? in
-      let step = String(decoding: bytes, as: UTF8.self)
-      guard let items = parent?.items else { return parent?.members?.first { Self.pointerStep($0.key) == step }?.value }
-      return Int(step).flatMap { items.indices.contains($0) ? items[$0] : nil }
-    }
-  }
-
   /// A clip or a sound may be an object, or a list of one. A value in its other keys has no say in its name.
   fileprivate func pointerOfName(at pointer: String) -> String {
     let found = value(at: pointer)
