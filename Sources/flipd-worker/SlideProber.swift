@@ -4,6 +4,9 @@ import FlipWire
 
 /// Tells by its content what a file of a slideshow is, and finds out what the show needs to know of it.
 struct SlideProber {
+  /// A clip's subject moves, so it is taken to be where heads usually are.
+  private static let subjectOfClip = SIMD2(0.5, 0.35)
+
   let question: SlideProbe
   let probe: Probe
 
@@ -47,6 +50,7 @@ struct SlideProber {
   private func facts(ofClip file: AssetFile, isAnimation: Bool) throws -> SlideFacts {
     let info = try MediaProber.examine(file, as: .video, for: probe)
     var facts = SlideFacts(size: info.size)
+    if question.wantsSubject { facts.subject = Self.subjectOfClip }
     facts.clip = info.media.map { .init(seconds: $0.seconds, hasSound: $0.sound != nil, isAnimation: isAnimation) }
     return facts
   }

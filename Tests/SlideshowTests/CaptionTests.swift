@@ -64,4 +64,15 @@ import Testing
     #expect(style(words: 2, on: [160, 90]).layer.text?.size == 11)
     #expect(style(words: 200).isLegible && !style(words: 2000).isLegible)
   }
+
+  @Test func aLongWordIsBrokenAndManyLinesAreWarnedOf() {
+    func style(_ part: String, times: Int) -> CaptionStyle {
+      CaptionStyle(of: String(repeating: part, count: times), on: [1280, 720], room: [1280, 720])
+    }
+    #expect(
+      [style("w", times: 70), style("w", times: 300), style("海", times: 300)].map(\.layer.text?.shrink) == [
+        true, false, true,
+      ])
+    #expect(style("a\n", times: 10).isLegible && !style("a\n", times: 40).isLegible)
+  }
 }

@@ -13,6 +13,8 @@ struct CaptionStyle {
   private static let usualCover = 0.2
   /// What a Latin letter takes of a paragraph, in squares of the size, with its share of the gaps at the lines' ends.
   private static let letterArea = 0.85
+  /// A Latin letter's width and a line's height, in units of the size.
+  private static let letterSize = SIMD2(0.6, 1.2)
   /// From here on, Unicode has mostly Chinese, Japanese, Korean and emoji, which are twice as wide.
   private static let firstWideCharacter: UInt32 = 0x2E80
   /// The gap to the face's edges, as a share of its shorter side.
@@ -28,6 +30,8 @@ struct CaptionStyle {
   private let size: Double
   /// False when the caption is too long for its face at the least size, so that it has to shrink further.
   let isLegible: Bool
+  /// Whether a word would have to go below the least size to stay on one line. It is broken instead.
+  private let hasOverlongWord: Bool
 
   /// `room` is the most that a face of the show may take, so that short captions have one size on all of them.
   init(of caption: String, on face: SIMD2<Double>, room: SIMD2<Double>) {
@@ -39,7 +43,14 @@ struct CaptionStyle {
     let filling = (face.x * face.y / (Double(letters) * Self.letterArea)).squareRoot()
     let least = max(room.min() * Self.leastShare, Self.leastSize)
     size = max(min(room.min() * Self.usualShare, filling * Self.usualCover.squareRoot()), least).rounded()
-    isLegible = filling >= least
+    let capacity = face / (Self.letterSize * least)
+    isLegible = filling >= least && Double(caption.count(where: \.isNewline)) < capacity.y
+    hasOverlongWord = caption.split(whereSeparator: Self.mayEndLine).contains { Double($0.count) > capacity.x }
+  }
+
+  /// Scripts that have no case, such as Thai and Chinese, may have no spaces either, and their lines break without.
+  private static func mayEndLine(_ character: Character) -> Bool {
+    character.isWhitespace || "-/".contains(character) || !(character.isASCII || character.isCased)
   }
 
   /// It has a size of its own, so that its lines do not break anew while a card changes shape.
@@ -51,7 +62,7 @@ struct CaptionStyle {
       text.color = .white
       text.verticalAlign = .bottom
       text.padding = SIMD2(repeating: (face.min() * Self.margin).rounded(.down))
-      text.shrink = true
+      text.shrink = !(isLegible && hasOverlongWord)
       text.box = Text.Box(
         color: Self.plateColor, padding: (Self.platePadding * unit).rounded(.down),
         cornerRadius: (Self.plateRadius * unit).rounded())
