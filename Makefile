@@ -3,6 +3,10 @@ VENV := .build/venv/bin
 RUFF := $(VENV)/ruff --config .ci/ruff.toml
 SWIFT_CODE := Package.swift Sources Tests shaders
 PYTHON_CODE = $(shell find .ci Benchmarks Tests docs examples -name '*.py')
+# Only Debian's own node looks in that folder by itself.
+ESLINT := NODE_PATH=/usr/share/nodejs eslint --format unix --no-eslintrc --config .ci/eslint.json
+PAGE_CODE = --env browser --parser-options sourceType:module Sources/PreviewPage
+NODE_CODE = --env node $(shell find .ci Benchmarks Tests docs examples -name '*.js')
 SHELL_CODE = $(shell grep -rlI -m1 '^\#!/bin/\(ba\)\?sh' .ci packaging Benchmarks Tests docs examples)
 
 .PHONY: build demo test test-slurm fuzz check fmt bench pictures clean
@@ -37,12 +41,16 @@ check:
 	$(RUFF) format --check $(PYTHON_CODE)
 	$(VENV)/mypy --config-file .ci/python.toml $(filter-out Tests/%,$(PYTHON_CODE))
 	shellcheck $(SHELL_CODE)
+	$(ESLINT) $(PAGE_CODE)
+	$(ESLINT) $(NODE_CODE)
 
 fmt:
 	@packaging/setup check
 	swift format --in-place --recursive --parallel $(SWIFT_CODE)
 	$(RUFF) check --fix-only $(PYTHON_CODE)
 	$(RUFF) format $(PYTHON_CODE)
+	$(ESLINT) --fix $(PAGE_CODE)
+	$(ESLINT) --fix $(NODE_CODE)
 
 # make bench ONLY="workloads latency" runs some of the sections.
 bench: build
@@ -50,6 +58,7 @@ bench: build
 	.build/bench-venv/bin/python Benchmarks/bench.py $(ONLY)
 
 pictures: build
+	@packaging/setup chromium
 	docs/pictures/draw
 
 clean:

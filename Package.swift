@@ -6,6 +6,11 @@ let shaders = [
   "gradient.frag", "gloss.frag", "blur.frag", "composite.frag",
 ]
 
+let previewPage = [
+  "index.html", "page.css", "icon.svg", "main.js", "server.js", "dom.js", "stage.js", "player.js", "playback.js",
+  "transport.js", "bars.js", "remarks.js", "form.js", "gesture.js", "dragging.js", "recording.js", "downloads.js",
+]
+
 // CMedia.pc knows only the system's folders, and SwiftPM would split its path at a space. libvips's own file serves
 // in those cases, at the price of a warning.
 let ownPkgConfig = Context.packageDirectory + "/Sources/CMedia/CMedia.pc"
@@ -27,8 +32,11 @@ let package = Package(
   targets: [
     // The side that touches no pixels.
     .executableTarget(
-      name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipClient", "FlipEngine"], linkerSettings: quietLinker
-    ),
+      name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipPreview", "FlipClient", "FlipEngine"],
+      linkerSettings: quietLinker),
+    .target(name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "PreviewPage"]),
+    .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
+    .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview"]),
     .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient", "CBatch"]),
     .systemLibrary(name: "CBatch", providers: [.apt(["nettle-dev"])]),
     .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
@@ -75,6 +83,7 @@ let package = Package(
     .target(name: "TestSupport", path: "Tests/TestSupport"),
     .testTarget(name: "FlipClientTests", dependencies: ["FlipClient"]),
     .testTarget(name: "PosixTests", dependencies: ["Posix"]),
+    .testTarget(name: "SlideshowTests", dependencies: ["flipd"]),
     .testTarget(name: "Fuzz", dependencies: ["flipd", "TestSupport"]),
   ]
 )

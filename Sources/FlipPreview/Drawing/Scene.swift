@@ -1,0 +1,108 @@
+import FlipEngine
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// What the page asks to have drawn.
+struct FrameRequest: Decodable {
+  /// The revision of the scene that the page knows.
+  let scene: Int
+  /// In seconds.
+  let times: [Double]
+  let gesture: Gesture?
+}
+
+/// A job that has been checked, and whose frames can be drawn with no further check.
+///
+/// It shows all of the job's frames, at the size and the rate of its first output, with their transparency.
+struct Scene: Sendable {
+  private static let times = 0...1e9
+  /// The most that several frames of one request may take in memory.
+  private static let mostBytes = 64 << 20
+
+  let job: Job
+  let filled: FilledTemplate
+  let base: String
+  let spans: [AnimationSpan]
+  /// In terms of the template.
+  let warnings: [String]
+  private let prepared: PreparedJob
+
+  /// Throws the job's mistakes, with pointers into the job.
+  init(_ job: Job, filled: FilledTemplate, base: String, preparer: Preparer) throws {
+    self.job = job
+    self.filled = filled
+    self.base = base
+    warnings = filled.explain(warnings: try preparer.warnings(of: job, base: base))
+    prepared = try preparer.prepare(job, to: Output { $0.format = .rgba }, base: base)
+    spans = job.animationSpans
+  }
+
+  var plan: RenderPlan { prepared.outputs[0].plan }
+
+  /// A file in memory with the frames as straight RGBA, one after another.
+  func draw(_ request: FrameRequest, on engine: Engine) throws -> Descriptor {
+    guard request.times.count <= max(Self.mostBytes / plan.frameBytes, 1) else {
+      throw Problem(.badRequest, "ask for fewer frames at once")
+    }
+    let file = try Descriptor.memoryFile()
+    let excerpt = try prepared.excerpt(of: job(for: request), at: request.times)
+    var order = RenderOrder(id: Host.randomID(), job: excerpt) { _ in .file(file) }
+    order.isUrgent = true
+    let status = engine.render(order)
+    guard status.state == .done else {
+      throw status.error?.explained(by: filled) ?? Problem(.unavailable, "the preview has ended")
+    }
+    return file
+  }
+
+  /// Where the faces of the layers with a drag lie at the request's first time, and those of their sublayers.
+  func draggableOutlines(_ request: FrameRequest) throws -> [FaceOutline] {
+    let draggable = Set(spans.filter { $0.animation.drag != nil }.map { $0.layer + "/" })
+    let outlines = try job(for: request).outlines(at: request.times[0], imageSizes: prepared.imageSizes)
+    return outlines.filter { outline in draggable.contains(where: (outline.layer + "/").hasPrefix) }
+  }
+
+  private func job(for request: FrameRequest) throws -> Job {
+    guard !request.times.isEmpty, request.times.allSatisfy(Self.times.contains) else {
+      throw Problem(.badRequest, "times should be a list of seconds, from 0")
+    }
+    guard let gesture = request.gesture else { return job }
+    guard let performed = job.performing(gesture) else {
+      throw Problem(.badRequest, "the gesture needs an animation with a drag, and two samples or more in order")
+    }
+    return performed
+  }
+}
+
+extension Preparer {
+  /// Checks a job with its own outputs, as `render` would, but for their paths.
+  fileprivate func warnings(of job: Job, base: String) throws -> [String] {
+    let plans = try job.plans(limits: limits)
+    var pathless = job
+    for plan in plans {
+      pathless.allOutputs[plan.index].path = nil
+      pathless.allOutputs[plan.index].formatName = plan.format.name
+    }
+    var submission = Submission(pathless.json, base: base)
+    submission.numbered = plans.map { $0.layout == .separate }
+    do {
+      return try prepare(submission).warnings
+    } catch {
+      // With no ffmpeg, a video can still be looked at.
+      guard error.code == .encoderFailed else { throw error }
+      return [error.detail]
+    }
+  }
+
+  /// Checks a job with one output that has no path, in place of its own. The first of those gives the size and the rate,
+  /// unless `output` does.
+  func prepare(_ job: Job, to output: Output, base: String) throws -> PreparedJob {
+    var job = job.keeping(output: 0)
+    job.output = output
+    var submission = Submission(job.json, base: base)
+    submission.numbered = [false]
+    return try prepare(submission)
+  }
+}

@@ -1,0 +1,54 @@
+import FlipJSON
+import FlipProtocol
+import FlipScene
+import FlipWire
+import Posix
+
+/// Keeps the form from naming a file that the job does not lead to.
+///
+/// What is typed may pick a file below the job's folder, or below the folder that the template writes before the
+/// placeholder, as in `../art/{{picture}}`. A path that the job or the command line gives is free.
+struct TypedPaths {
+  private let filled: FilledTemplate
+  private let base: String
+  /// As bytes, since two spellings that a `String` takes for one are two files.
+  private let freeNames: Set<[UInt8]>
+
+  /// `untyped` is the job that the template comes to with nothing typed, as far as that can be read.
+  init(of filled: FilledTemplate, untyped: Job?, base: String) {
+    self.filled = filled
+    self.base = base
+    let names = Self.strings(in: filled.template.document) + (untyped?.assets.map(\.asset.name) ?? [])
+    freeNames = Set(names.map { Array($0.utf8) })
+  }
+
+  /// Throws for the first of the job's files that is out of bounds.
+  func check(_ job: Job) throws {
+    for (asset, pointer) in job.assets where job.dataURI(of: asset) == nil {
+      if freeNames.contains(Array(asset.name.utf8)) { continue }
+      let folders = [base, writtenFolder(at: pointer)].filter { (try? Folder(path: $0)) != nil }
+      do {
+        _ = try PathRules(roots: folders, hiding: []).openFile(Path.resolve(asset.name, in: base))
+      } catch PathRules.Refusal.outside {
+        let detail = "\(asset.label) is outside the job's folder, where the form cannot reach; give it with --set"
+        throw Problem(.forbiddenPath, detail, pointer: pointer)
+      } catch {
+        // The job's own check has better words for a file that is missing.
+      }
+    }
+  }
+
+  private func writtenFolder(at pointer: String) -> String {
+    let written = filled.template.document.value(at: filled.origin(of: pointer).pointer)
+    // A clip or a sound may be an object, and one sound may stand in a list.
+    let entry = written?.items?.first ?? written
+    let path = entry?.text ?? entry?["path"]?.text ?? ""
+    let fixedStart = String(path.unicodeScalars.prefix { $0 != "{" })
+    return Path.resolve(Path.split(fixedStart).folder, in: base)
+  }
+
+  private static func strings(in json: JSON) -> [String] {
+    if let text = json.text { return [text] }
+    return (json.items ?? json.members?.map(\.value) ?? []).flatMap(strings)
+  }
+}

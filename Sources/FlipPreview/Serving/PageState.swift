@@ -1,0 +1,92 @@
+import FlipJSON
+import FlipScene
+
+/// A snapshot as the page gets it.
+struct PageState: Encodable {
+  struct SceneFacts: Encodable {
+    let revision: Int
+    /// In pixels.
+    let width: Int
+    let height: Int
+    /// The canvas, in points.
+    let size: SIMD2<Double>
+    let fps: Double
+    let frameCount: Int
+    let hasClips: Bool
+    let animations: [Bar]
+  }
+
+  /// One animation.
+  struct Bar: Encodable {
+    /// The pointers of the animation and of its layer, in the job.
+    let pointer: String
+    let layer: String
+    let layerName: String
+    /// Its transition, and the keys that it changes.
+    let changes: [String]
+    /// In the file.
+    let line: Int?
+    let start: Double
+    let end: Double
+    /// Of one pass, or of the run-out after a drag.
+    let duration: Double
+    let drag: DragFacts?
+  }
+
+  struct DragFacts: Encodable {
+    let axis: String
+    let range: SIMD2<Double>
+    /// The animation's JSON as it is written, with any placeholders.
+    let source: String
+  }
+
+  let revision: Int
+  let name: String
+  let choice: Choice
+  let form: Form
+  let mistakes: [Remark]
+  let warnings: [Remark]
+  let scene: SceneFacts?
+
+  init(_ snapshot: Snapshot, name: String) {
+    self.name = name
+    revision = snapshot.revision
+    choice = snapshot.choice
+    form = snapshot.form
+    mistakes = snapshot.mistakes
+    warnings = snapshot.warnings
+    scene = snapshot.scene.map { scene in
+      SceneFacts(
+        revision: snapshot.sceneRevision, width: scene.plan.width, height: scene.plan.height, size: scene.job.size,
+        fps: scene.plan.fps, frameCount: scene.plan.frames.count,
+        hasClips: scene.job.assets.contains { $0.asset.kind == .video },
+        animations: scene.spans.map { Bar($0, in: scene.filled) })
+    }
+  }
+}
+
+extension PageState.Bar {
+  fileprivate init(_ span: AnimationSpan, in filled: FilledTemplate) {
+    let written = filled.template.document.value(at: filled.origin(of: span.pointer).pointer) ?? .object([:])
+    let steps = span.layer.split(separator: "/").filter { $0 != "layers" }
+    pointer = span.pointer
+    layer = span.layer
+    layerName = span.layerID ?? "layer " + steps.joined(separator: ".")
+    changes = Self.changes(of: filled.document.value(at: span.pointer) ?? .null)
+    line = written.line(at: "")
+    start = span.start
+    end = span.end
+    duration = span.duration
+    drag = span.animation.drag.map { drag in
+      PageState.DragFacts(axis: span.dragAxis.rawValue, range: drag.range, source: written.compact)
+    }
+  }
+
+  private static func changes(of animation: JSON) -> [String] {
+    let transition = animation["transition"].flatMap { $0.isNull ? nil : $0.text ?? "shader" }
+    let values = [animation["from"], animation["to"], animation["keyframes"]?.items?.first]
+    let keys = values.flatMap { $0?.members?.map(\.key) ?? [] }
+    var seen: Set = ["at", "easing"]
+    return (transition.map { [$0] } ?? []) + keys.filter { seen.insert($0).inserted }
+  }
+}

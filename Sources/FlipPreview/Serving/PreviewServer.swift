@@ -1,0 +1,148 @@
+import FlipEngine
+import FlipProtocol
+import FlipScene
+import FlipService
+import FlipWire
+import Posix
+import PreviewPage
+
+/// Answers the page of `flipd preview`. No request names a file, and none writes one.
+package final class PreviewServer: HTTPHandler {
+  /// The page may use its own files and routes and nothing else, and no other page may frame it or embed its answers.
+  private static let safeguards = [
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+      + "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+  ]
+  private static let mostRequestBytes = Double(8 << 20)
+
+  private let gate: Gate
+  private let name: String
+  private let engine: Engine
+  private let preparer: Preparer
+  private let follower: Follower
+  /// The latest of each format, by its name.
+  private let downloads = Monitor<[String: Download]>([:])
+
+  /// Serves the page until the process ends. Throws when the server does not start.
+  package static func serve(_ sources: Sources, on socket: LoopbackSocket, gate: Gate, engine: Engine) throws -> Never {
+    var limits = Limits()
+    limits[.jobBytes] = mostRequestBytes
+    let preview = PreviewServer(sources, gate: gate, engine: engine)
+    let server = try HTTPServer(
+      socket: socket.descriptor, handler: preview, limits: limits, isShared: false, scratch: nil)
+    while true { withExtendedLifetime(server) { Host.sleep(seconds: .infinity) } }
+  }
+
+  private init(_ sources: Sources, gate: Gate, engine: Engine) {
+    self.gate = gate
+    self.engine = engine
+    name = sources.job.shortName
+    preparer = Preparer(engine: engine)
+    follower = Follower(sources, preparer: preparer)
+  }
+
+  package func screen(_ request: HTTPRequest) -> HTTPResponse? {
+    gate.route(ofPath: request.path, headers: request.headers) == nil ? respond(to: request) : nil
+  }
+
+  package func allowance(for user: UInt32) -> Allowance? { nil }
+
+  package func respond(to request: HTTPRequest) -> HTTPResponse {
+    var response: HTTPResponse
+    do {
+      guard let route = gate.route(ofPath: request.path, headers: request.headers) else {
+        throw Problem(.forbiddenUser, "open the very address that flipd preview has printed")
+      }
+      response = try answer(request, at: route)
+    } catch {
+      response = HTTPResponse(Problem(error))
+    }
+    response.headers.merge(Self.safeguards) { $1 }
+    return response
+  }
+
+  private func answer(_ request: HTTPRequest, at route: String) throws -> HTTPResponse {
+    let method = request.method == "HEAD" ? "GET" : request.method
+    if method == "GET", let file = PreviewPage.file(named: route) {
+      return HTTPResponse(type: file.mediaType, .bytes(file.bytes))
+    }
+    switch (method, route) {
+    case ("GET", "state"):
+      let snapshot = follower.refresh()
+      let isKnown = request.query.contains { $0 == ("known", String(snapshot.revision)) }
+      return isKnown ? .nothing : .json(PageState(snapshot, name: name))
+    case ("POST", "choice"): return .json(PageState(follower.choose(try request.decoded()), name: name))
+    case ("POST", "frames"): return try frames(request.decoded())
+    case ("POST", "outlines"):
+      let wanted: FrameRequest = try request.decoded()
+      return .json(try scene(for: wanted).draggableOutlines(wanted))
+    default: return try download(method, at: route)
+    }
+  }
+
+  private static let outdated = Problem(.notReady, "the job has changed")
+
+  private func scene(for request: FrameRequest) throws -> Scene {
+    let snapshot = follower.snapshot
+    guard let scene = snapshot.scene, snapshot.sceneRevision == request.scene else { throw Self.outdated }
+    return scene
+  }
+
+  private func frames(_ request: FrameRequest) throws -> HTTPResponse {
+    let scene = try scene(for: request)
+    do {
+      return HTTPResponse(type: scene.plan.format.mediaType, .file(try scene.draw(request, on: engine)))
+    } catch {
+      // A frame also fails when one of its files has changed since the check. That is no mistake of the job.
+      throw follower.refresh().sceneRevision == request.scene ? error : Self.outdated
+    }
+  }
+
+  /// At `downloads/FORMAT`, a POST starts one, a GET follows it and a DELETE stops it. Its file is at `…/file`.
+  private func download(_ method: String, at route: String) throws -> HTTPResponse {
+    let steps = route.split(separator: "/")
+    guard steps.first == "downloads", steps.count > 1,
+      let format = Download.formats.first(where: { $0.name == steps[1] })
+    else { throw Problem(.notFound, "the preview has no such page") }
+    let rest = steps.dropFirst(2).joined(separator: "/")
+    if method == "POST", rest.isEmpty { try startDownload(as: format) }
+    guard let download = downloads.value[format.name] else { throw Problem(.notFound, "no download has been started") }
+    switch (method, rest) {
+    case ("POST", ""), ("GET", ""): return .json(download.status)
+    case ("DELETE", ""):
+      download.cancel()
+      return .nothing
+    case ("GET", "file"):
+      guard download.status.state == .done else { throw Problem(.notReady, "the file is not made yet") }
+      return HTTPResponse(type: format.mediaType, .file(download.file))
+    default: throw Problem(.notFound, "the preview has no such page")
+    }
+  }
+
+  private func startDownload(as format: FileFormat) throws {
+    guard let scene = follower.refresh().scene else { throw Problem(.notReady, "mend the job first") }
+    let download = try Download(of: scene, as: format, preparer: preparer, engine: engine)
+    downloads.locked { $0.updateValue(download, forKey: format.name) }?.cancel()
+  }
+}
+
+extension HTTPRequest {
+  fileprivate func decoded<Value: Decodable>() throws -> Value {
+    guard let value = try? Value(json: body.take()) else {
+      throw Problem(.badRequest, "the body is not what the page sends to this route")
+    }
+    return value
+  }
+}
+
+extension HTTPResponse {
+  fileprivate static var nothing: HTTPResponse { HTTPResponse(status: noContent, type: "text/plain", .bytes([])) }
+
+  fileprivate static func json(_ value: some Encodable) -> HTTPResponse {
+    HTTPResponse(type: "application/json", .bytes(value.jsonBytes()))
+  }
+}

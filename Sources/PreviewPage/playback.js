@@ -1,0 +1,116 @@
+// Plays by the clock. Frames are fetched ahead in short runs, and thinned out evenly where they cannot all be drawn.
+
+import { clamp, nextPaint, now } from "./dom.js";
+import { fetchFrames, frameBytes } from "./server.js";
+
+/** So many requests are under way at once, so that one run is drawn while another is sent. */
+const LANES = 2;
+/**
+ * How much of the playing one request covers, and how long the clock waits for the first at most. Each run has to open
+ * the job's clips and seek in them, so with clips it is longer.
+ */
+const RUNS = { seconds: 0.2, prerollSeconds: 0.15 };
+const RUNS_WITH_CLIPS = { seconds: 1, prerollSeconds: 0.6 };
+/** A run is asked for this long before it is due, beyond what it is thought to take. */
+const LEAD_SECONDS = 0.4;
+/** The same as `Scene.mostBytes` in flipd. */
+const MOST_RUN_BYTES = 64 << 20;
+/** No usual screen shows more frames a second. */
+const MOST_RATE = 60;
+/** How far one run moves the estimates. */
+const SMOOTHING = 0.4;
+
+/** How long runs have taken of late. A paused frame counts too, so that a slow job does not begin with a long run. */
+export class Pace {
+  constructor() {
+    this.runSeconds = 0.1;
+    this.frameSeconds = 0.03;
+  }
+
+  note(seconds, frames) {
+    this.runSeconds += (seconds - this.runSeconds) * SMOOTHING;
+    this.frameSeconds += (seconds / frames - this.frameSeconds) * SMOOTHING;
+  }
+}
+
+/** One stretch of playing at one speed. A tick is a frame's number, which counts on through the loops. */
+export class Playback {
+  constructor(player) {
+    this.player = player;
+    this.scene = player.scene;
+    this.pace = player.pace;
+    /** Ticks a second. */
+    this.rate = player.scene.fps * player.speed;
+    this.firstTick = player.frame;
+    this.lastTick = player.loops ? Infinity : player.lastFrame;
+    this.runs = player.scene.hasClips ? RUNS_WITH_CLIPS : RUNS;
+    this.began = now() + this.runs.prerollSeconds;
+    /** The first tick that no request has covered. */
+    this.nextTick = this.firstTick;
+    this.shownTick = -1;
+    /** Each is `{tick, image}`. */
+    this.ready = [];
+    this.isStopped = false;
+    for (let lane = 0; lane < LANES; lane++) this.fetchRuns();
+    this.showFrames();
+  }
+
+  stop() {
+    this.isStopped = true;
+  }
+
+  tickAt(time) {
+    return this.firstTick + Math.max(time - this.began, 0) * this.rate;
+  }
+
+  async showFrames() {
+    for (await nextPaint(); !this.isStopped; await nextPaint()) {
+      const tick = Math.floor(this.tickAt(now()));
+      if (tick > this.lastTick) return this.player.seek(this.lastTick);
+      const due = this.ready.filter(frame => frame.tick <= tick && frame.tick > this.shownTick).pop();
+      this.ready = this.ready.filter(frame => frame.tick > tick);
+      if (due) {
+        this.shownTick = due.tick;
+        this.player.stage.paint(due.image);
+      }
+      this.player.advance(tick % this.scene.frameCount);
+    }
+  }
+
+  async fetchRuns() {
+    while (!this.isStopped && this.nextTick <= this.lastTick) {
+      const lead = LEAD_SECONDS + this.pace.runSeconds;
+      if (this.nextTick > this.tickAt(now() + lead)) {
+        await nextPaint();
+        continue;
+      }
+      try {
+        await this.fetchRun(this.claimTicks());
+      } catch (error) {
+        if (!error.isOutdated && !this.isStopped) this.player.fail(error);
+        return;
+      }
+    }
+  }
+
+  /** The ticks of the next run: none that would come too late, and as close together as flipd can draw them. */
+  claimTicks() {
+    const first = Math.max(this.nextTick, this.tickAt(now() + this.pace.runSeconds));
+    const stride = Math.max(1, this.rate / MOST_RATE, (this.rate * this.pace.frameSeconds) / LANES);
+    const affordable = Math.max(Math.floor(MOST_RUN_BYTES / frameBytes(this.scene)), 1);
+    const count = clamp(Math.round((this.runs.seconds * this.rate) / stride), 1, affordable);
+    this.nextTick = first + count * stride;
+    const ticks = Array.from({ length: count }, (_, index) => Math.floor(first + index * stride));
+    return [...new Set(ticks.map(tick => Math.min(tick, this.lastTick)))];
+  }
+
+  async fetchRun(ticks) {
+    const { scene } = this;
+    const began = now();
+    const images = await fetchFrames(scene, ticks.map(tick => (tick % scene.frameCount) / scene.fps));
+    this.pace.note(now() - began, ticks.length);
+    this.began = Math.min(this.began, now());
+    this.ready.push(...ticks.map((tick, index) => ({ tick, image: images[index] })));
+    this.ready.sort((one, other) => one.tick - other.tick);
+  }
+}

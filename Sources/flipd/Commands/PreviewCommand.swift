@@ -1,0 +1,46 @@
+import FlipPreview
+import FlipProtocol
+import Posix
+
+extension Option {
+  fileprivate static let rows = Option(
+    "data", "FILE", help: "A CSV, TSV, JSON or JSON Lines table, through whose rows the page steps.")
+  fileprivate static let rowEncoding = Option(
+    "encoding", "NAME", help: "The table's encoding, such as windows-1251 or shift_jis.")
+  fileprivate static let port = Option("port", "N", help: "The port on 127.0.0.1. Default: any free one.")
+  fileprivate static let noOpen = Option("no-open", help: "Only prints the page's address, and opens no browser.")
+}
+
+extension Command {
+  static let preview = Command(
+    name: "preview", operands: "JOB", operandCount: 1...1,
+    summary: "Shows a job in the browser while you edit it, until Ctrl-C.",
+    options: [.rows, .rowEncoding] + Option.filling + [.pixelRatio, .fps, .port, .noOpen] + Option.engine,
+    example: "flipd preview cards.json --data cards.csv"
+  ) { arguments in
+    if arguments.has(.rowEncoding), !arguments.has(.rows) { throw UsageError("--encoding is for the table of --data") }
+    // Every flag is checked before the address is printed.
+    _ = try arguments.workerCount()
+    let socket = try arguments.listen()
+    let sources = try Sources(
+      job: arguments.operands[0], table: arguments[.rows], encoding: arguments[.rowEncoding],
+      flags: Overrides(arguments))
+    let gate = Gate(port: socket.port)
+    guard Terminal.print(gate.url) == .done else { return .failed }
+    // The engine sets variables for its workers, which the browser is not to inherit. Its requests wait meanwhile.
+    if !arguments.has(.noOpen) { Browser.open(gate.url) }
+    Terminal.say("previewing at that address; Ctrl-C ends it")
+    try PreviewServer.serve(sources, on: socket, gate: gate, engine: arguments.startEngine())
+  }
+}
+
+extension Arguments {
+  fileprivate func listen() throws -> LoopbackSocket {
+    let port = try value(.port, "a whole number from 0 to \(UInt16.max)") { UInt16($0) } ?? 0
+    do {
+      return try LoopbackSocket(port: port)
+    } catch {
+      throw Problem(.unavailable, "cannot listen on port \(port): \(error); give another --port, or none")
+    }
+  }
+}

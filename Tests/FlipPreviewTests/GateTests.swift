@@ -1,0 +1,34 @@
+import Testing
+
+@testable import FlipPreview
+
+struct GateTests {
+  private let gate = Gate(port: 8123)
+  private let own = ["host": "127.0.0.1:8123"]
+  private var path: String { String(gate.url.dropFirst("http://127.0.0.1:8123".count)) }
+
+  @Test func theRouteFollowsTheToken() {
+    #expect(gate.route(ofPath: path, headers: own) == "")
+    #expect(gate.route(ofPath: path + "state", headers: own) == "state")
+  }
+
+  @Test func onlyTheWholeTokenOpensIt() {
+    let others = [
+      "", "/", "/state", String(path.dropLast()), path.dropLast(2) + "/", path.dropLast(2) + "g/", "/" + path,
+    ]
+    for other in others { #expect(gate.route(ofPath: other, headers: own) == nil) }
+    #expect(Gate(port: 8123).route(ofPath: path, headers: own) == nil)
+  }
+
+  @Test(arguments: ["localhost:8123", "127.0.0.1", "127.0.0.1:81234", "127.0.0.1:8123.example", ""])
+  func anotherHostOrOriginIsRefused(name: String) {
+    #expect(gate.route(ofPath: path, headers: ["host": name]) == nil)
+    #expect(gate.route(ofPath: path, headers: own.merging(["origin": "http://" + name]) { $1 }) == nil)
+  }
+
+  @Test func aBrowserLeavesPort80Out() {
+    let gate = Gate(port: 80)
+    let path = String(gate.url.dropFirst("http://127.0.0.1:80".count))
+    #expect(gate.route(ofPath: path, headers: ["host": "127.0.0.1", "origin": "http://127.0.0.1"]) == "")
+  }
+}
