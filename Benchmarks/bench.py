@@ -7,15 +7,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 import batches
+import clips
 import costs
 import growth
 import latency
 import looks
 import others
+import preview
 import race
 import release
 import service
 import sharing
+import shows
+import templates
 import workloads
 from harness import CORES, WORKLOADS, Figure
 
@@ -32,6 +36,10 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "service": service.run,
     "sharing": sharing.run,
     "batches": batches.run,
+    "templates": templates.run,
+    "clips": clips.run,
+    "shows": shows.run,
+    "preview": preview.run,
 }
 
 
