@@ -38,6 +38,11 @@ static inline int flipd_http_socket(struct MHD_Connection *connection) {
   return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
+/// A response of unknown length then has neither a Content-Length nor a Transfer-Encoding.
+static inline void flipd_http_forbid_chunks(struct MHD_Response *response) {
+  MHD_set_response_options(response, MHD_RF_HTTP_VERSION_1_0_ONLY, MHD_RO_END);
+}
+
 static const enum MHD_Result FLIPD_HTTP_YES = MHD_YES;
 static const enum MHD_Result FLIPD_HTTP_NO = MHD_NO;
 static const enum MHD_ValueKind FLIPD_HTTP_HEADERS = MHD_HEADER_KIND;

@@ -22,6 +22,8 @@ public struct Problem: Error, Codable, Hashable, Sendable, CustomStringConvertib
     public static let methodNotAllowed = Code(rawValue: "method-not-allowed")
     /// The file that was asked for is not written.
     public static let notReady = Code(rawValue: "not-ready")
+    /// The file is no longer the version that an `If-Match` header names.
+    public static let fileChanged = Code(rawValue: "file-changed")
     /// The request's body is past the limit `jobBytes`.
     public static let tooLarge = Code(rawValue: "too-large")
     /// A `Range` header asks for bytes past the end of the file.
@@ -53,6 +55,7 @@ public struct Problem: Error, Codable, Hashable, Sendable, CustomStringConvertib
       case .notFound: (404, "Not Found")
       case .methodNotAllowed: (405, "Method Not Allowed")
       case .notReady: (409, "Conflict")
+      case .fileChanged: (412, "Precondition Failed")
       case .tooLarge: (413, "Content Too Large")
       case .badRange: (416, "Range Not Satisfiable")
       case .invalidJob, .limitExceeded, .badInput: (422, "Unprocessable Content")

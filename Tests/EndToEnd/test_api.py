@@ -52,6 +52,7 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
     drawn, filled, card = "/v1/templates/{name}.{ext}", "/v1/templates/{name}/jobs", {"name": "card", "ext": "png"}
     for route, names in [(drawn, card), ("/v1/jobs/{id}/files/{n}", {"id": done, "n": 0})]:
         call("GET", route, 206, headers={"Range": "bytes=0-1"}, **names)
+        call("GET", route, 412, headers={"If-Match": '"older"'}, **names)
         call("GET", route, 416, headers={"Range": "bytes=9999-"}, **names)
         for method in ("GET", "HEAD"):
             tag = call(method, route, 200, **names).headers["ETag"]

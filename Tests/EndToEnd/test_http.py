@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import socket
 import subprocess
 from datetime import UTC, datetime, timedelta
 from urllib.parse import unquote
@@ -34,12 +36,34 @@ def test_curl_sends_a_form_as_the_manual_shows_it(studio, tmp_path):
     assert (pixels(drawn) == studio.frame(job | {"layers": [{"image": str(ART / "hills.jpg")}]})).all()
 
 
+def test_a_form_as_node_writes_it_keeps_odd_names(studio):
+    script = """
+        const name = 'é "a";/b.ppm', form = new FormData();
+        form.append("job", JSON.stringify({size: [1, 1], layers: [{image: name}]}));
+        form.append(name, new Blob(["P6 1 1 255\\nabc"]), "other.ppm");
+        const posting = new Response(form);
+        posting.text().then((body) => console.log(JSON.stringify([body, posting.headers.get("content-type")])));
+    """
+    body, kind = json.loads(subprocess.run(["node", "-e", script], capture_output=True, check=True).stdout)
+    answer = studio.request("POST", "/v1/frame", body.encode(), {"Content-Type": kind}, format="ppm")
+    assert answer.body.endswith(b"abc")
+
+
+def test_a_small_template_that_grows_large_is_held_to_the_real_limits(serve):
+    daemon = serve("--workers", 1, "--limit", "jobBytes=1m")
+    uri = "data:image/x-portable-pixmap,P6 1 1 255 abc" + "x" * 10_000
+    for route, status in [("jobs", 202), ("frame", 200), ("check", 200)]:
+        fits, past = ({"size": [1, 1], "layers": [{"each": count, "image": uri}]} for count in (50, 200))
+        assert daemon.request("POST", f"/v1/{route}", fits).status == status
+        assert re.search(r"jobBytes=10\d{5};", daemon.request("POST", f"/v1/{route}", past).json["detail"])
+
+
 def test_a_bad_form_says_what_is_wrong(serve):
     daemon = serve("--workers", 1, "--limit", "jobBytes=20k")
     good, headers = form({"job": {"size": [1, 1]}})
     for body, status, words in [
         (good[:-12], 400, "cut off"),
-        (good.replace(b'"job"', b"job"), 400, "no name in quotes"),
+        (good.replace(b' name="job";', b""), 400, "no name"),
         (b"nothing", 400, "no parts"),
         (form({"a": b""})[0], 400, 'no part "job"'),
         (form([("job", {}), ("job", {})])[0], 400, "two parts"),
@@ -105,16 +129,25 @@ def test_a_jobs_file_answers_ranges_and_tags(is_spooled, studio, tmp_path):
         ({"Range": "bytes=10-19", "If-Range": "W/" + tag}, 200, data, None),
         ({"Range": "bytes=10-19", "If-None-Match": tag}, 304, b"", None),
         ({"If-None-Match": '"older"'}, 200, data, None),
+        ({"Range": "bytes=-7", "If-Match": f'"older", {tag}'}, 206, data[-7:], f"bytes {size - 7}-{size - 1}/{size}"),
     ]:
         answer = studio.request("GET", path, None, headers)
         assert (answer.status, answer.body, answer.headers["Content-Range"]) == (status, body, extent)
         assert answer.headers["ETag"] == tag
     past = studio.request("GET", path, None, {"Range": f"bytes={size}-"})
     assert (past.status, past.headers["Content-Range"]) == (416, f"bytes */{size}")
-    # Neither of these may leave bytes behind on a connection that is used again.
+    for other in ('"older"', "W/" + tag):
+        assert studio.request("GET", path, None, {"If-Match": other, "If-None-Match": tag}).status == 412
+    with socket.socket(socket.AF_UNIX) as client:
+        client.connect(str(studio.socket))
+        client.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nIf-None-Match: {tag}\r\n\r\n".encode())
+        head, rest = client.makefile("rb").read().split(b"\r\n\r\n", 1)
+    assert head.startswith(b"HTTP/1.1 304") and rest == b""
+    assert b"Content-Length" not in head and b"Transfer-Encoding" not in head
+    # A HEAD may leave no bytes behind on a connection that is used again.
     connection = studio.connect()
-    for method, headers, body in [("HEAD", {}, b""), ("GET", {"If-None-Match": tag}, b""), ("GET", {}, data)]:
-        connection.request(method, path, headers=headers)
+    for method, body in [("HEAD", b""), ("GET", data)]:
+        connection.request(method, path)
         response = connection.getresponse()
         assert response.read() == body and response.headers["Content-Length"] == str(size)
     if not is_spooled:

@@ -128,7 +128,7 @@ def test_a_video_of_a_clip_with_sound_is_the_same_each_time(kind, shop, folder):
     subprocess.run(["ffmpeg", "-v", "error", *sources, folder / "a.mp4"], check=True)
     save(folder / "film.json", {"size": [96, 72], "layers": [{"video": "{{clip}}"}], "audio": "{{clip}}"})
     first, second = (get(shop, f"film.{kind}", clip="a.mp4") for _ in range(2))
-    assert first.status == 200 and first.body == second.body and metric(shop, "frames_total") == 60
+    assert first.status == 200 and first.body == second.body and metric(shop, "frames_total") == 2 * 31
 
 
 def test_the_tag_follows_the_values_the_template_and_its_files(shop, folder):
@@ -184,7 +184,7 @@ def test_equal_requests_share_a_rendering_that_outlives_the_first_client(shop):
     for worker in workers:
         os.kill(worker, signal.SIGCONT)
     (body,) = {connection.getresponse().read() for connection in others}
-    assert body.startswith(b"GIF89a") and metric(shop, "frames_total") == 600
+    assert body.startswith(b"GIF89a") and metric(shop, "frames_total") == 2 * 310
     assert metric(shop, "stored_bytes") == 0
 
 
@@ -287,6 +287,16 @@ def test_the_templates_own_files_and_shaders_serve_a_shared_daemon_and_nobody_el
     assert get(shop, "photo.png", photo=root / "blue.png").status == 403
     assert shop.request("POST", "/v1/frame", {"size": [8, 8], "layers": [{"image": f"{folder}/red.png"}]}).status == 403
     assert post(shop, "card", {"name": "Ace", "id": "../a"}, wait="true").json["output"] == f"{root}/out/.._a.gif"
+
+
+def test_a_templates_own_file_outside_its_folder_needs_a_daemon_that_may_read_it(shop, serve, folder):
+    save(folder / "far.json", {"size": [8, 8], "layers": [{"image": "../secret.png"}]})
+    assert middle(get(shop, "far.png")) == BLUE
+    shop.stop()
+    shared = serve("--workers", 1, "--shared", "--templates", folder)
+    for answer in (get(shared, "far.png"), post(shared, "far", {})):
+        assert answer.status == 403 and 'secret.png" is outside' in answer.json["detail"]
+        assert "copy it to the templates' folder" in answer.json["detail"]
 
 
 def test_values_make_a_job_as_a_posted_one(shop, folder, tmp_path):

@@ -27,8 +27,11 @@ import Testing
 
   @Test func aTagIsFoundInAListButNotInsideAnother() {
     let tag = EntityTag(of: ["a"])
-    for header in ["*", tag.text, "\"x\",W/\(tag.text)"] { #expect(tag.isListed(in: header)) }
-    for header in [nil, "", "\"*\"", String(tag.text.dropLast()) + "0\""] { #expect(!tag.isListed(in: header)) }
+    for header in ["*", tag.text, "\"x\",W/\(tag.text)"] { #expect(tag.isListed(in: header, evenAsWeak: true)) }
+    for header in [nil, "", "\"*\"", String(tag.text.dropLast()) + "0\""] {
+      #expect(!tag.isListed(in: header, evenAsWeak: true))
+    }
+    #expect(!tag.isListed(in: "W/" + tag.text, evenAsWeak: false))
   }
 
   @Test func warningsAreEncodedAndBounded() throws {
@@ -42,6 +45,7 @@ import Testing
   @Test func publicWordsShowNoFolderOfTheServer() {
     let words = PublicWords(folder: "/srv/cards/")
     #expect(words.text(#""/srv/cards/art/a.png" is missing"#) == #""art/a.png" is missing"#)
+    #expect(words.text(#""/srv/cards" is no file"#) == #""." is no file"#)
     #expect(words.text(#"/layers/0: "/srv/cards2/b.png" and "c""#) == #"/layers/0: "…/b.png" and "c""#)
   }
 }

@@ -17,7 +17,7 @@ package struct Access: Sendable {
   func location(of use: (asset: Asset, pointer: String), in job: Job, from submission: Submission) throws -> Location? {
     let asset = use.asset
     let isCarried = job.dataURI(of: asset) != nil
-    if let scope = submission.template { return isCarried ? nil : try location(of: asset, within: scope) }
+    if let scope = submission.template { return isCarried ? nil : try allowedLocation(of: asset, within: scope) }
     if asset.kind == .shader {
       if let shaders, !isCarried {
         let path = Path.resolve(asset.name, in: shaders.folder)
@@ -28,6 +28,20 @@ package struct Access: Sendable {
       }
     }
     return isCarried ? nil : .file(Path.resolve(asset.name, in: submission.base), files)
+  }
+
+  /// The advice for a posted job, to send the file along, would not help a template's author.
+  private func allowedLocation(of asset: Asset, within scope: TemplateScope) throws -> Location {
+    let location = try location(of: asset, within: scope)
+    guard case .file(let path, let rules) = location, rules.isConfined else { return location }
+    do {
+      _ = try rules.openFile(path)
+    } catch PathRules.Refusal.outside {
+      throw Problem(.forbiddenPath, "is outside the folders that this daemon may use; copy it to the templates' folder")
+    } catch {
+      // Reading the file reports any other failure.
+    }
+    return location
   }
 
   /// Where a template's asset is, if that is on a disk. The template's own shaders are the operator's, so they run.

@@ -32,8 +32,9 @@ package struct Submission: Sendable {
     self.base = base
   }
 
-  package init(_ filled: FilledTemplate, base: String) {
-    text = filled.isChanged ? [] : filled.document.bytes
+  /// `written` is the text that the template's document was read from, where that is at hand.
+  package init(_ filled: FilledTemplate, writtenAs written: [UInt8]? = nil, base: String) {
+    text = filled.isChanged ? [] : written ?? filled.document.bytes
     self.filled = filled
     self.base = base
   }

@@ -1,4 +1,5 @@
 import FlipProtocol
+import FlipScene
 import Posix
 
 /// Bounds what jobs cost the daemon itself before the workers get them, whichever route they come by.
@@ -49,11 +50,15 @@ final class Intake: Sendable {
   }
 
   /// Runs `body`, which has a job's text in memory. With `alone`, the user has no other large text there meanwhile.
-  func holdingText<Result>(of bytes: Int, for user: UInt32, alone: Bool = false, _ body: () throws -> Result) throws
+  func holdingText<Result>(of bytes: Int, for user: UInt32, alone: Bool = false, _ body: (Room) throws -> Result) throws
     -> Result
   {
-    guard bytes > Self.largeTextBytes else { return try body() }
-    return try largeTexts.pass(user, alone: alone) {
+    let room = Room(intake: self, user: user, isAlone: alone, isLarge: bytes > Self.largeTextBytes)
+    return try room.isLarge ? holdingLargeText(for: user, alone: alone) { try body(room) } : body(room)
+  }
+
+  private func holdingLargeText<Result>(for user: UInt32, alone: Bool, _ body: () throws -> Result) throws -> Result {
+    try largeTexts.pass(user, alone: alone) {
       defer { Host.trimHeap() }
       return try unlessStopping(body)
     }
@@ -75,6 +80,44 @@ final class Intake: Sendable {
   private func unlessStopping<Result>(_ body: () throws -> Result) throws -> Result {
     if isStopping.value { throw Problem.stopping }
     return try body()
+  }
+}
+
+extension Intake {
+  /// What `holdingText` has granted for a text. If that is a template, its job may need more.
+  struct Room {
+    /// About as many as a text of `largeTextBytes` has.
+    private static let valuesOfLargeText = 32_000.0
+
+    fileprivate let intake: Intake
+    fileprivate let user: UInt32
+    fileprivate let isAlone: Bool
+    fileprivate let isLarge: Bool
+
+    /// Runs `body` with the filled template. One that outgrows a small room waits for its turn as a large text.
+    func fill<Result>(
+      _ template: Template, with values: [String: Template.Value], limits: Limits,
+      _ body: (FilledTemplate) throws -> Result
+    ) throws -> Result {
+      func fillWhole() throws -> Result { try body(template.fill(values, limits: limits)) }
+      if isLarge { return try fillWhole() }
+      if let filled = try Self.fillIfSmall(template, with: values, limits: limits) { return try body(filled) }
+      return try intake.holdingLargeText(for: user, alone: isAlone, fillWhole)
+    }
+
+    private static func fillIfSmall(_ template: Template, with values: [String: Template.Value], limits: Limits)
+      throws(JobError) -> FilledTemplate?
+    {
+      var small = limits
+      small[.jobBytes] = min(limits[.jobBytes], Double(largeTextBytes))
+      small[.jsonValues] = min(limits[.jsonValues], valuesOfLargeText)
+      do {
+        return try template.fill(values, limits: small)
+      } catch {
+        guard error.mistakes.contains(where: { $0.kind == .limit }) else { throw error }
+        return nil
+      }
+    }
   }
 }
 

@@ -24,9 +24,9 @@ struct EntityTag: Hashable, Sendable {
     text = "\"\(String(number, radix: 16))\""
   }
 
-  /// Whether an `If-None-Match` header names it. A proxy may have marked it as weak, which makes no difference there.
-  func isListed(in header: String?) -> Bool {
+  /// Whether an `If-Match` or `If-None-Match` header names it. A proxy may have marked it as weak.
+  func isListed(in header: String?, evenAsWeak: Bool) -> Bool {
     let entries = header?.split { $0 == "," || $0.isWhitespace } ?? []
-    return entries.contains { $0 == "*" || $0 == text || $0 == "W/" + text }
+    return entries.contains { $0 == "*" || $0 == text || (evenAsWeak && $0 == "W/" + text) }
   }
 }

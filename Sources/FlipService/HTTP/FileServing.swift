@@ -26,12 +26,13 @@ enum ByteRange: Equatable {
 }
 
 extension HTTPRequest {
-  /// The answer for a client that has this version of a file already. Nil for any other client.
-  ///
-  /// libmicrohttpd always states a length, so `body` is the file where that is at hand. It is not sent.
-  func notModified(_ tag: EntityTag, body: HTTPResponse.Body = .bytes([])) -> HTTPResponse? {
-    guard tag.isListed(in: headers["if-none-match"]) else { return nil }
-    var response = HTTPResponse(status: HTTPResponse.notModified, type: "", body)
+  /// The answer for a client that wants another version of a file, or has this one already. Nil for any other client.
+  func answerByConditions(on tag: EntityTag) -> HTTPResponse? {
+    if let wanted = headers["if-match"], !tag.isListed(in: wanted, evenAsWeak: false) {
+      return HTTPResponse(Problem(.fileChanged, "the file's ETag is not in If-Match; fetch the whole file again"))
+    }
+    guard tag.isListed(in: headers["if-none-match"], evenAsWeak: true) else { return nil }
+    var response = HTTPResponse(status: HTTPResponse.notModified, type: "", .withheld)
     response.headers = ["ETag": tag.text]
     return response
   }

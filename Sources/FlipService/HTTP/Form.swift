@@ -1,59 +1,127 @@
-import CService
 import FlipProtocol
+import FoundationEssentials
+import Glibc
 
-/// The parts of a `multipart/form-data` body, which libmicrohttpd's post processor reads.
-final class Form {
-  struct Part {
+/// The parts of a `multipart/form-data` body, by RFC 7578.
+///
+/// libmicrohttpd's own reader is not used. It takes a name only in quotes, which .NET leaves out, and a boundary only
+/// at the end of the `Content-Type`.
+struct Form {
+  struct Part: Equatable {
     let name: String
-    var bytes: [UInt8] = []
+    let bytes: [UInt8]
+  }
+
+  /// A line that holds the boundary.
+  private struct Delimiter {
+    /// With the line breaks before and after it.
+    let range: Range<Int>
+    let isLast: Bool
   }
 
   private static let mediaType = "multipart/form-data"
   private static let mostParts = 10_000
-  /// It bounds a line of a part's head. The library moves the whole buffer for each line, so a larger one is slower.
-  private static let bufferBytes = 4096
+  private static let longestHead = 8192
+  private static let lineBreak = Array("\r\n".utf8)
+  private static let dashes = Array("--".utf8)
 
   private(set) var parts: [Part] = []
-  private var complaint: String?
 
   /// Whether a body is a form. JSON is taken under any type, so under this one too.
-  static func holds(_ body: [UInt8], ofType type: String?) -> Bool {
-    type?.lowercased().hasPrefix(mediaType) == true && body.first != UInt8(ascii: "{")
+  static func holds(_ body: [UInt8], ofType type: String) -> Bool {
+    type.lowercased().hasPrefix(mediaType) && body.first { $0 > UInt8(ascii: " ") } != UInt8(ascii: "{")
   }
 
-  /// Reads the whole body of the request that a connection is on.
-  init(_ body: [UInt8], on connection: OpaquePointer) throws(Problem) {
-    let take: MHD_PostDataIterator = { context, _, name, _, _, _, data, offset, size in
-      guard let context else { return FLIPD_HTTP_NO }
-      let form = Unmanaged<Form>.fromOpaque(context).takeUnretainedValue()
-      if offset == 0 { form.beginPart(named: name.map { String(cString: $0) }) }
-      guard form.complaint == nil else { return FLIPD_HTTP_NO }
-      form.parts[form.parts.count - 1].bytes += UnsafeRawBufferPointer(start: data, count: size)
-      return FLIPD_HTTP_YES
-    }
-    let context = Unmanaged.passUnretained(self).toOpaque()
-    guard let reader = MHD_create_post_processor(connection, Self.bufferBytes, take, context) else {
+  /// `type` is the request's `Content-Type`.
+  init(_ body: [UInt8], ofType type: String) throws(Problem) {
+    guard let boundary = HeaderParameters(type)["boundary"], !boundary.isEmpty else {
       throw Problem(.badRequest, "the Content-Type of a form needs a boundary, as in \(Self.mediaType); boundary=xyz")
     }
-    // The library refuses even an empty line after the last boundary.
-    let length = body.lastIndex { $0 > UInt8(ascii: " ") }.map { $0 + 1 } ?? 0
-    let progress = body.withUnsafeBytes { MHD_post_process(reader, $0.bindMemory(to: CChar.self).baseAddress, length) }
-    let ending = MHD_destroy_post_processor(reader)
-    if let complaint { throw Problem(.badRequest, complaint) }
-    guard progress == FLIPD_HTTP_YES, ending == FLIPD_HTTP_YES else {
-      throw Problem(.badRequest, "the form is malformed or cut off; it has to end with its closing boundary")
+    let marker = Self.dashes + boundary.utf8
+    let opening = Self.delimiter(marker, beginning: body[...]) ?? Self.nextDelimiter(marker, in: body[...])
+    guard var before = opening else {
+      let remedy = "its Content-Type has to name the boundary that its body uses, and its lines to end with CR LF"
+      throw Problem(.badRequest, "the form has no parts; \(remedy)")
     }
-    guard !parts.isEmpty else {
-      throw Problem(.badRequest, "the form has no parts; end its Content-Type with the boundary that its body uses")
+    for number in 1...Self.mostParts where !before.isLast {
+      guard let after = Self.nextDelimiter(marker, in: body[before.range.upperBound...]) else {
+        throw Problem(.badRequest, "the form is cut off; it has to end with its closing boundary")
+      }
+      try addPart(body[before.range.upperBound..<after.range.lowerBound], number: number)
+      before = after
     }
+    guard before.isLast else { throw Problem(.badRequest, "a form has at most \(Self.mostParts) parts") }
   }
 
-  private func beginPart(named name: String?) {
-    guard let name, !name.isEmpty else {
-      complaint = "part \(parts.count + 1) of the form has no name in quotes; give it one, as in name=\"job\""
-      return
+  private static func nextDelimiter(_ marker: [UInt8], in bytes: ArraySlice<UInt8>) -> Delimiter? {
+    let wanted = lineBreak + marker
+    var rest = bytes
+    while let start = rest.firstIndex(ofRun: wanted) {
+      rest = rest[(start + lineBreak.count)...]
+      if let line = delimiter(marker, beginning: rest) {
+        return Delimiter(range: start..<line.range.upperBound, isLast: line.isLast)
+      }
     }
-    if parts.count == Self.mostParts { complaint = "a form has at most \(Self.mostParts) parts" }
-    parts.append(Part(name: name))
+    return nil
+  }
+
+  /// Nil unless the first line is the boundary alone. A line that only begins with it belongs to a file.
+  private static func delimiter(_ marker: [UInt8], beginning bytes: ArraySlice<UInt8>) -> Delimiter? {
+    guard bytes.starts(with: marker) else { return nil }
+    var rest = bytes.dropFirst(marker.count)
+    let isLast = rest.starts(with: dashes)
+    rest = rest.dropFirst(isLast ? dashes.count : 0).drop { $0 == UInt8(ascii: " ") || $0 == UInt8(ascii: "\t") }
+    let endsBody = isLast && rest.allSatisfy(lineBreak.contains)
+    guard endsBody || rest.starts(with: lineBreak) else { return nil }
+    return Delimiter(range: bytes.startIndex..<rest.dropFirst(lineBreak.count).startIndex, isLast: isLast)
+  }
+
+  private mutating func addPart(_ bytes: ArraySlice<UInt8>, number: Int) throws(Problem) {
+    let emptyLine = Self.lineBreak + Self.lineBreak
+    // A part with no content may end right after its head.
+    let headEnd = bytes.firstIndex(ofRun: emptyLine) ?? bytes.endIndex
+    let head = bytes[..<headEnd].prefix(Self.longestHead).split(whereSeparator: Self.lineBreak.contains)
+    let lines = head.map { String(decoding: $0, as: UTF8.self) }
+    let disposition = HeaderParameters(lines.first { $0.lowercased().hasPrefix("content-disposition:") } ?? "")
+    guard let name = disposition["name"], !name.isEmpty else {
+      let header = "Content-Disposition: form-data; name=\"job\""
+      throw Problem(.badRequest, "part \(number) of the form has no name; give it one, as in \(header)")
+    }
+    let content = bytes[headEnd...].dropFirst(emptyLine.count)
+    // A browser sends such a part for a file input in which nothing was chosen.
+    if content.isEmpty, disposition["filename"] == "" { return }
+    parts.append(Part(name: Self.decoded(name), bytes: Array(content)))
+  }
+
+  /// Browsers and curl write a name's quote as `%22`. .NET writes a name that is not ASCII in base64, by RFC 2047.
+  private static func decoded(_ name: String) -> String {
+    let start = "=?utf-8?B?"
+    let end = "?="
+    if name.hasPrefix(start), name.hasSuffix(end),
+      let bytes = Data(base64Encoded: String(name.dropFirst(start.count).dropLast(end.count)))
+    {
+      return String(decoding: bytes, as: UTF8.self)
+    }
+    return name.replacing("%22", with: "\"")
+  }
+}
+
+extension ArraySlice<UInt8> {
+  /// Where these bytes first stand in a row. The standard library's search is too slow for an uploaded clip.
+  fileprivate func firstIndex(ofRun run: [UInt8]) -> Int? {
+    var rest = self
+    while let first = run.first, let offset = rest.offset(of: first) {
+      rest = rest.dropFirst(offset)
+      if rest.starts(with: run) { return rest.startIndex }
+      rest = rest.dropFirst()
+    }
+    return nil
+  }
+
+  private func offset(of byte: UInt8) -> Int? {
+    withUnsafeBytes { buffer in
+      guard let start = buffer.baseAddress, let found = memchr(start, Int32(byte), buffer.count) else { return nil }
+      return start.distance(to: UnsafeRawPointer(found))
+    }
   }
 }

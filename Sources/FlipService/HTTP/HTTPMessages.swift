@@ -15,7 +15,6 @@ package struct HTTPRequest {
   package var body: Upload
   /// False when some of the query's bytes were not UTF-8, and so are replaced.
   var isQueryUTF8: Bool
-  let connection: OpaquePointer
 }
 
 /// What a handler answers.
@@ -28,6 +27,9 @@ package struct HTTPResponse {
     case countedFile(CountedFile)
     /// Asked for pieces until it gives nil. It may block.
     case stream(() -> [UInt8]?)
+    /// For a 304, which must not state another length than the file's. libmicrohttpd states none only if it then closes
+    /// the connection.
+    case withheld
   }
 
   package static let ok = 200

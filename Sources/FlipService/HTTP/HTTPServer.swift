@@ -141,7 +141,7 @@ package final class HTTPServer: @unchecked Sendable {
     let body = Upload(scratch: scratch, allowance: handler.allowance(for: peer.user))
     let request = HTTPRequest(
       method: method, path: path, query: query.pairs, headers: headers, user: peer.user, socket: socket, body: body,
-      isQueryUTF8: query.areUTF8, connection: connection)
+      isQueryUTF8: query.areUTF8)
     slot.pointee = Unmanaged.passRetained(Exchange(request)).toOpaque()
     unanswered.locked { $0 += 1 }
     guard let refusal = screen(request, from: peer) else { return FLIPD_HTTP_YES }

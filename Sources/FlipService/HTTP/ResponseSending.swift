@@ -60,6 +60,10 @@ extension HTTPResponse {
         return piece.count
       }
       return source.response(length: FLIPD_HTTP_UNKNOWN_SIZE, pieceBytes: Self.streamPieceBytes)
+    case .withheld:
+      let response = BodySource { _ in 0 }.response(length: FLIPD_HTTP_UNKNOWN_SIZE, pieceBytes: 1)
+      if let response { flipd_http_forbid_chunks(response) }
+      return response
     }
   }
 }

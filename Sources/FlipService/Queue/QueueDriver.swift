@@ -109,7 +109,7 @@ final class QueueDriver: Sendable {
 
   private func checkAgain(_ record: JobRecord) {
     do {
-      let prepared = try intake.holdingText(of: record.textBytes, for: record.owner) {
+      let prepared = try intake.holdingText(of: record.textBytes, for: record.owner) { _ in
         var submission = Submission(text: try text(of: record.id), base: record.terms.base)
         submission.numbered = record.terms.outputs.map(\.hasSeparateFiles)
         submission.user = record.owner

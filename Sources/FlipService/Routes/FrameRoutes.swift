@@ -25,19 +25,21 @@ extension API {
   {
     let output = try frameOutput(for: call)
     let limits = preparer.limits
-    func submission() throws -> Submission {
-      let posting = try read()
-      let template = try PictureOutput.template(of: posting.document(), isGivenValues: posting.hasValues)
-      var submission = try output.submission(
-        of: template.fill(posting.values(), limits: limits), base: base, limits: limits)
-      submission.template = scope
-      return submission
-    }
     let intake = queue.intake
+    let isWanted = { !call.request.socket.hasHungUp }
     let rendering = try intake.drawingFrame(for: call.owner) {
       // A worker reads the job too, so a large one goes alone until it is drawn.
-      try intake.holdingText(of: textBytes, for: call.owner, alone: true) {
-        try draw(for: call.owner, while: { !call.request.socket.hasHungUp }, read: submission)
+      try intake.holdingText(of: textBytes, for: call.owner, alone: true) { room in
+        guard isWanted() else { throw Problem.clientGone }
+        let posting = try read()
+        let template = try PictureOutput.template(of: posting.document(), isGivenValues: posting.hasValues)
+        return try room.fill(template, with: posting.values(), limits: limits) { filled in
+          try draw(for: call.owner, while: isWanted) {
+            var submission = try output.submission(of: filled, base: base, limits: limits)
+            submission.template = scope
+            return submission
+          }
+        }
       }
     }
     return rendering.response(with: 0..<rendering.file.size)

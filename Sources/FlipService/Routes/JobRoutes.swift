@@ -16,33 +16,36 @@ extension API {
 
   func submit(_ call: Call) throws -> HTTPResponse {
     let terms = try JobTerms(of: call, base: base(for: call))
-    return try accept(call) { try Posting(call.request, limits: preparer.limits).submission(on: terms) }
+    return try acceptOnce(call) { key in
+      try queue.intake.holdingText(of: call.request.body.count, for: call.owner) { room in
+        try Posting(call.request, limits: preparer.limits).withSubmission(on: terms, in: room) {
+          try queue.accept($0, key: key)
+        }
+      }
+    }
   }
 
   func check(_ call: Call) throws -> HTTPResponse {
     let terms = try JobTerms(of: call, base: base(for: call))
     let intake = queue.intake
-    return try intake.holdingText(of: call.request.body.count, for: call.owner) {
+    let forecast = try intake.holdingText(of: call.request.body.count, for: call.owner) { room in
       try Allowance(in: queue, for: call.owner).asJob {
-        let submission = try Posting(call.request, limits: preparer.limits).submission(on: terms)
-        let job = try intake.checking(for: call.owner) { try preparer.prepare(submission, depth: .thorough) }
-        return HTTPResponse(job.forecast)
+        try Posting(call.request, limits: preparer.limits).withSubmission(on: terms, in: room) { submission in
+          try intake.checking(for: call.owner) { try preparer.prepare(submission, depth: .thorough).forecast }
+        }
       }
     }
+    return HTTPResponse(forecast)
   }
 
-  /// Puts the job that `read` makes of a call's body in the queue, and answers with its status.
-  func accept(_ call: Call, read: () throws -> Submission) throws -> HTTPResponse {
+  /// Answers with the status of the job that `accept` queues under the call's `Idempotency-Key`, or that has that key.
+  func acceptOnce(_ call: Call, accept: (_ key: String?) throws -> JobStatus) throws -> HTTPResponse {
     let waits = try call.flag("wait")
     let key = call.request.headers["idempotency-key"].flatMap { $0.isEmpty ? nil : $0 }
     guard key?.utf8.count ?? 0 <= Self.longestKey else {
       throw Problem(.badRequest, "an Idempotency-Key has at most \(Self.longestKey) bytes")
     }
-    let status = try queue.once(key: key, owner: call.owner) {
-      try queue.intake.holdingText(of: call.request.body.count, for: call.owner) {
-        try queue.accept(read(), key: key)
-      }
-    }
+    let status = try queue.once(key: key, owner: call.owner) { try accept(key) }
     var response =
       waits ? HTTPResponse(job: try final(status, for: call)) : HTTPResponse(status: HTTPResponse.accepted, job: status)
     response.headers["Location"] = "/v1/jobs/\(status.id)"
@@ -139,7 +142,7 @@ extension API {
     }
     let state = try file.status()
     let tag = EntityTag(of: [record.id, state.stamp])
-    if let response = call.request.notModified(tag, body: .file(file)) { return response }
+    if let response = call.request.answerByConditions(on: tag) { return response }
     let type = FileFormat(named: output.format)?.mediaType ?? "application/octet-stream"
     return call.request.answer(withFileOf: state.size, tag: tag) { range in
       var response = HTTPResponse(type: type, .file(file, range))

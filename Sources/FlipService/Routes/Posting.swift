@@ -50,8 +50,9 @@ struct Posting {
   init(_ request: HTTPRequest, of subject: Subject = .job, limits: Limits) throws {
     self.limits = limits
     let body = try request.body.take()
-    let isForm = Form.holds(body, ofType: request.headers["content-type"])
-    let parts = isForm ? try Form(body, on: request.connection).parts : [Form.Part(name: subject.rawValue, bytes: body)]
+    let type = request.headers["content-type"] ?? ""
+    let isForm = Form.holds(body, ofType: type)
+    let parts = isForm ? try Form(body, ofType: type).parts : [Form.Part(name: subject.rawValue, bytes: body)]
     var names: Set<String> = []
     for part in parts {
       guard names.insert(part.name).inserted else {
@@ -103,12 +104,17 @@ struct Posting {
     return document
   }
 
-  /// The posted job, for the `Preparer`.
-  func submission(on terms: JobTerms) throws -> Submission {
-    if let job, uploads.isEmpty, !hasValues { return terms.apply(to: Submission(text: job, base: terms.base)) }
-    let filled = try Template(document(), isGivenValues: hasValues).fill(values(), limits: limits)
-    let submission = Submission(filled, base: terms.base)
-    try Job.checkSize(of: submission.text, limits: limits)
-    return terms.apply(to: submission)
+  /// Runs `body` with the posted job, filled in for the `Preparer`.
+  func withSubmission<Result>(on terms: JobTerms, in room: Intake.Room, _ body: (Submission) throws -> Result) throws
+    -> Result
+  {
+    let template = try Template(document(), isGivenValues: hasValues)
+    return try room.fill(template, with: values(), limits: limits) { filled in
+      // A job that came whole is stored as it was written.
+      let text = uploads.isEmpty ? job : nil
+      let submission = Submission(filled, writtenAs: text, base: terms.base)
+      try Job.checkSize(of: submission.text, limits: limits)
+      return try body(terms.apply(to: submission))
+    }
   }
 }

@@ -48,12 +48,8 @@ private struct FileRequest {
     }
     let filled = try template.fill(values.mapValues { Template.Value($0) }, limits: limits)
     var submission = try output.submission(of: filled, base: folder.path, limits: limits)
-    do {
-      submission.template = try submission.checked.map {
-        try TemplateScope(of: $0.job, from: filled, in: folder.path, isShared: isShared)
-      }
-    } catch {
-      throw Problem(error).explained(by: filled)
+    submission.template = try submission.checked.map { checked in
+      try filled.explaining { try TemplateScope(of: checked.job, from: filled, in: folder.path, isShared: isShared) }
     }
     return submission
   }
@@ -82,7 +78,7 @@ extension API {
     let stamps = needs.assets.map { stamp(of: $0, within: needs.scope) }
     let tag = EntityTag(of: [request.tag.text] + (try toolchain(for: request.output.format)) + stamps.map { $0 ?? "" })
     // With a file that cannot be opened, the drawing says what is wrong.
-    if !stamps.contains(nil), let response = call.request.notModified(tag) { return response }
+    if !stamps.contains(nil), let response = call.request.answerByConditions(on: tag) { return response }
 
     // Users share no rendering, so that nobody's quota refuses another's request.
     let socket = call.request.socket

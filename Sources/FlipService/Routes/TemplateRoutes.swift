@@ -29,15 +29,16 @@ extension API {
   func submitValues(_ call: Call) throws -> HTTPResponse {
     let folder = try templateFolder()
     let terms = try JobTerms(of: call, base: base(for: call, orElse: folder.outputBase))
-    return try accept(call) {
-      let template = try folder.entry(named: call.names[0]).template
-      let posting = try Posting(call.request, of: .values, limits: preparer.limits)
-      return try queue.intake.filling(for: call.owner) {
-        let filled = try template.fill(posting.values(), limits: preparer.limits)
-        do {
-          return try submission(of: filled, in: folder, uploading: posting.uploads, on: terms)
-        } catch {
-          throw Problem(error).explained(by: filled)
+    let limits = preparer.limits
+    return try acceptOnce(call) { key in
+      let entry = try folder.entry(named: call.names[0])
+      return try queue.intake.holdingText(of: entry.textBytes + call.request.body.count, for: call.owner) { room in
+        let posting = try Posting(call.request, of: .values, limits: limits)
+        return try room.fill(entry.template, with: posting.values(), limits: limits) { filled in
+          let submission = try queue.intake.checking(for: call.owner) {
+            try filled.explaining { try self.submission(of: filled, in: folder, uploading: posting.uploads, on: terms) }
+          }
+          return try queue.accept(submission, key: key)
         }
       }
     }
@@ -64,5 +65,16 @@ extension API {
     }
     submission.checked = (job, try job.plans(limits: limits, numbered: terms.numbered))
     return submission
+  }
+}
+
+extension FilledTemplate {
+  /// Runs `body`, which works on the filled job. What it throws then points into the template.
+  func explaining<Result>(_ body: () throws -> Result) throws(Problem) -> Result {
+    do {
+      return try body()
+    } catch {
+      throw Problem(error).explained(by: self)
+    }
   }
 }

@@ -14,7 +14,8 @@ struct PublicWords {
       let piece = String(decoding: bytes, as: UTF8.self)
       let steps = Path.components(piece)
       guard index > 0, Path.isAbsolute(piece), let name = steps.last else { return piece }
-      return steps.starts(with: start) ? steps.dropFirst(start.count).joined(separator: "/") : "…/" + name
+      guard steps.starts(with: start) else { return "…/" + name }
+      return steps == start ? "." : steps.dropFirst(start.count).joined(separator: "/")
     }
     return shown.joined(separator: "\"")
   }

@@ -11,6 +11,7 @@ final class TemplateFolder: Sendable {
   struct Entry: Sendable {
     /// Follows from the file's bytes.
     let tag: EntityTag
+    let textBytes: Int
     let template: Template
     /// The same for a picture, which is written to none of its paths.
     let pictureTemplate: Template
@@ -99,7 +100,7 @@ final class TemplateFolder: Sendable {
       let document = try Job.document(bytes, limits: limits)
       guard document.members != nil else { throw Problem(.invalidJob, "a template is a JSON object, {…}") }
       return Entry(
-        tag: EntityTag(of: [bytes]), template: try Template(document, isGivenValues: true),
+        tag: EntityTag(of: [bytes]), textBytes: bytes.count, template: try Template(document, isGivenValues: true),
         pictureTemplate: try PictureOutput.template(of: document, isGivenValues: true))
     } catch {
       // `invalid-json` would blame the request's own body.

@@ -1,0 +1,23 @@
+import FlipScene
+import Testing
+
+@testable import FlipService
+
+@Suite struct IntakeTests {
+  /// A stopped intake sends away whatever has to wait for a turn, which shows what counts as a large text.
+  @Test(arguments: [(10, 10, false), (100, 10_000, true), (9000, 1, true)])
+  func aTemplateCountsByWhatItGrowsTo(copies: Int, letters: Int, isLarge: Bool) throws {
+    let text = #"{"size": [8, 8], "layers": [{"each": "{{copies}}", "size": [1, 1], "text": "{{text}}"}]}"#
+    let template = try Template(parsing: text.utf8)
+    let values = ["copies": Template.Value(Double(copies)), "text": .init(String(repeating: "a", count: letters))]
+    let intake = Intake(workers: 1, isShared: false)
+    func layerCount() throws -> Int? {
+      try intake.holdingText(of: text.utf8.count, for: 0) { room in
+        try room.fill(template, with: values, limits: Limits()) { $0.document["layers"]?.items?.count }
+      }
+    }
+    #expect(try layerCount() == copies)
+    intake.stop()
+    #expect((try? layerCount()) == (isLarge ? nil : copies))
+  }
+}
