@@ -19,6 +19,8 @@ const MOST_RUN_BYTES = 64 << 20;
 const MOST_RATE = 60;
 /** How far one run moves the estimates. */
 const SMOOTHING = 0.4;
+/** Runs are planned as if they took this much longer. With no margin, every second one would come too late. */
+const MARGIN = 1.25;
 
 /** How long runs have taken of late. A paused frame counts too, so that a slow job does not begin with a long run. */
 export class Pace {
@@ -28,8 +30,10 @@ export class Pace {
   }
 
   note(seconds, frames) {
-    this.runSeconds += (seconds - this.runSeconds) * SMOOTHING;
-    this.frameSeconds += (seconds / frames - this.frameSeconds) * SMOOTHING;
+    const planned = seconds * MARGIN;
+    // A run that comes late is wasted, and one that comes early only waits. So a slow run counts in full.
+    this.runSeconds = Math.max(this.runSeconds + (planned - this.runSeconds) * SMOOTHING, planned);
+    this.frameSeconds += (planned / frames - this.frameSeconds) * SMOOTHING;
   }
 }
 
