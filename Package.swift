@@ -43,7 +43,8 @@ let package = Package(
     .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
     .target(name: "FlipClient", dependencies: ["FlipWire"]),
     .target(name: "FlipEngine", dependencies: ["FlipWire"]),
-    .systemLibrary(name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev"])]),
+    .systemLibrary(
+      name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev", "nettle-dev"])]),
 
     // The worker's side.
     .executableTarget(

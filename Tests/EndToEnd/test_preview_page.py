@@ -149,9 +149,9 @@ def test_a_clip_shows_plays_and_sets_the_length(page, preview, tmp_path):
     layer = {"video": {"path": "clip.mp4", "volume": 1}}
     job = save(tmp_path / "job.json", {"size": [160, 120], "layers": [layer], "output": "out.mp4"})
     page.show(preview(job))
-    assert page.each("#scrubber", "e.max") == ["29"] and page.text("#warnings") == ""
+    assert page.each("#scrubber", "e.max") == ["30"] and page.text("#warnings") == ""
     record(2)
-    page.wait("scrubber.max == 59")
+    page.wait("scrubber.max == 60")
     page.scrub(45)
     page.comes_to_show(rendered(job, 1.5))
     page.evaluate(COUNT_FRAMES)
