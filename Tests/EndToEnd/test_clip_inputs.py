@@ -145,8 +145,8 @@ def endless_job(folder, clip):
 @pytest.mark.parametrize("ending", ["cancel", "kill"])
 def test_no_ffmpeg_outlives_its_job(daemon, tmp_path, clip, ending):
     job_id = daemon.submit(endless_job(tmp_path, clip))
-    # The encoder, the sound's decoder, and one for the clip in each worker.
-    running = until(lambda: len(found := ffmpegs(daemon.process.pid)) == 4 and found)
+    # The encoder, and decoders of the sound and of the clip.
+    running = until(lambda: len(found := ffmpegs(daemon.process.pid)) >= 3 and found)
     if ending == "cancel":
         daemon.request("POST", f"/v1/jobs/{job_id}/cancel")
         assert daemon.wait(job_id)["state"] == "cancelled"

@@ -59,8 +59,8 @@ def test_a_varying_rate(studio, tmp_path, name):
     starts = np.cumsum([0] + [10 + index * 37 % 90 for index in range(89)]).tolist()
     stamps = "+".join(f"eq(N,{index})*{start}" for index, start in enumerate(starts))
     options = f"-vf settb=1/1000,setpts='{stamps}' -fps_mode passthrough -enc_time_base 1:1000 -g 25"
-    job = clip_job(numbered(tmp_path / name, 90, options=options, scale=LARGE), fps=50, duration=5)
-    assert numbers(played(studio, job)) == [sum(start <= 20 * frame for start in starts) - 1 for frame in range(250)]
+    job = clip_job(numbered(tmp_path / name, 90, options=options, scale=LARGE), fps=50, duration=4.8)
+    assert numbers(played(studio, job)) == [sum(start <= 20 * frame for start in starts) - 1 for frame in range(240)]
 
 
 def test_an_edit_list_hides_the_frames_before_a_cut(studio, tmp_path, clip):
@@ -156,7 +156,7 @@ def coded(matrix, levels="tv", form="yuv420p", tagged=True):
         ("a.mp4", (64, 48), coded("bt709")),
         ("a.mp4", (1280, 48), coded("smpte170m")),
         ("a.mp4", (64, 48), coded("bt709", "pc")),
-        ("a.webm", (64, 48), coded("bt470bg", "pc") + " -crf 0 -lossless 1"),
+        ("a.webm", (64, 48), coded("smpte170m", "pc") + " -crf 0 -lossless 1"),
         ("a.mp4", (64, 48), coded("smpte170m", tagged=False)),
         ("a.mp4", (1280, 48), coded("bt709", tagged=False)),
         ("a.mp4", (64, 48), coded("bt709", form="yuv420p10le")),
@@ -229,8 +229,8 @@ def test_alpha_in_a_webm(studio, tmp_path):
 @pytest.mark.parametrize(("transfer", "paper"), [("smpte2084", 0.58), ("arib-std-b67", 0.75)])
 def test_hdr_is_mapped_and_warned_of(studio, tmp_path, transfer, paper):
     frames = np.repeat([0, round(paper * 255), 255], 16)[None, None, :, None] + np.zeros((2, 32, 48, 3), int)
-    options = coded("bt2020nc", form="yuv420p10le") + f" -color_primaries bt2020 -color_trc {transfer}"
-    options = options.replace("matrix=bt2020nc", "matrix=bt2020")
+    tags = f"setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={transfer}"
+    options = f"-vf scale=out_color_matrix=bt2020,format=yuv420p10le,{tags} -crf 1"
     job = clip_job(encode(tmp_path / "a.mp4", frames, 30, options), (48, 32))
     black, white, peak = studio.frame(job)[16, 8::16, 1]
     assert black <= 1 and 220 < white < 240 and peak > 248

@@ -3,10 +3,11 @@ import Testing
 
 @Suite struct StretchTests {
   /// The frames that each worker draws, when they are all equally quick.
-  private func share(frames: Int, among workers: Int) -> [[Int]] {
+  private func share(frames: Int, among workers: Int, decoding: Double = 0.001, window: Int? = nil) -> [[Int]] {
     var scheduler = Scheduler(workers: workers)
     var demand = Scheduler.Demand(frames: RangeSet(0..<frames), pixels: 1920 * 1080)
-    demand.keepsToStretches = true
+    demand.decoding = Scheduler.Decoding(secondsPerFrame: decoding, seekSeconds: 0.15)
+    demand.window = window
     scheduler.add(1, demand)
     var seats = Array(repeating: Scheduler.Seat(), count: workers)
     var drawn = Array(repeating: [Int](), count: workers)
@@ -30,6 +31,11 @@ import Testing
       #expect(frames.count > 5000 / workers / 2)
       #expect(zip(frames, frames.dropFirst()).count { $1 != $0 + 1 } <= 4)
     }
+  }
+
+  @Test func framesInOrderAreTakenInTurnsOnlyWhereDecodingIsCheap() {
+    #expect(share(frames: 100, among: 2, decoding: 0.01, window: 100) == [Array(0..<100), []])
+    #expect(share(frames: 100, among: 2, decoding: 0.001, window: 100).allSatisfy { $0.count > 40 })
   }
 
   @Test func aShortJobStaysOnOneWorker() {

@@ -14,6 +14,28 @@ struct OutputWork: Sendable {
   let isInDaemon: Bool
   /// Frames that need not be drawn.
   var framesDone = RangeSet<Int>()
+
+  /// About what starting a decoder takes, before it has decoded anything.
+  private static let decoderStartSeconds = 0.15
+
+  /// Nil for a job with no clip.
+  var decoding: Scheduler.Decoding? {
+    guard setup.hasClips else { return nil }
+    var total = 0.0
+    var slowestFrame = 0.0
+    var slowestSeek = 0.0
+    for case let media? in setup.assets.map(\.media) {
+      guard let frames = media.frames else { continue }
+      let keyframes = max(media.picture?.keyStamps.count ?? 1, 1)
+      total += media.decodingSeconds
+      slowestFrame = max(slowestFrame, media.decodingSeconds / Double(frames.count))
+      // On average, a seek decodes half of the way from one keyframe to the next.
+      slowestSeek = max(slowestSeek, media.decodingSeconds / Double(keyframes) / 2)
+    }
+    return Scheduler.Decoding(
+      secondsPerFrame: min(total / Double(plan.frames.count), slowestFrame),
+      seekSeconds: Self.decoderStartSeconds + slowestSeek)
+  }
 }
 
 /// Frames that the pool is drawing, with the sink that takes them and the thread that waits for them.
@@ -48,7 +70,7 @@ struct ActiveJob: Sendable {
     demand.window = sink.window
     demand.pieceLength = plan.pieceLength
     demand.hasEncoder = plan.needsEncoder
-    demand.keepsToStretches = work.setup.hasClips && sink.window == nil
+    demand.decoding = work.decoding
     demand.isUrgent = work.isUrgent
     demand.family = family
     demand.user = work.user

@@ -189,7 +189,7 @@ struct Pool {
   private mutating func assign(_ run: Scheduler.Run, of job: JobState, toWorkerAt index: Int) {
     if let family = job.demand.family, family.hasLargeImages { workers[index].house(family.number, at: now) }
     load(job: run.job, intoWorkerAt: index)
-    if job.demand.keepsToStretches { workers[index].nextFrames[run.job] = run.frames.upperBound }
+    if job.demand.decoding != nil { workers[index].nextFrames[run.job] = run.frames.upperBound }
     workers[index].begin(.drawing(run), for: job.demand.user, at: now)
     actions.append(.send(.run(job: run.job, frames: run.frames), worker: workers[index].number))
     guard !job.hasBegun else { return }

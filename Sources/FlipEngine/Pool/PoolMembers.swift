@@ -59,7 +59,7 @@ extension Pool {
     var watchdog: Watchdog
     /// The jobs that it holds, the most recently used last.
     var loaded: [Int] = []
-    /// For each of those that keeps to stretches, the frame after the last that it was given.
+    /// For each of those that has clips, the frame after the last that it was given.
     var nextFrames: [Int: Int] = [:]
     /// Whether it has asked to be replaced once it is idle.
     var isWorn = false

@@ -16,7 +16,7 @@ extension Scheduler {
     package var user: UInt32?
     /// The job that it drew last, whose last frame it still has.
     package var lastJob: Int?
-    /// For each job that keeps to stretches, the frame at which its decoders stand once its run has ended.
+    /// For each job with clips, the frame at which its decoders stand once its run has ended.
     package var nextFrames: [Int: Int] = [:]
     /// The family whose images fill its cache, and for how long they have.
     package var tenant: (family: Int, seconds: Double)?

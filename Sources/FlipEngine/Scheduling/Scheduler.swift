@@ -18,8 +18,8 @@ package struct Scheduler {
     package var window: Int?
     /// Set when each run must be one whole piece of this many frames.
     package var pieceLength: Int?
-    /// Whether each worker should go on where it left off, for the sake of its decoders. It takes no window.
-    package var keepsToStretches = false
+    /// Set for a job with clips.
+    package var decoding: Decoding?
     /// Whether it goes ahead of its user's other jobs.
     package var isUrgent = false
     /// Whether a process outside the pool encodes its frames.
@@ -127,8 +127,10 @@ package struct Scheduler {
   package mutating func next(for seats: [Seat] = [Seat()]) -> Run? {
     let ready = entries.filter(\.value.isReady)
     guard let (job, seat, stretch) = choose(among: ready, for: seats), let entry = entries[job] else { return nil }
-    let sharers = ready.count < workers ? workersFree(for: job, among: seats) : 1
-    let frames = nextFrames(of: entry, in: stretch, sharedAmong: entry.demand.keepsToStretches ? 1 : sharers)
+    // A stretch is one worker's own.
+    let isShared = ready.count < workers && (entry.demand.decoding == nil || entry.demand.window != nil)
+    let sharers = isShared ? workersFree(for: job, among: seats) : 1
+    let frames = nextFrames(of: entry, in: stretch, sharedAmong: sharers)
     let seconds = entry.secondsPerFrame * Double(frames.count)
     userShares.serve(entry.user, seconds: seconds, among: Set(ready.values.map(\.user)).count)
     if !entry.demand.isUrgent {
@@ -161,7 +163,7 @@ package struct Scheduler {
     let placement = Placement(seats: seats, entries: entries.values, workers: workers)
     for rank in ranks.sorted() {
       guard let entry = entries[rank.job] else { continue }
-      let stretches = entry.demand.keepsToStretches ? Stretches(job: rank.job, entry: entry, seats: seats) : nil
+      let stretches = entry.demand.decoding.map { Stretches(job: rank.job, entry: entry, decoding: $0, seats: seats) }
       let continuing = stretches?.continuingSeats ?? []
       guard let seat = placement.seat(for: rank.job, of: entry.demand.family, continuing: continuing) else { continue }
       let stretch = if let stretches { stretches.frames(for: seat) } else { entry.pending.ranges.first }

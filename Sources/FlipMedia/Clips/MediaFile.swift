@@ -6,18 +6,23 @@ import FlipWire
 package enum MediaFile {
   private static let clipFormats = "MP4, MOV, WebM, Matroska, or an animated GIF or WebP"
   private static let soundFormats = "MP3, M4A, AAC, WAV, AIFF, FLAC, Ogg, Opus, or a clip"
+  /// About what H.264 takes for a pixel, and on top of that for a byte of the file.
+  private static let decodingSeconds = (pixel: 1.5e-9, byte: 1.5e-7)
   /// A sound may be this much shorter than its header says before that is worth a warning.
   private static let mostMissingSeconds = 0.5
 
   /// `isThorough` also has its first and last frames decoded.
   package static func clip(_ file: AssetFile, limits: Limits, isThorough: Bool) throws -> AssetInfo {
     try Container.check(file)
-    let info =
+    var info =
       if let format = imageFormat(of: file) {
         try AnimationDecoder.info(of: file, as: format, limits: limits)
       } else {
         try video(file, limits: limits)
       }
+    let pixels = info.size.x * info.size.y * Double(info.media?.frames?.count ?? 0)
+    let bytes = Double(try file.descriptor.status().size)
+    info.media?.decodingSeconds = pixels * decodingSeconds.pixel + bytes * decodingSeconds.byte
     if isThorough, let clip = Clip(info, open: { file }) {
       let decoder = clip.decoder(threads: 1)
       for index in Set([0, clip.frames.count - 1]).sorted() { _ = try decoder.frame(index, reusing: nil) }

@@ -10,6 +10,8 @@ package struct MediaInfo: Codable, Hashable, Sendable {
   package var picture: PictureStream?
   /// Nil for a silent clip.
   package var sound: SoundStream?
+  /// A guess at the processor time that decoding all of its frames takes.
+  package var decodingSeconds = 0.0
 
   package init(seconds: Double) { self.seconds = seconds }
 
