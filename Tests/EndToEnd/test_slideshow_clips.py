@@ -68,6 +68,18 @@ def test_an_animation_repeats_in_a_folder_and_stands_still_by_name(folder, studi
     assert "video" not in flipd("pan", folder / "1.png", folder / "2.gif", "--print-job").stdout
 
 
+def test_a_clip_of_another_kind_is_told_which_kinds_play(folder):
+    ffmpeg("-f", "lavfi", "-i", "color=s=32x18:d=0.2", folder / "old.avi")
+    assert "passed over 1 file" in flipd("pan", folder, "--print-job").stderr
+    assert "use MP4, MOV" in flipd("pan", folder / "old.avi", "--print-job", status=2).stderr
+
+
+def test_a_lone_clip_is_cut_with_a_warning(tmp_path):
+    make_clip(tmp_path / "a.mp4")
+    assert "cut by 2 s" in flipd("pan", tmp_path / "a.mp4", "--length", 1, "--print-job").stderr
+    assert flipd("pan", tmp_path / "a.mp4", "--length", 3, "--print-job").stderr == ""
+
+
 def test_clips_sort_by_their_own_time_and_broken_ones_are_named(folder):
     make_clip(folder / "4.mov", "-metadata", "creation_time=2001-01-01T00:00:00Z")
     job = json.loads(flipd("pan", folder, "--sort", "date", "--print-job").stdout)

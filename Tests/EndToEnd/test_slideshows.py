@@ -120,6 +120,7 @@ def test_a_broken_picture_stops_the_show_before_it_draws(focus, folder, tmp_path
         ("pan two --length audio", "--audio"),
         ("pan two --audio gone.mp3", 'gone.mp3" does not exist'),
         ("pan two --captions gone.csv", "gone.csv: cannot be read"),
+        ("pan two --captions bad.csv --captions head.csv", "takes one table"),
         ("pan two --captions bad.csv", "bad.csv: line 2: the hold"),
         ("pan two --captions head.csv", 'did you mean "captoin"'),
     ],
@@ -143,9 +144,37 @@ def test_a_film_is_no_slide_of_the_next_and_a_photo_is_never_replaced(folder):
     first = (folder / "film.gif").read_bytes()
     assert "is the output" in flipd(*command, "film.gif", cwd=folder).stderr
     assert (folder / "film.gif").read_bytes() == first
-    (folder / "film.gif").unlink()
     flipd(*command, "2.png", "--times", 0, cwd=folder, status=2)
     assert Image.open(folder / "2.png").size == (160, 90)
+
+
+def test_earlier_outputs_are_no_slides_until_they_are_renamed(folder):
+    photo(folder / "1.png")
+    (folder / "film.gif").touch()
+    for name in ("film.gif", "100%% sheet.jpg", "100%% sheet.jpg"):
+        flipd("pan", "show", "--size", "32x18", "--times", 0, "-o", f"show/{name}", cwd=folder.parent)
+    job, said = printed(folder)
+    assert shown(job) == ["1.png"] and said.count("is an earlier output") == 2
+    (folder / "100% sheet.jpg").rename(folder / "2.jpg")
+    assert shown(printed(folder)[0]) == ["1.png", "2.jpg"]
+
+
+@pytest.mark.parametrize("kind", ["plain", "over an output", "broken", "linked"])
+def test_the_output_never_replaces_an_original(kind, folder, tmp_path):
+    photo(folder / "1.png")
+    original = tmp_path / "dog.gif" if kind == "linked" else folder / "dog.gif"
+    command = ["pan", folder, "--size", "32x18", "--fps", 1, "--skip-broken", "-o", original]
+    if kind == "over an output":
+        flipd(*command)
+    photo(original, save_all=True, append_images=[Image.new("RGB", (160, 90), "red")])
+    if kind == "broken":
+        os.truncate(original, 20)
+    if kind == "linked":
+        (folder / "2.gif").symlink_to(original)
+    before = original.read_bytes()
+    for flags in ([], ["--print-job"]):
+        assert "may be an original" in flipd(*command, *flags, status=2).stderr
+    assert original.read_bytes() == before
 
 
 @pytest.mark.parametrize("count", [1, 2])
@@ -212,6 +241,29 @@ def test_captions_are_only_text_and_the_printed_job_draws_the_same(command, fold
     rows, columns = np.nonzero(grey < 90)
     plate = grey[rows.min() : rows.max(), columns.min() : columns.max()]
     assert rows.min() > 180 and 0.04 < (plate > 200).mean() < 0.4
+
+
+@pytest.mark.parametrize("command", ["flip", "pan"])
+def test_warnings_speak_of_files_and_captions_and_come_once(command, folder):
+    photo(folder / "1.png")
+    photo(folder / "2.png")
+    photo(folder / "3.gif", save_all=True, append_images=[Image.new("RGB", (160, 90), "red")])
+    (folder / "c.csv").write_text(f"file,caption\n1,{'w' * 100}\n2,{'word ' * 9000}\n")
+    flags = ["--captions", "c.csv", "--size", "320x180", "--times", 0, "-o", "a.ppm"]
+    said = flipd(command, "1.png", "2.png", "3.gif", *flags, cwd=folder).stderr
+    assert sorted(line.removeprefix("flipd: warning: ") for line in said.splitlines()) == [
+        '"3.gif" is animated, and only its first frame is drawn; to play it, name its folder in place of the files',
+        'the caption of "1.png" has a word that is longer than a line; shorten it, or put a space in it',
+        'the caption of "2.png" is too long to read at this size; shorten it',
+    ]
+
+
+def test_many_captions_that_do_not_fit_are_counted(folder):
+    for index in range(22):
+        photo(folder / f"{index}.png")
+    (folder / "c.csv").write_text("file,caption\n" + "".join(f"{index},{index}{'w' * 100}\n" for index in range(22)))
+    said = flipd("pan", ".", "--captions", "c.csv", "--size", "320x180", "--times", 0, "-o", "a.ppm", cwd=folder).stderr
+    assert "shorten those captions" in said and "shrink" not in said
 
 
 @pytest.mark.parametrize("command", ["flip", "pan"])

@@ -48,6 +48,12 @@ import Testing
       ])
   }
 
+  @Test func everyKindOfLineBreakIsOneAndARowWithNoFileIsWarnedOf() throws {
+    let (slides, warnings) = try apply("file,caption\n,Lost\nbeach,\"a\u{b}b\r\nc\u{2028}d\"\n")
+    #expect(slides[0].caption == "a\nb\nc\nd")
+    #expect(warnings == ["t.csv: line 2: the row names no file, so it is passed over"])
+  }
+
   @Test func allMistakesComeWithTheirLines() {
     let problem = #expect(throws: Problem.self) {
       try apply("file,caption,hold\na,Paris, France\nb,fine,1\nc,x,-1\nd,one,2,three\n")

@@ -30,9 +30,11 @@ extension Command {
     let request = try ShowRequest(arguments)
     var loader = try ShowLoader(request, arguments)
     let engine = try arguments.startEngine(mostWorkers: loader.decodesPictures ? .max : 1)
+    let show: Slideshow
     let draft: Slideshow.Draft
     do {
-      draft = try style(loader.load(on: engine, leastSlides: leastSlides))()
+      show = try loader.load(on: engine, leastSlides: leastSlides)
+      draft = try style(show)()
     } catch {
       warn(loader.warnings)
       throw error
@@ -42,10 +44,14 @@ extension Command {
     let warnings = loader.warnings + draft.warnings
     if !isListed { warn(warnings) }
     let file = try JobFile(draft.job, overrides, limits: engine.limits)
-    guard arguments.has(.printJob) else {
-      return try file.render(on: engine, asJSON: arguments.has(.json), warnings: isListed ? warnings : [])
+    if arguments.has(.printJob) {
+      return try printJob(file, path: arguments[.output], standardPath: request.standardPath, limits: engine.limits)
     }
-    return try printJob(file, path: arguments[.output], standardPath: request.standardPath, limits: engine.limits)
+    let status = try file.render(on: engine, asJSON: arguments.has(.json)) { jobsOwn in
+      (isListed ? warnings : []) + show.reword(jobsOwn, about: draft)
+    }
+    if status == .done { warn(loader.noteOutput()) }
+    return status
   }
 
   private static func warn(_ warnings: [String]) {

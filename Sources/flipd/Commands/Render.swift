@@ -61,10 +61,10 @@ extension JobFile {
   }
 
   /// Renders the job behind a progress bar, stops the engine, and reports the end.
-  /// `warnings` go before the job's own.
-  func render(on engine: Engine, asJSON: Bool, warnings: [String] = []) throws -> ExitStatus {
+  /// `warnings` turns the job's own into those that are reported.
+  func render(on engine: Engine, asJSON: Bool, warnings: ([String]) -> [String] = { $0 }) throws -> ExitStatus {
     var job = try prepare(with: Preparer(engine: engine))
-    job.warnings = warnings + job.warnings
+    job.warnings = warnings(job.warnings)
     let bar = ProgressBar()
     let total = job.status(id: "").frameCount
     bar.show(0, of: total)

@@ -1,6 +1,4 @@
-import FlipProtocol
 import FlipScene
-import FlipWire
 
 /// How a caption is set: in white on a dark plate, at the foot of its face, and smaller the longer it is.
 struct CaptionStyle {
@@ -81,13 +79,5 @@ extension Slideshow {
   /// The layer of a slide's caption, if it has one.
   func captions(of slide: Slide, in face: SIMD2<Double>, room: SIMD2<Double>) -> [Layer] {
     slide.caption.map { [CaptionStyle(of: $0, on: face, room: room).layer] } ?? []
-  }
-
-  /// `faces` has the size of each slide's face.
-  func captionWarnings(in faces: [SIMD2<Double>], room: SIMD2<Double>) -> [String] {
-    zip(slides, faces).compactMap { slide, face in
-      guard let caption = slide.caption, !CaptionStyle(of: caption, on: face, room: room).isLegible else { return nil }
-      return "the caption of \(Problem.quote(path: slide.path)) is too long to read at this size; shorten it"
-    }
   }
 }

@@ -40,7 +40,11 @@ extension Slideshow {
         pace.autoreverse = true
       }
       layer.front = face(.opening, canvas: canvas, pace: pace)
-      return (job(size: canvas, seconds: seconds, background: .black, layer: layer), warnings)
+      var cuts: [String] = []
+      if let length, let clip = slide.facts.clip, !clip.isAnimation {
+        cuts = Schedule.warnings(ofClipsCutBy: clip.seconds - length)
+      }
+      return (job(size: canvas, seconds: seconds, background: .black, layer: layer), cuts + warnings)
     }
     let schedule = try Schedule(of: self, duration: duration, hold: hold)
     func pace(of cue: Cue, start: Double?) -> Animation {

@@ -77,12 +77,15 @@ struct Schedule {
     var hold = 0.0
     if pictureCount > 0 { hold = max((room - wanted) / pictureCount, min(Self.leastHold, room / Double(free.count))) }
     let granted = max(room - hold * pictureCount, 0)
-    if Slideshow.tidy(wanted - granted) > 0 {
-      warnings.append("the clips are cut by \(Self.spell(wanted - granted)) in all to fit --length")
-    }
+    warnings += Self.warnings(ofClipsCutBy: wanted - granted)
     let shares = clips.map { wanted > 0 ? holds[$0] / wanted : 1 / Double(clips.count) }
     for index in free { holds[index] = hold }
     for (index, share) in zip(clips, shares) { holds[index] = granted * share }
+  }
+
+  /// None when `--length` leaves the clips whole.
+  static func warnings(ofClipsCutBy seconds: Double) -> [String] {
+    Slideshow.tidy(seconds) > 0 ? ["the clips are cut by \(spell(seconds)) in all to fit --length"] : []
   }
 
   private static func spell(_ seconds: Double) -> String { JSON.format(Slideshow.tidy(seconds, steps: 100)) + " s" }

@@ -66,6 +66,8 @@ struct ShowRequest {
   let followsAudio: Bool
   /// Where a job that is only printed writes when there is no `-o`.
   let standardPath: String
+  /// The file that `-o` names, unless that is standard output or has a number in it.
+  let outputFile: String?
 
   init(_ arguments: Arguments) throws {
     order = try arguments.value(.sort, "name or date") { Order(rawValue: $0.lowercased()) }
@@ -78,6 +80,8 @@ struct ShowRequest {
     }
     followsAudio = arguments[.length]?.lowercased() == "audio"
     standardPath = arguments.has(.audio) ? "out.mp4" : "out.gif"
+    let pattern = Path.isStandardOutput(arguments[.output]) ? nil : arguments[.output].flatMap { try? PathPattern($0) }
+    outputFile = pattern?.isNumbered == false ? pattern?.path(number: 0) : nil
     if encoding != nil, !arguments.has(.captions) {
       throw UsageError("--encoding is for a table; give one with --captions")
     }
@@ -86,6 +90,7 @@ struct ShowRequest {
     if arguments.all(.audio).count > 1 {
       throw UsageError("--audio takes one sound; for more, use --print-job and add them to the job's \"audio\"")
     }
+    if arguments.all(.captions).count > 1 { throw UsageError("--captions takes one table; put all rows in it") }
     try readTiming(arguments)
     try readLooks(arguments)
   }

@@ -70,7 +70,9 @@ struct CaptionTable {
           .badInput, "the hold should be seconds, such as 2.5, not \(Suggestion.quote(texts[2])); \(advice)")
       }
     }
-    return Entry(line: row.line, file: texts[0], caption: texts[1].isEmpty ? nil : texts[1], hold: hold)
+    // Word and PowerPoint break a line with a vertical tab, which would be drawn as a box.
+    let caption = String(texts[1].map { $0.isNewline ? "\n" : $0 })
+    return Entry(line: row.line, file: texts[0], caption: caption.isEmpty ? nil : caption, hold: hold)
   }
 
   /// Gives the slides their captions and holds, and returns what to warn of. A row may also name a file in `leftOut`,
@@ -93,12 +95,17 @@ struct CaptionTable {
       }
     }
     for entry in strays.prefix(Self.mostNamed) {
-      let advice = names.nearMiss(of: entry.file).map { "; did you mean \(Suggestion.quote($0))?" } ?? ""
-      warnings.append("\(name): line \(entry.line): \(Suggestion.quote(entry.file)) names no file of the show\(advice)")
+      warnings.append("\(name): line \(entry.line): \(Self.complaint(about: entry.file, among: names))")
     }
     if strays.count > Self.mostNamed {
       warnings.append("\(name): \(strays.count) rows name no file, and only the first \(Self.mostNamed) are named")
     }
     return warnings
+  }
+
+  private static func complaint(about file: String, among names: SlideNames) -> String {
+    guard !file.isEmpty else { return "the row names no file, so it is passed over" }
+    let advice = names.nearMiss(of: file).map { "; did you mean \(Suggestion.quote($0))?" } ?? ""
+    return "\(Suggestion.quote(file)) names no file of the show\(advice)"
   }
 }

@@ -24,12 +24,23 @@ struct ShowLoader {
     self.arguments = arguments
     self.request = request
     captions = try arguments[.captions].map { try CaptionTable(at: $0, encoding: request.encoding) }
-    // A still picture that is named as the output stays a slide, so that it is protected as any input is.
-    let output = request.show.format?.joinsByDefault == true ? arguments[.output] : nil
     listing = try SlideListing(
       of: arguments.operands, ownInputs: [arguments[.captions], request.show.audio].compactMap { $0 },
-      film: output.flatMap { try? PathPattern($0).path(number: 0) })
+      output: request.outputFile)
     warnings = listing.warnings
+  }
+
+  /// Notes the finished output, if it lies among the slides. Returns what to warn of.
+  func noteOutput() -> [String] {
+    guard let path = listing.outputToNote else { return [] }
+    do {
+      try OutputNote.add(path)
+      return []
+    } catch {
+      return [
+        "\(Problem.quote(path: path)) cannot be noted as an output, so the next run takes it for a slide: \(error)"
+      ]
+    }
   }
 
   /// Whether pictures are read to their end. A job of named files can be printed from their headers alone.

@@ -11,21 +11,24 @@ struct SlideListing {
     /// Whether it must be a slide, since it was named or ends as one does. Any other is one only if its content says so.
     var isExpected = true
 
-    var isNamedAsClip: Bool { SlideListing.clipEndings.contains(FileNameParts(Path.split(path).name).ending) }
+    /// A clip of a kind that flipd does not read counts when it was named, so that its error tells of clips.
+    var isNamedAsClip: Bool {
+      let ending = FileNameParts(Path.split(path).name).ending
+      return clipEndings.contains(ending) || (isExpected && foreignClipEndings.contains(ending))
+    }
   }
 
   private static let pictureEndings: Set = [
     "jpg", "jpeg", "jpe", "jfif", "png", "apng", "webp", "gif", "tif", "tiff", "heic", "heif", "hif", "avif", "jxl",
-    "bmp",
-    "svg", "svgz", "pbm", "pgm", "ppm", "pnm", "pfm",
+    "bmp", "svg", "svgz", "pbm", "pgm", "ppm", "pnm", "pfm",
   ]
   private static let clipEndings: Set = ["mp4", "m4v", "mov", "webm", "mkv"]
+  private static let foreignClipEndings: Set = ["avi", "flv", "m2ts", "mpeg", "mpg", "mts", "ogv", "wmv"]
   /// By their content these would pass for pictures or clips. They are cameras' raw files, of which only a small
   /// preview would show, cameras' small copies of clips, and sounds.
   private static let misleadingEndings: Set = [
     "3fr", "arw", "cr2", "cr3", "dcr", "dng", "erf", "iiq", "kdc", "mef", "mos", "nef", "nrw", "orf", "pef", "rw2",
-    "sr2",
-    "srf", "srw", "thm", "lrv", "lrf", "m4a", "mka",
+    "sr2", "srf", "srw", "thm", "lrv", "lrf", "m4a", "mka",
   ]
 
   private(set) var entries: [Entry] = []
@@ -33,13 +36,18 @@ struct SlideListing {
   private(set) var others: [String] = []
   private(set) var hasFolder = false
   private(set) var warnings: [String] = []
+  /// The output, if it goes into one of the folders. The next run must not take it for an original.
+  private(set) var outputToNote: String?
   private let ownInputs: Set<FileStatus.Node>
-  private let film: FileStatus.Node?
+  private let output: String?
+  private let oldOutput: FileStatus.Node?
 
-  /// A folder may hold the show's `ownInputs`, such as its captions, and the `film` of an earlier run. Neither is a slide.
-  init(of operands: [String], ownInputs: [String], film: String?) throws {
-    self.ownInputs = Set(ownInputs.compactMap { try? FileStatus(path: $0).node })
-    self.film = film.flatMap { try? FileStatus(path: $0).node }
+  /// A folder may hold the show's `ownInputs`, such as its captions, and the outputs of earlier runs. Neither is a slide.
+  /// Throws when `output` is any other file of a folder.
+  init(of operands: [String], ownInputs: [String], output: String?) throws {
+    self.ownInputs = Set(ownInputs.compactMap(Self.node))
+    self.output = output
+    oldOutput = output.flatMap(Self.node)
     for path in operands.map(Self.jobPath) {
       if Self.isFolder(path) { try add(folder: path) } else { entries.append(Entry(path: path)) }
     }
@@ -52,6 +60,8 @@ struct SlideListing {
     Path.isAbsolute(operand) || !operand.contains(":") ? operand : "./" + operand
   }
 
+  private static func node(_ path: String) -> FileStatus.Node? { try? FileStatus(path: path).node }
+
   private mutating func add(folder: String) throws {
     hasFolder = true
     let names: [String]
@@ -60,16 +70,30 @@ struct SlideListing {
     } catch {
       throw Problem(.badInput, "the folder \(Problem.quote(path: folder)) cannot be read: \(error)")
     }
+    if let output, Self.node(Path.split(output).folder) == Self.node(folder) { outputToNote = output }
+    let note = OutputNote(in: folder)
     for name in names.filter({ $0.utf8.first != UInt8(ascii: ".") }).sortedNaturally(by: { $0 }) {
-      add(Path.resolve(name, in: folder), ending: FileNameParts(name).ending)
+      let path = Path.resolve(name, in: folder)
+      if note.lists(name) { passOver(earlierOutput: path) } else { try add(path, ending: FileNameParts(name).ending) }
     }
   }
 
-  private mutating func add(_ path: String, ending: String) {
+  private mutating func passOver(earlierOutput path: String) {
+    let isReplaced = Self.node(path) == oldOutput
+    let reason = isReplaced ? "is the output, so it is no slide" : "is an earlier output; rename it to make it a slide"
+    warnings.append("\(Problem.quote(path: path)) \(reason)")
+  }
+
+  private mutating func add(_ path: String, ending: String) throws {
     // A link that leads nowhere has no status, and is reported when it is opened.
     if let status = try? FileStatus(path: path) {
+      if status.kind == .file, status.node == oldOutput {
+        // An empty file only keeps the name free, and has nothing to lose.
+        if status.size == 0 { return }
+        let harm = "the output would replace \(Problem.quote(path: path)), which may be an original"
+        throw Problem(.badInput, "\(harm); write elsewhere, or move that file out of the folder")
+      }
       if status.kind == .folder || ownInputs.contains(status.node) { return }
-      if status.node == film { return warnings.append("\(Problem.quote(path: path)) is the output, so it is no slide") }
       if status.kind != .file { return others.append(path) }
     }
     if Self.misleadingEndings.contains(ending) { return others.append(path) }
