@@ -18,7 +18,7 @@ const MOST_RUN_BYTES = 64 << 20;
 /** No usual screen shows more frames a second. */
 const MOST_RATE = 60;
 /** How far one run moves the estimates. */
-const SMOOTHING = 0.4;
+const SMOOTHING = 0.6;
 /** Runs are planned as if they took this much longer. With no margin, every second one would come too late. */
 const MARGIN = 1.25;
 
@@ -52,8 +52,9 @@ export class Playback {
     /** The first tick that no request has covered. */
     this.nextTick = this.firstTick;
     this.shownTick = -1;
-    /** Each is `{tick, image}`. */
+    /** Each is `{tick, image}`, and they are in order. */
     this.ready = [];
+    this.spareBuffers = [];
     this.isStopped = false;
     for (let lane = 0; lane < LANES; lane++) this.fetchRuns();
     this.showFrames();
@@ -71,12 +72,14 @@ export class Playback {
     for (await nextPaint(); !this.isStopped; await nextPaint()) {
       const tick = Math.floor(this.tickAt(now()));
       if (tick > this.lastTick) return this.player.seek(this.lastTick);
-      const due = this.ready.filter(frame => frame.tick <= tick && frame.tick > this.shownTick).pop();
-      this.ready = this.ready.filter(frame => frame.tick > tick);
-      if (due) {
-        this.shownTick = due.tick;
-        this.player.stage.paint(due.image);
+      const due = this.ready.filter(frame => frame.tick <= tick);
+      const latest = due[due.length - 1];
+      if (latest && latest.tick > this.shownTick) {
+        this.shownTick = latest.tick;
+        this.player.stage.paint(latest.image);
       }
+      this.ready.splice(0, due.length);
+      this.spareBuffers.push(...due.map(frame => frame.image.data.buffer));
       this.player.advance(tick % this.scene.frameCount);
     }
   }
@@ -111,10 +114,13 @@ export class Playback {
   async fetchRun(ticks) {
     const { scene } = this;
     const began = now();
-    const images = await fetchFrames(scene, ticks.map(tick => (tick % scene.frameCount) / scene.fps));
-    this.pace.note(now() - began, ticks.length);
+    const times = ticks.map(tick => (tick % scene.frameCount) / scene.fps);
+    let count = 0;
+    for await (const image of fetchFrames(scene, times, this.spareBuffers)) {
+      this.ready.push({ tick: ticks[count++], image });
+      this.ready.sort((one, other) => one.tick - other.tick);
+    }
+    this.pace.note(now() - began, count);
     this.began = Math.min(this.began, now());
-    this.ready.push(...ticks.map((tick, index) => ({ tick, image: images[index] })));
-    this.ready.sort((one, other) => one.tick - other.tick);
   }
 }

@@ -2,7 +2,7 @@
 
 import { Chore, clamp, now } from "./dom.js";
 import { Pace, Playback } from "./playback.js";
-import { fetchFrames } from "./server.js";
+import { fetchFrame } from "./server.js";
 
 /** It sends `change` when the playhead moves, starts or stops, and when `failure` changes. */
 export class Player extends EventTarget {
@@ -109,7 +109,7 @@ export class Player extends EventTarget {
     const began = now();
     let failure = null;
     try {
-      const [image] = await fetchFrames(scene, [this.shownTime], this.gesture);
+      const image = await fetchFrame(scene, this.shownTime, this.gesture);
       this.pace.note(now() - began, 1);
       if (!this.isPlaying) this.stage.paint(image);
     } catch (error) {

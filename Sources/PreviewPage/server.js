@@ -30,12 +30,29 @@ export async function ask(method, route, body) {
 
 export const frameBytes = scene => scene.width * scene.height * BYTES_PER_PIXEL;
 
-/** An `ImageData` for each time. They come as raw pixels, which cost less to send than a picture does to decode. */
-export async function fetchFrames(scene, times, gesture) {
-  const response = await send("POST", "frames", { scene: scene.revision, times, gesture });
-  const buffer = await response.arrayBuffer();
-  const bytes = frameBytes(scene);
-  return times.map((_, index) => new ImageData(new Uint8ClampedArray(buffer, index * bytes, bytes), scene.width));
+/** One frame as an `ImageData`. Frames come as raw pixels, so that they are exact and need no decoding. */
+export async function fetchFrame(scene, time, gesture) {
+  const response = await send("POST", "frames", { scene: scene.revision, times: [time], gesture });
+  return new ImageData(new Uint8ClampedArray(await response.arrayBuffer()), scene.width);
+}
+
+/**
+ * Gives an `ImageData` for each time, as it arrives. Each is read straight into one of the `spares`, if there is one.
+ * Those are the buffers of frames that have been shown: with new memory for each, a 720p job plays half as fast.
+ */
+export async function* fetchFrames(scene, times, spares) {
+  const response = await send("POST", "frames", { scene: scene.revision, times });
+  const reader = response.body.getReader({ mode: "byob" });
+  for (let index = 0; index < times.length; index++) {
+    let buffer = spares.pop() || new ArrayBuffer(frameBytes(scene));
+    for (let filled = 0; filled < buffer.byteLength; ) {
+      const { value, done } = await reader.read(new Uint8Array(buffer, filled));
+      if (done) throw new Error("the frames were cut off");
+      buffer = value.buffer;
+      filled += value.length;
+    }
+    yield new ImageData(new Uint8ClampedArray(buffer), scene.width);
+  }
 }
 
 export const fetchOutlines = (scene, time, gesture) =>
