@@ -73,12 +73,58 @@ def test_a_cut_off_animation_is_refused(render, tmp_path, name):
     assert "cut off" in render(clip_job(name), "a.rgba", status=2).stderr.replace("-", " ")
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.mp3"])
+@pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.caf", "a.w64"])
 def test_a_cut_off_sound_is_warned_of(render, tmp_path, name):
     job = sound_job(tone(tmp_path / name, 2))
     assert "warning" not in render(job, "a.mp4").stderr
     os.truncate(tmp_path / name, (tmp_path / name).stat().st_size // 2)
     assert "is cut off" in render(job, "a.mp4").stderr
+
+
+@pytest.mark.parametrize("cut", ["open-ended data", "before the data", "after a fragment's index", "in its header"])
+def test_an_mp4_that_no_box_shows_to_be_cut_off_is_refused(render, tmp_path, clip, cut):
+    plain = Path(clip).read_bytes()
+    data = plain.index(b"mdat") - 4
+    open_ended = plain[:data] + bytes(4) + plain[data + 4 :]
+    fragments = ffmpeg("-i", clip, "-c", "copy", "-movflags", "frag_keyframe+empty_moov", "-f", "mp4", "-")
+    whole, length = {
+        "open-ended data": (open_ended, (data + len(plain)) // 2),
+        "before the data": (plain, data),
+        "after a fragment's index": (fragments, fragments.rindex(b"mdat") - 4),
+        "in its header": (fragments, fragments.rindex(b"moof") + 2),
+    }[cut]
+    (tmp_path / "b.mp4").write_bytes(whole + bytes(3))
+    assert "warning" not in render(clip_job("b.mp4", duration=0.1), "a.rgba").stderr
+    (tmp_path / "b.mp4").write_bytes(whole[:length])
+    assert 'b.mp4" is cut off' in render(clip_job("b.mp4"), "b.rgba", status=2).stderr
+
+
+def test_stray_bytes_after_a_fragment_are_warned_of(render, tmp_path, clip):
+    fragments = ffmpeg("-i", clip, "-c", "copy", "-movflags", "frag_keyframe+empty_moov", "-f", "mp4", "-")
+    (tmp_path / "b.mp4").write_bytes(fragments[: fragments.rindex(b"moof")])
+    assert "may be cut off" in render(clip_job("b.mp4", duration=0.1), "a.rgba").stderr
+
+
+@pytest.mark.parametrize(("name", "make_job"), [("b.mkv", clip_job), ("b.mkv", sound_job), ("b.ogg", sound_job)])
+def test_a_hole_that_ffmpeg_skips_is_warned_of(render, tmp_path, clip, name, make_job):
+    picture = ["-i", clip, "-c:v", "copy"] if name == "b.mkv" else []
+    ffmpeg("-i", tone(tmp_path / "a.wav", 10), *picture, tmp_path / name)
+    job = make_job(name) | {"duration": 0.1}
+    assert "warning" not in render(job, "a.mp4").stderr
+    data = bytearray((tmp_path / name).read_bytes())
+    middle, length = len(data) // 2, len(data) // 10
+    data[middle : middle + length] = bytes(length)
+    (tmp_path / name).write_bytes(data)
+    assert "seems to be damaged" in render(job, "b.mp4").stderr
+
+
+def test_a_long_sound_is_examined_in_little_memory(tmp_path):
+    # These are 240,000 packets, as many as 85 minutes of AAC have.
+    silence = ["-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono:d=30"]
+    ffmpeg(*silence, "-c:a", "libopus", "-frame_duration", 2.5, tmp_path / "a.mka")
+    ffmpeg("-stream_loop", 19, "-i", tmp_path / "a.mka", "-c", "copy", tmp_path / "b.mka")
+    job = save(tmp_path / "job.json", sound_job("b.mka") | {"output": "a.mp4"})
+    assert "30 frames" in flipd("check", job, "--limit", "workerMemory=150MiB").stdout
 
 
 def test_damage_in_the_middle_fails_the_job(render, tmp_path, clip):
@@ -96,7 +142,16 @@ def test_the_wrong_kind_of_file_is_named(render, tmp_path, clip):
     Image.new("RGB", (8, 8)).save(tmp_path / "still.gif")
     (tmp_path / "empty.mp4").touch()
     (tmp_path / "words.mp4").write_text("no clip at all")
+    (tmp_path / "list.xspf").write_text('<?xml version="1.0"?>\n<playlist><trackList/></playlist>')
+    (tmp_path / "list.m3u").write_text("a.wav\n")
+    ffmpeg("-i", clip, "-frames:v", 3, tmp_path / "moving.apng")
     cases = [
+        (clip_job("list.xspf"), "is text, perhaps a playlist"),
+        (sound_job("list.xspf"), "is text, perhaps a playlist"),
+        (sound_job("list.m3u"), "is text, perhaps a playlist"),
+        (clip_job("moving.apng"), "is an animated PNG"),
+        (clip_job(art("star.png")), 'give it as "image"'),
+        ({"size": [16, 16], "layers": [{"image": clip}]}, 'give it as "video"'),
         (clip_job(song), "has no picture"),
         (clip_job("cover.m4a"), "has no picture"),
         (clip_job(art("hills.jpg")), 'give it as "image"'),

@@ -1,10 +1,12 @@
 """Sound in a video: when it is heard, how loud, and in which outputs."""
 
+import shutil
+
 import numpy as np
 import pytest
 from media import RATE, SIZE, clip_job, ffmpeg, heard, level, numbered, tone, tones
 from players import probe
-from support import data_uri, flip_job
+from support import data_uri, flip_job, with_ffmpeg
 
 CODECS = {"a.mp4": "aac", "a.webm": "opus"}
 
@@ -138,3 +140,61 @@ def test_max_bytes_is_met_with_sound(render, tmp_path, name):
     assert 15000 < (tmp_path / name).stat().st_size <= 25000
     assert "kbit/s" in said
     assert np.std(heard(tmp_path / name)) > 0.05
+
+
+def test_a_sound_stays_in_step_when_its_channels_change(render, tmp_path):
+    source = tone(tmp_path / "a.wav", 2, after=0.5, until=1)
+    bare = ["-write_xing", 0, "-id3v2_version", 0, "-f", "mp3", "-"]
+    parts = [ffmpeg("-i", source, "-af", pan, *bare) for pan in ("pan=mono|c0=c0", "pan=stereo|c0=c0|c1=c0")]
+    (tmp_path / "b.mp3").write_bytes(b"".join(parts))
+    ffmpeg("-i", numbered(tmp_path / "mute.mp4", 150), "-i", tmp_path / "b.mp3", "-c", "copy", tmp_path / "b.mkv")
+    render(clip_job({"path": "b.mkv", "volume": 1}), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[0.525, 1.025], [2.56, 3.06]])
+    render(film({"path": "b.mp3", "trim": [0.8, 9]}, 4), "b.mp4")
+    assert_tones(tmp_path / "b.mp4", [[0, 0.225], [1.76, 2.26]])
+    samples = heard(tmp_path / "a.mp4")
+    assert level(samples, 2.7, 2.9) == pytest.approx(level(samples, 0.7, 0.9), abs=0.01)
+
+
+@pytest.mark.parametrize("rate", [1, 2])
+def test_a_sound_that_begins_after_its_picture_waits(render, tmp_path, rate):
+    picture, sound = numbered(tmp_path / "mute.mp4", 90), tone(tmp_path / "a.wav", 1, after=0.2, until=0.8)
+    ffmpeg("-i", picture, "-itsoffset", 1, "-i", sound, "-c:v", "copy", tmp_path / "b.mp4")
+    render(clip_job({"path": "b.mp4", "volume": 1, "rate": rate}), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[1.2 / rate, 1.8 / rate]])
+
+
+@pytest.mark.parametrize("ending", ["ogg", "opus"])
+def test_a_chained_ogg_plays_all_of_its_links(render, tmp_path, ending):
+    tone(tmp_path / f"a.{ending}", 3, after=2, until=2.5)
+    tone(tmp_path / f"b.{ending}", 1, after=0.25, until=0.75)
+    (tmp_path / "chain").write_bytes(b"".join((tmp_path / f"{name}.{ending}").read_bytes() for name in "ab"))
+    assert "warning" not in render(film({"path": "chain", "trim": [1, 9], "loop": True}, 5), "a.mp4").stderr
+    assert_tones(tmp_path / "a.mp4", [[1, 1.5], [2.25, 2.75], [4, 4.5]])
+
+
+def test_surround_sound_is_folded_down_without_clipping(render, tmp_path):
+    everywhere = "pan=5.1|c0=c0|c1=c0|c2=c0|c4=c0|c5=c0"
+    ffmpeg("-i", tone(tmp_path / "a.wav", 1, level=0.5), "-af", everywhere, tmp_path / "b.flac")
+    render(film("b.flac", 1), "a.mp4")
+    samples = heard(tmp_path / "a.mp4")
+    assert [level(samples, 0.2, 0.8, pitch) for pitch in (1000, 3000)] == pytest.approx([0.5, 0], abs=0.015)
+
+
+@pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "wav", "webm"])
+def test_a_late_part_of_a_sound_is_sought(render, tmp_path, ending):
+    sound = tone(tmp_path / f"sound.{ending}", 14, after=12.5, until=13, rate=16000)
+    script = f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\nexec {shutil.which("ffmpeg")} "$@"\n'
+    environment = with_ffmpeg(tmp_path, script)
+    render(film({"path": sound, "trim": [12, 14]}), "a.mp4", env=environment)
+    render(film(sound, 14), "b.mp4", "--frames", "120-139", env=environment)
+    for name in ("a.mp4", "b.mp4"):
+        assert_tones(tmp_path / name, [[0.5, 1]])
+    assert (tmp_path / "calls").read_text().count(" -ss ") == 2
+
+
+def test_a_trim_into_a_gap_of_a_sound_keeps_time(render, tmp_path):
+    sound = tone(tmp_path / "a.wav", 14, after=12.5, until=13, rate=16000)
+    ffmpeg("-i", sound, "-af", "aselect='not(between(t,1,12))'", "-c:a", "flac", tmp_path / "b.mka")
+    render(film({"path": "b.mka", "trim": [11, 14]}, 3), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[1.5, 2]])

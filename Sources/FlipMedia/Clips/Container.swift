@@ -2,9 +2,17 @@ import FlipProtocol
 
 /// What the bytes of a clip or a sound tell before any program is started on them.
 enum Container {
+  /// What the last bytes of an MP4 say of whether it is whole.
+  enum End { case unremarkable, doubtful, cut }
+
   private static let sniffedLength = 512
+  /// An SVG has named itself within so many bytes, even after a long comment.
+  private static let textLength = 16 << 10
   /// How lists of other files begin: HLS and M3U, ffmpeg's concat, PLS, DASH and SDP.
   private static let listMarks = ["#extm3u", "ffconcat", "file ", "[playlist]", "<mpd", "v=0"]
+
+  /// Of a Matroska file's header and of its segment.
+  private static let matroskaIDs = [0x1A45_DFA3, 0x1853_8067]
 
   /// Throws for a file that is empty, a playlist, or shorter than it says that it is.
   static func check(_ file: AssetFile) throws {
@@ -15,9 +23,21 @@ enum Container {
         .badInput, "is a playlist or a concat list, which flipd does not follow; name the clip or sound itself")
     }
     let size = try file.descriptor.status().size
-    if try isCutMP4(file, size: size) || isCutMatroska(start, size: size) || isCutGIF(file, start: start) {
+    if try endOfMP4(file) == .cut || isCutMatroska(start, size: size) || isCutGIF(file, start: start) {
       throw Problem.cutOff
     }
+  }
+
+  /// How a file of text begins. Nil for any other file.
+  static func text(of file: AssetFile) throws -> String? {
+    let start = try file.fields(at: 0, count: textLength).bytes
+    let isText = start.allSatisfy { $0 >= UInt8(ascii: " ") || "\t\n\r".utf8.contains($0) }
+    return isText ? String(decoding: start, as: UTF8.self) : nil
+  }
+
+  /// Whether a file begins as an MP4, a MOV, a WebM or a Matroska file does.
+  static func isClip(_ start: Fields) -> Bool {
+    ["ftyp", "moov", "mdat", "wide"].contains(start.name(at: 4)) || start.number(at: 0, size: 4) == matroskaIDs[0]
   }
 
   private static func isList(_ start: [UInt8]) -> Bool {
@@ -30,7 +50,8 @@ enum Container {
   }
 
   /// An MP4 or MOV is a row of boxes, each with its length and its name.
-  private static func isCutMP4(_ file: AssetFile, size: Int) throws -> Bool {
+  static func endOfMP4(_ file: AssetFile) throws -> End {
+    let size = try file.descriptor.status().size
     let shortHeader = 8
     let longHeader = 16
     let lengthFollowsName = 1
@@ -38,24 +59,48 @@ enum Container {
     let essential = ["moov", "moof", "mdat"]
     let leading = essential + ["ftyp", "wide", "free", "skip"]
     var offset = 0
+    var hasFragments = false
     while offset + shortHeader <= size {
       let header = try file.fields(at: offset, count: longHeader)
       let name = header.name(at: 4)
       var length = header.number(at: 0, size: 4)
       if length == lengthFollowsName { length = header.number(at: shortHeader, size: 8) }
-      guard length >= shortHeader, offset > 0 || leading.contains(name) else { return false }
+      guard length >= shortHeader, offset > 0 || leading.contains(name) else { return .unremarkable }
       offset += length
-      if offset > size { return essential.contains(name) }
+      if offset > size { return essential.contains(name) ? .cut : .unremarkable }
+      hasFragments = hasFragments || name == "moof"
     }
-    return false
+    // Less than a header is left, which may be the start of another fragment's.
+    let rest = try file.fields(at: offset, count: shortHeader)
+    guard hasFragments, rest.bytes.contains(where: { $0 != 0 }) else { return .unremarkable }
+    return rest.name(at: 4).hasPrefix("mo") ? .cut : .doubtful
   }
 
-  /// Whether a WAV is shorter than it says. One that was written as a stream says that it is as long as can be.
-  static func isCutWAV(_ file: AssetFile) throws -> Bool {
-    let start = try file.fields(at: 0, count: 8, isBigEndian: false)
-    let stated = start.number(at: 4, size: 4)
-    let leastStreamLength = 0x7FFF_0000
-    return try start.name(at: 0) == "RIFF" && stated < leastStreamLength && stated > file.descriptor.status().size
+  /// Whether a WAV, an RF64, a W64 or a CAF file is shorter than it says.
+  static func isCutSound(_ file: AssetFile) throws -> Bool {
+    let start = try file.fields(at: 0, count: sniffedLength, isBigEndian: false)
+    // One that was written as a stream says that it is as long as can be.
+    let endless = (short: 0x7FFF_0000, long: 1 << 48)
+    let (stated, leastStreamLength) =
+      switch start.name(at: 0) {
+      case "RIFF": (start.number(at: 4, size: 4), endless.short)
+      case "RF64": (start.number(at: 20, size: 8), endless.long)
+      case "riff": (start.number(at: 16, size: 8), endless.long)
+      case "caff": (try endOfSamples(inCAF: file), endless.long)
+      default: (0, 0)
+      }
+    return try stated < leastStreamLength && stated > file.descriptor.status().size
+  }
+
+  /// After its own header, a CAF file is a row of chunks, each with its name and its length.
+  private static func endOfSamples(inCAF file: AssetFile) throws -> Int {
+    let chunkHeader = 12
+    var offset = 8
+    while case let header = try file.fields(at: offset, count: chunkHeader), header.count == chunkHeader {
+      offset += chunkHeader + header.number(at: 4, size: 8)
+      if header.name(at: 0) == "data" { return offset }
+    }
+    return 0
   }
 
   /// libvips takes a GIF that ends within a frame for one with fewer frames.
@@ -86,9 +131,8 @@ enum Container {
 
   /// A Matroska or WebM file is a header and a segment, each with an id of four bytes and its length.
   private static func isCutMatroska(_ start: Fields, size: Int) -> Bool {
-    let ids = [0x1A45_DFA3, 0x1853_8067]
     var offset = 0
-    for id in ids {
+    for id in matroskaIDs {
       guard start.number(at: offset, size: 4) == id else { return false }
       offset += 4
       // A length has as many further bytes as it has zeros before its first one. That one is no part of it.

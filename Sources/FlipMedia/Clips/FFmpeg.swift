@@ -19,6 +19,13 @@ final class FFmpeg {
     -protocol_whitelist file -format_whitelist \(demuxers) -formatprobesize \(mostProbedBytes) -i file:/proc/self/fd/0
     """
 
+  /// The options that start the input at the keyframe before a time, in the seconds of the file's stamps.
+  static func seeking(to seconds: Double) -> String {
+    // ffmpeg's times may have no exponent.
+    let microseconds = Int(exactly: (seconds * 1e6).rounded()) ?? 0
+    return "-seek_timestamp 1 -noaccurate_seek -ss \(microseconds)us"
+  }
+
   /// The program's standard output.
   let output: Descriptor
   private let process: ChildProcess

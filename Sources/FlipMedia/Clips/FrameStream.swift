@@ -23,7 +23,7 @@ final class FrameStream {
   init(_ file: AssetFile, _ picture: PictureStream, seekingTo seconds: Double?, from firstStamp: Int, threads: Int)
     throws
   {
-    let seeking = seconds.map { "-seek_timestamp 1 -noaccurate_seek -ss \(($0 * 1e6).rounded().digits)us" } ?? ""
+    let seeking = seconds.map(FFmpeg.seeking) ?? ""
     let decoder = picture.alphaDecoder.map { "-c:v \($0.rawValue)" } ?? ""
     let noting = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
     let filters = ["trim=start_pts=\(firstStamp)", noting] + picture.filters
@@ -141,9 +141,4 @@ extension PictureStream {
       }
     return PlaneCoding(red: red, blue: blue, isFullRange: isFullRange, hasChromaOnLeft: hasChromaOnLeft)
   }
-}
-
-extension Double {
-  /// A whole number with no exponent, as ffmpeg's times need it.
-  fileprivate var digits: String { String(Int(exactly: self) ?? 0) }
 }

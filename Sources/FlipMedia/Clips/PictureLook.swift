@@ -29,7 +29,7 @@ struct PictureLook {
       throw Problem(.badInput, "has a picture in \(codec) that ffmpeg cannot decode; save it again as H.264")
     }
     picture.index = stream.integer("index") ?? 0
-    picture.keyStamps = stream.packets.filter(\.isKey).map(\.stamp).sorted()
+    picture.keyStamps = stream.packets.frames.filter(\.isKey).map(\.stamp).sorted()
     picture.size = try Self.squareSize(of: stream, stored: [width, height], limits: limits)
     takeTurn(from: stream)
     takeColours(from: stream, format: format, stored: [width, height])

@@ -15,11 +15,35 @@ struct ProbeReport {
     let padding: (before: Int, after: Int)
   }
 
+  /// What is kept of one stream's packets.
+  struct Packets {
+    /// A picture's packets, in the order of the file. Those of other streams are only summed up.
+    private(set) var frames: [Packet] = []
+    private(set) var first: Packet?
+    private(set) var firstShown: Packet?
+    private(set) var lastShown: Packet?
+    /// The longest way from one shown packet to the next, in stamps.
+    private(set) var longestStep = 0
+    /// How far the stamps have stepped back in all.
+    private(set) var rewound = 0.0
+
+    fileprivate mutating func add(_ packet: Packet, isFrame: Bool) {
+      if isFrame { frames.append(packet) }
+      first = first ?? packet
+      guard !packet.isHidden else { return }
+      if let last = lastShown {
+        longestStep = max(longestStep, packet.stamp - last.stamp)
+        if packet.stamp < last.stamp { rewound += Double(max(last.stamp + last.duration - max(packet.stamp, 0), 0)) }
+      }
+      firstShown = firstShown ?? packet
+      lastShown = packet
+    }
+  }
+
   /// One track of the file.
   struct Stream {
     let fields: JSON
-    /// In the order of the file.
-    var packets: [Packet] = []
+    let packets: Packets
 
     func text(_ key: String) -> String? { fields[key]?.text }
     func integer(_ key: String) -> Int? { fields.integer(key) }
@@ -38,43 +62,75 @@ struct ProbeReport {
   }
 
   private static let entries = """
-    packet=stream_index,pts,duration,flags:packet_side_data=skip_samples,discard_padding:format=format_name:\
+    packet=codec_type,stream_index,pts,duration,flags:packet_side_data=skip_samples,discard_padding:\
+    format=format_name:\
     stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,\
     color_transfer,color_primaries,chroma_location,r_frame_rate,time_base,start_pts,duration_ts,sample_rate,channels:\
     stream_disposition=default,attached_pic:stream_tags=alpha_mode:stream_side_data
     """
 
+  private static let chunkBytes = 64 << 10
+  /// What the demuxers of Matroska and Ogg say before they skip ahead. Healthy files draw other complaints too.
+  private static let signsOfSkipping = [
+    "of an EBML number", "by an EBML number", "exceeds containing master element", "CRC mismatch!",
+  ]
+
   /// The first of its demuxer's names, such as `mov`.
   let container: String
   /// Whether the streams' durations are guesses from the file's size.
   let hasGuessedDurations: Bool
-  private var streams: [Stream]
+  /// Whether the demuxer has passed over bytes that made no sense to it.
+  let hasSkipped: Bool
+  private let streams: [Stream]
 
   /// Throws `unreadable` with ffprobe's words when the file is of no format that is allowed.
   init(of file: AssetFile, unreadable: (_ complaint: String) -> Problem) throws {
     let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(FFmpeg.input)"
     let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
-    var reader = JSONReader(try ffprobe.output.readAll())
+    var splitter = ReportSplitter()
+    var packets: [Int: Packets] = [:]
+    while case let chunk = try ffprobe.output.read(upTo: Self.chunkBytes), !chunk.isEmpty {
+      splitter.take(chunk) { text in
+        var reader = JSONReader(text)
+        guard let fields = try? reader.document(), let index = fields.integer("stream_index") else { return }
+        guard let packet = Packet(fields) else { return }
+        packets[index, default: Packets()].add(packet, isFrame: fields["codec_type"]?.text == "video")
+      }
+    }
     if let failure = ffprobe.failure() {
       throw unreadable(ffprobe.complaints.mentions("not on whitelist") ? "it is of another format" : failure)
     }
-    // Only a Matroska file that was written as a stream does not tell by its own sizes that it is cut off.
-    if ffprobe.complaints.mentions("File ended prematurely") { throw Problem.cutOff }
+    let complaints = ffprobe.complaints
+    // A Matroska file that was written as a stream does not tell by its own sizes that it is cut off.
+    if complaints.mentions("File ended prematurely") { throw Problem.cutOff }
+    var reader = JSONReader(splitter.rest)
     guard let report = try? reader.document() else { throw unreadable("ffprobe's report is not JSON") }
     container = String(report["format"]?["format_name"]?.text?.prefix { $0 != "," } ?? "")
-    hasGuessedDurations = ffprobe.complaints.mentions("Estimating duration from bitrate")
-    streams = (report["streams"]?.items ?? []).map { Stream(fields: $0) }
-    for fields in report["packets"]?.items ?? [] {
-      guard let index = fields.integer("stream_index"), streams.indices.contains(index) else { continue }
-      if let packet = Packet(fields) { streams[index].packets.append(packet) }
+    hasGuessedDurations = complaints.mentions("Estimating duration from bitrate")
+    hasSkipped = Self.signsOfSkipping.contains(where: complaints.mentions)
+    streams = (report["streams"]?.items ?? []).enumerated().map { index, fields in
+      Stream(fields: fields, packets: packets[index] ?? Packets())
     }
+    // This is said of an MP4 whose index lists a packet that lies past the file's end.
+    for line in complaints.split(separator: "\n").map(String.init) where line.mentions(": partial file") {
+      let named = streams.indices.first { line.mentions("stream \($0),") }
+      if let named, ["video", "audio"].contains(streams[named].text("codec_type")) { throw Problem.cutOff }
+    }
+  }
+
+  /// The time from which every picture has a keyframe to seek to, in the seconds of the file's stamps.
+  var firstSeekableTime: Double {
+    let times = streams.compactMap { stream in
+      stream.packets.frames.first(where: \.isKey).map { Double($0.stamp) * (stream.ratio("time_base") ?? 0) }
+    }
+    return times.max() ?? -.infinity
   }
 
   /// The stream that a player would choose. A cover's picture is no video.
   func stream(ofType type: String) -> Stream? {
     let fitting = streams.filter { stream in
       stream.text("codec_type") == type && !stream.isMarked(as: "attached_pic")
-        && stream.packets.contains { !$0.isHidden }
+        && stream.packets.lastShown != nil
     }
     return fitting.first { $0.isMarked(as: "default") } ?? fitting.first
   }

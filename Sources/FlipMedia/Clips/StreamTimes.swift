@@ -10,7 +10,7 @@ extension ProbeReport.Stream {
 
   /// When its frames start, and when the last one ends. Nil when it has no frame or no clock.
   func frameTimes() -> (frames: FrameTimes, seconds: Double)? {
-    let shown = packets.filter { !$0.isHidden }
+    let shown = packets.frames.filter { !$0.isHidden }
     guard let tick = ratio("time_base"), let last = shown.max(by: { $0.stamp < $1.stamp }) else { return nil }
     var frames = FrameTimes(stamps: Set(shown.map(\.stamp)).sorted(), secondsPerStamp: tick)
     let nominalRate = ratio("r_frame_rate")
@@ -46,14 +46,25 @@ extension ProbeReport.Stream {
     }
   }
 
+  /// The time of its first sample that is heard, in the seconds of the file's stamps.
+  var soundStart: Double? {
+    guard let tick = ratio("time_base"), let rate = integer("sample_rate"), rate > 0 else { return nil }
+    guard let first = packets.first, let shown = packets.firstShown else { return nil }
+    return max(Double(first.stamp) * tick + Double(first.padding.before) / Double(rate), Double(shown.stamp) * tick)
+  }
+
+  /// Whether it is several sounds in a row, as a recording of web radio is.
+  func isChained(in container: String) -> Bool { container == "ogg" && packets.rewound > 0 }
+
   /// How long its sound lasts, without what the codec has added at both ends. Nil when nothing is left.
   func soundSeconds(in container: String) -> Double? {
     guard let tick = ratio("time_base"), let rate = integer("sample_rate"), rate > 0 else { return nil }
-    guard let first = packets.first, let last = packets.last(where: { !$0.isHidden }) else { return nil }
-    let start = max(Double(first.stamp) * tick + Double(first.padding.before) / Double(rate), 0)
+    guard let soundStart, let last = packets.lastShown else { return nil }
+    let start = max(soundStart, 0)
+    let earlierLinks = isChained(in: container) ? packets.rewound : 0
     // The other containers leave the padding out of the last packet's duration already.
     let padding = ["mp3", "matroska"].contains(container) ? last.padding.after : 0
-    let end = Double(last.stamp + last.duration) * tick - Double(padding) / Double(rate)
+    let end = (earlierLinks + Double(last.stamp + last.duration)) * tick - Double(padding) / Double(rate)
     return end > start ? end - start : nil
   }
 }

@@ -52,7 +52,10 @@ enum ImageFormat: String, CaseIterable {
       }
     }
     vips_error_clear()
-    guard let found else { throw Self.unknown }
+    guard let found else {
+      guard Container.isClip(Fields(bytes: start[...])) else { throw Self.unknown }
+      throw Problem(.badInput, "\(Self.unknown.detail); if it is a clip, give it as \"video\"")
+    }
     guard found.isAvailable else {
       throw Problem(.badInput, "is \(found.rawValue), which this machine's libraries cannot read; run flipd doctor")
     }

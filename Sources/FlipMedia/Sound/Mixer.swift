@@ -30,12 +30,10 @@ package final class Mixer {
 
   /// A cue that is being heard.
   private final class Voice {
-    /// A long pass that is being decoded.
+    /// A long pass that is being decoded, and is read in order.
     struct Reading {
       let reader: SoundReader
       let passStart: Int
-      /// How many of its samples have been read.
-      var count = 0
     }
 
     let cue: Soundtrack.Cue
@@ -68,7 +66,7 @@ package final class Mixer {
   }
 
   /// The sample of the job that is nearest to a time, however far away that is.
-  private static func sample(at time: Double) -> Int {
+  static func sample(at time: Double) -> Int {
     let farthest = 0x1p60
     return Int(min(max((time * rate).rounded(), -farthest), farthest))
   }
@@ -137,11 +135,7 @@ package final class Mixer {
       return pass.dropFirst(offset).prefix(part.count)
     }
     let begun = voice.reading?.passStart == start ? voice.reading : nil
-    var reading = try begun ?? Voice.Reading(reader: reader(for: voice), passStart: start)
-    while reading.count < offset {
-      reading.count += try reading.reader.read(min(offset - reading.count, Self.blockSamples)).count
-    }
-    reading.count += part.count
+    let reading = try begun ?? Voice.Reading(reader: reader(for: voice, skipping: offset), passStart: start)
     voice.reading = reading
     return try reading.reader.read(part.count)[...]
   }
@@ -157,7 +151,7 @@ package final class Mixer {
     return pass
   }
 
-  private func reader(for voice: Voice) throws -> SoundReader {
-    try SoundReader(voice.source.open(), voice.source.media, playhead: voice.cue.playhead)
+  private func reader(for voice: Voice, skipping skipped: Int = 0) throws -> SoundReader {
+    try SoundReader(voice.source.open(), voice.source.media, playhead: voice.cue.playhead, skipping: skipped)
   }
 }

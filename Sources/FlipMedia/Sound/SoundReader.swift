@@ -12,24 +12,56 @@ final class SoundReader {
   /// A gap or an overlap between packets that is longer than this is filled or cut, to keep the sound in step.
   private static let mostDriftSeconds = 0.015
 
-  private let ffmpeg: FFmpeg
+  /// Decoding starts this long before the first sample that is needed, for codecs that build on earlier packets and
+  /// for files whose sound is stored ahead of their picture.
+  private static let runUpSeconds = 5.0
+  private static let mostDiscardedAtOnce = 1 << 16
+  /// ffmpeg's own way from one channel to two would make the sound 3 dB quieter. `pan` passes over absent channels.
+  private static let toStereo = [
+    "aformat=sample_fmts=flt:channel_layouts=mono|stereo", "pan=stereo|FL=FL+FC|FR=FR+FC", "aformat=sample_fmts=flt",
+  ]
 
-  init(_ file: AssetFile, _ media: MediaInfo, playhead: Playhead) throws {
+  private let ffmpeg: FFmpeg
+  /// How many silent samples are still to come before ffmpeg's first.
+  private var silence = 0
+
+  /// It leaves out the first `skipped` samples of the pass.
+  ///
+  /// ffmpeg builds its filters anew when the channels or the rate change midway. So none of them may count from where
+  /// it began, and what has to be done only once is done here.
+  init(_ file: AssetFile, _ media: MediaInfo, playhead: Playhead, skipping skipped: Int = 0) throws {
     guard let stream = media.sound else { throw Problem(.badInput, "has no sound") }
+    /// How many samples play these seconds of the file.
+    func samples(in seconds: Double) -> Int { Mixer.sample(at: max(seconds, 0) / playhead.rate) }
+
     // A clip's time counts from its first frame, and a sound's from its first sample.
-    let zero = media.frames.map { "(\(Double($0.stamps[0]) * $0.secondsPerStamp))/TB" } ?? "STARTPTS"
-    var filters = ["asetpts=PTS-\(zero)-\(playhead.part.lowerBound)/TB", "atrim=start=0"]
-    // ffmpeg's own way from one channel to two would make the sound 3 dB quieter.
-    if stream.isMono { filters.append("pan=stereo|c0=c0|c1=c0") }
-    let keepingStep = "async=1:min_hard_comp=\(Self.mostDriftSeconds):first_pts=0"
-    filters.append("aresample=\(Soundtrack.sampleRate):\(keepingStep)")
-    filters.append("aformat=sample_fmts=flt:channel_layouts=stereo")
-    filters += Self.tempoFilters(for: playhead.rate)
+    let zero = media.frames.map { Double($0.stamps[0]) * $0.secondsPerStamp } ?? max(stream.start, 0)
+    // What `atempo` makes depends on where it began, so its samples are skipped only once they are made.
+    let passedOver = playhead.rate == 1 ? skipped : 0
+    let from = zero + playhead.part.lowerBound + Double(passedOver) / Double(Soundtrack.sampleRate)
+    var discarded = skipped - passedOver
+
+    // Without a highest value, folding surround sound down would make it louder than any of its channels.
+    let resampling = "aresample=\(Soundtrack.sampleRate):rematrix_maxval=1"
+    var filters: [String]
+    if stream.isChained {
+      filters = ["asetpts=N/SR/TB", resampling]
+      discarded += samples(in: from - zero)
+    } else {
+      let keepingStep = "async=1:min_hard_comp=\(Self.mostDriftSeconds)"
+      filters = ["asetpts=PTS-(\(from))/TB", "\(resampling):\(keepingStep)", "atrim=start=0"]
+      silence = samples(in: stream.start - from)
+    }
+    filters += Self.toStereo + Self.tempoFilters(for: playhead.rate)
+
+    let runUp = from - Self.runUpSeconds
+    let seeks = stream.canSeek && runUp > max(stream.start, 0)
     let options = """
-      -v error -nostdin -copyts -filter_threads 1 -threads 1 \(FFmpeg.input) -map 0:\(stream.index) \
-      -af \(filters.joined(separator: ",")) -f f32le pipe:1
+      -v error -nostdin -copyts -filter_threads 1 -threads 1 \(seeks ? FFmpeg.seeking(to: runUp) : "") \
+      \(FFmpeg.input) -map 0:\(stream.index) -af \(filters.joined(separator: ",")) -f f32le pipe:1
       """
     ffmpeg = try FFmpeg(.ffmpeg, options, reading: file)
+    while discarded > 0 { discarded -= try read(min(discarded, Self.mostDiscardedAtOnce)).count }
   }
 
   /// What changes the speed and keeps the pitch, as a player does.
@@ -54,7 +86,9 @@ final class SoundReader {
   /// The next samples. Past the sound's end, they are silent.
   func read(_ count: Int) throws -> [Sample] {
     var samples = [Sample](repeating: .zero, count: count)
-    let hasEnded = try samples.withUnsafeMutableBytes { try ffmpeg.read(into: $0) < $0.count }
+    let silent = min(silence, count)
+    silence -= silent
+    let hasEnded = try samples[silent...].withUnsafeMutableBytes { try ffmpeg.read(into: $0) < $0.count }
     if hasEnded, let failure = ffmpeg.failure() {
       let code: Problem.Code = ffmpeg.wasKilled() ? .workerCrashed : .badInput
       throw Problem(code, "has sound that cannot be decoded (\(failure)); copy or save it again")

@@ -102,11 +102,16 @@ package struct PictureStream: Codable, Hashable, Sendable {
 package struct SoundStream: Codable, Hashable, Sendable {
   /// Its place among the file's streams.
   package let index: Int
-  package let isMono: Bool
+  /// The time of its first sample, in the seconds of the file's stamps.
+  package let start: Double
+  /// Whether it is several sounds in a row, whose stamps each start anew.
+  package var isChained = false
+  /// Whether a seek is sure to land at or just before the time that it asks for.
+  package var canSeek = false
 
-  package init(index: Int, isMono: Bool) {
+  package init(index: Int, start: Double) {
     self.index = index
-    self.isMono = isMono
+    self.start = start
   }
 }
 
