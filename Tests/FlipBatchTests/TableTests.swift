@@ -41,6 +41,14 @@ struct TableTests {
     ("t.csv", clean.unicodeScalars.map { $0 == "€" ? 0x80 : UInt8($0.value) }),
   ]
 
+  @Test(arguments: [("hodl", 1), ("Hold (s)", 1), ("holder of", 0), ("HOLD", 0)])
+  func aColumnThatMayBeAnOptionalOneIsWarnedOf(header: String, expected: Int) throws {
+    var warnings = 0
+    let bytes = Array("name,\(header)\na,1\n".utf8)
+    _ = try Tables.read(bytes, named: "t.csv", columns: ["name", "hold"], optional: ["hold"]) { _ in warnings += 1 }
+    #expect(warnings == expected)
+  }
+
   @Test(arguments: spellings)
   func everySpellingGivesTheSameRows(name: String, bytes: [UInt8]) throws {
     let cells = try rows(bytes, named: name).map { try $0.cells.get().compactMap(\.self) }

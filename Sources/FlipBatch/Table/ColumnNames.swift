@@ -39,9 +39,10 @@ struct ColumnNames {
   /// An optional column may be missing. But where another that is not `used` has nearly its name, that may be a slip.
   func doubt(aboutMissing column: String, used: [String]) -> String? {
     let taken = ColumnNames(used)
-    guard let near = Suggestion.nearMiss(of: column, among: names.filter { !$0.isEmpty && !taken.has($0) }) else {
-      return nil
-    }
+    let spare = names.filter { !$0.isEmpty && !taken.has($0) }
+    // A header often carries its unit, as in "Hold (s)".
+    let withUnit = spare.first { Self.key($0).hasPrefix(Self.key(column) + " (") }
+    guard let near = Suggestion.nearMiss(of: column, among: spare) ?? withUnit else { return nil }
     return "there is no column \(Suggestion.quote(column)), so its default is used; is it \(Suggestion.quote(near))?"
   }
 
