@@ -16,9 +16,10 @@ export class Downloads {
     byId("cancel").addEventListener("click", () => ask("DELETE", this.route).catch(() => null));
   }
 
-  update({ name, scene, form, choice }) {
+  update({ name, scene, form, choice, mistakes }) {
     this.stem = name.replace(/\.\w+$/, "") + (form.rowCount ? `-${choice.row}` : "");
-    for (const button of this.buttons) button.disabled = !scene;
+    // With mistakes, the scene is an earlier one, perhaps of another row.
+    for (const button of this.buttons) button.disabled = !scene || mistakes.length > 0;
   }
 
   async download(button) {

@@ -37,7 +37,7 @@ export class Dragging {
   }
 
   get isPossible() {
-    return this.stage.canvas.classList.contains("draggable");
+    return dragsOf(this.player.scene).length > 0;
   }
 
   /** How many of the canvas's points one pixel of the screen is. */
@@ -118,7 +118,10 @@ export class Dragging {
   }
 
   perform(animation, coordinate, time) {
-    return new Gesture(this.player, animation, coordinate, time, gesture => this.recording.take(gesture));
+    return new Gesture(this.player, animation, coordinate, time, gesture => {
+      if (!gesture.isAbandoned) this.recording.take(gesture);
+      else if (gesture === this.keyGesture) this.endKeys(() => gesture.cancel());
+    });
   }
 
   toggleKeys() {

@@ -13,7 +13,7 @@ const MOST_DIGITS = 15;
 const SLACK_SECONDS = 0.001;
 
 export class Gesture {
-  /** Puts the finger down at a coordinate, and has the player follow it. `onEnd` gets the gesture once it is whole. */
+  /** Puts the finger down at a coordinate, and has the player follow it. `onEnd` gets it once whole or abandoned. */
   constructor(player, animation, coordinate, time, onEnd) {
     const [from, to] = animation.drag.range;
     this.player = player;
@@ -22,6 +22,8 @@ export class Gesture {
     this.began = time - EVENT_SECONDS;
     this.samples = [[0, rounded(coordinate, this.digits)]];
     this.isDown = true;
+    /** Whether the player moved on while the finger was down, as it does after an edit. */
+    this.isAbandoned = false;
     this.onEnd = onEnd;
     this.playhead = player.shownTime;
     /** What the player was last given. Once it has something else, it has been told to move on. */
@@ -50,6 +52,7 @@ export class Gesture {
   }
 
   lift(time) {
+    if (this.isAbandoned) return;
     const elapsed = time - this.began;
     // A finger that lifts as it moves keeps its speed, for `fling`.
     if (elapsed - this.lastTime > RESTING_SECONDS || this.samples.length < 2) this.add(elapsed, this.coordinate);
@@ -58,6 +61,7 @@ export class Gesture {
   }
 
   cancel() {
+    if (this.isAbandoned) return;
     this.isDown = false;
     this.player.show(null, this.playhead);
   }
@@ -79,11 +83,15 @@ export class Gesture {
       if (hasSnapped) return;
       await nextPaint();
     } while (player.gesture === this.shown);
+    this.isAbandoned = this.isDown;
+    if (this.isAbandoned) this.onEnd(this);
   }
 
-  /** The whole animation, with a key on each line. */
-  get text() {
-    const animation = { ...JSON.parse(this.animation.drag.source), drag: this.samples };
+  /** A drag of the job as a whole animation with these samples, and a key on each line. */
+  textIn({ drag, start }) {
+    const animation = { ...JSON.parse(drag.source), drag: this.samples };
+    // A gesture is shown from time 0 at the earliest.
+    if (start < 0) animation.delay = (Number(animation.delay) || 0) - start;
     const lines = Object.entries(animation).map(([key, value]) => `  ${JSON.stringify(key)}: ${oneLine(value)}`);
     return `{\n${lines.join(",\n")}\n}`;
   }

@@ -87,7 +87,8 @@ export class Playback {
   async fetchRuns() {
     while (!this.isStopped && this.nextTick <= this.lastTick) {
       const lead = LEAD_SECONDS + this.pace.runSeconds;
-      if (this.nextTick > this.tickAt(now() + lead)) {
+      // A hidden page shows no frames, so those that it fetched would only pile up.
+      if (document.hidden || this.nextTick > this.tickAt(now() + lead)) {
         await nextPaint();
         continue;
       }

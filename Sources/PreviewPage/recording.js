@@ -9,7 +9,11 @@ export class Recording {
   constructor(player) {
     this.player = player;
     this.advice = INVITATION;
+    this.gesture = null;
+    /** The scene that the panel was last written for. */
+    this.scene = null;
     this.say(INVITATION);
+    player.addEventListener("change", () => this.gesture && this.scene !== player.scene && this.show());
     byId("copy").addEventListener("click", () => this.copy());
   }
 
@@ -23,16 +27,29 @@ export class Recording {
   }
 
   take(gesture) {
-    const { animation } = gesture;
-    const end = animation.start + gesture.seconds;
-    const overrun = this.player.scene.animations.find(
-      other => other.layer === animation.layer && other.start >= rounded(animation.end, 6) && other.start < end,
-    );
-    this.advice = `Paste it in place of the animation at line ${animation.line}. It ends at ${rounded(end, 2)} s`;
-    this.advice += overrun ? `, so the one at line ${overrun.line} should start no sooner.` : ".";
+    this.gesture = gesture;
+    this.show();
+  }
+
+  /** The text is of the animation as it is now, or pasting it would undo the edits since the gesture. */
+  show() {
+    const { gesture } = this;
+    this.scene = this.player.scene;
+    const animation = this.scene.animations.find(({ pointer, drag }) => drag && pointer === gesture.animation.pointer);
+    this.advice = animation ? this.adviceOn(animation) : INVITATION;
     this.say(this.advice);
-    Object.assign(byId("gesture-text"), { textContent: gesture.text, hidden: false });
-    byId("copy").disabled = false;
+    Object.assign(byId("gesture-text"), { textContent: animation ? gesture.textIn(animation) : "", hidden: !animation });
+    byId("copy").disabled = !animation;
+  }
+
+  adviceOn(animation) {
+    const { animations, duration } = this.scene;
+    const end = Math.max(animation.start, 0) + this.gesture.lastTime + animation.duration;
+    const isOverrun = other => other.start >= rounded(animation.end, 6) && other.start < end && !other.followsPrevious;
+    const overrun = animations.find(other => other.layer === animation.layer && isOverrun(other));
+    let advice = `Paste it in place of the animation at line ${animation.line}. It ends at ${rounded(end, 2)} s`;
+    advice += overrun ? `, so the one at line ${overrun.line} should start no sooner.` : ".";
+    return end > duration ? `${advice} Give the job a longer "duration", or the end is cut off.` : advice;
   }
 
   async copy() {

@@ -94,6 +94,21 @@ def test_the_form_reaches_only_files_that_the_job_leads_to(preview, tmp_path):
         assert "outside the job's folder" in mistake["detail"]
 
 
+def test_a_path_that_the_form_only_turns_on_or_picks_from_a_map_is_free(preview, tmp_path):
+    for name in ("given.png", "mapped.png"):
+        shutil.copy(art("star.png"), tmp_path / name)
+    parameters = {"on": {"default": ""}, "kind": {"map": {"a": "../mapped"}, "default": None}}
+    layers = [{"if": "{{on}}", "image": "{{path}}"}, {"image": "{{kind}}.png"}]
+    job = save(tmp_path / "jobs/job.json", {"size": [9, 9], "parameters": parameters, "layers": layers})
+    assert preview(job, "--set", f"path={tmp_path}/given.png").type(on="yes", kind="a")["mistakes"] == []
+
+
+def test_a_job_with_mistakes_gives_no_download_of_the_last_good_one(preview, tmp_path):
+    running = preview(save(tmp_path / "job.json", flip_job(values={"colour": "red"}, background="{{colour}}")))
+    assert running.state()["scene"] and running.type(colour="no colour")["mistakes"]
+    assert running.request("POST", "downloads/gif").status == 409
+
+
 def test_a_batchs_template_gets_a_form_but_plain_braces_stay_text(preview, tmp_path):
     job = save(tmp_path / "job.json", {"size": [99, 99], "layers": [{"text": "{{name}}"}]})
     running = preview(job)

@@ -118,3 +118,23 @@ def test_the_keys_can_drag(page, preview, tmp_path):
         page.press(key)
     assert recorded(page)["drag"][-1][1] == 40 + 0.6 * 560
     page.comes_to_show(rendered(example_with(tmp_path, rotateY=180, animations=[]), 0), CARD)
+
+
+def test_the_gesture_to_copy_follows_an_edit(page, preview, tmp_path):
+    turn = {"drag": [[0, 40], [1, 41]], "range": [40, 600], "duration": 9, "to": {"rotateY": 180}}
+    page.show(preview(example_with(tmp_path, animations=[turn])))
+    Hand(page).hold((100, 240), (400, 240)).lift()
+    samples = recorded(page)["drag"]
+    assert 'longer "duration"' in page.text("#gesture-hint")
+    edited = turn | {"to": {"rotateY": 90}}
+    example_with(tmp_path, animations=[edited])
+    until(lambda: recorded(page) == edited | {"drag": samples})
+
+
+def test_an_edit_ends_a_drag_that_is_held(page, preview, tmp_path):
+    page.show(preview(example_with(tmp_path)))
+    page.click("#key-drag")
+    page.wait("document.getElementById('key-drag').ariaPressed == 'true'")
+    example_with(tmp_path, cornerRadius=3)
+    page.wait("document.getElementById('key-drag').ariaPressed == 'false'")
+    assert page.text("#gesture-text") == ""

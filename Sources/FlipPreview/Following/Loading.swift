@@ -90,7 +90,8 @@ struct Loading {
 
   private func checkTypedPaths(of job: Job, _ filled: FilledTemplate, _ values: FormValues) throws {
     let untyped = filled.template.attempt(values.untyped, row: choice.row, limits: limits)
-    try TypedPaths(of: filled, untyped: Job.salvaged(from: untyped.document, limits: limits), base: base).check(job)
+    let untypedJob = Job.salvaged(from: untyped.document, limits: limits)
+    try TypedPaths(of: filled, typed: Set(choice.typed.keys), untyped: untypedJob, base: base).check(job)
   }
 
   /// The chosen row's values, by their names. A row past the table's end becomes its last.

@@ -10,13 +10,15 @@ import Posix
 /// placeholder, as in `../art/{{picture}}`. A path that the job or the command line gives is free.
 struct TypedPaths {
   private let filled: FilledTemplate
+  private let typed: Set<String>
   private let base: String
   /// As bytes, since two spellings that a `String` takes for one are two files.
   private let freeNames: Set<[UInt8]>
 
-  /// `untyped` is the job that the template comes to with nothing typed, as far as that can be read.
-  init(of filled: FilledTemplate, untyped: Job?, base: String) {
+  /// `typed` names the values from the form. `untyped` is the job with none of them, as far as that can be read.
+  init(of filled: FilledTemplate, typed: Set<String>, untyped: Job?, base: String) {
     self.filled = filled
+    self.typed = typed
     self.base = base
     let names = Self.strings(in: filled.template.document) + (untyped?.assets.map(\.asset.name) ?? [])
     freeNames = Set(names.map { Array($0.utf8) })
@@ -25,7 +27,7 @@ struct TypedPaths {
   /// Throws for the first of the job's files that is out of bounds.
   func check(_ job: Job) throws {
     for (asset, pointer) in job.assets where job.dataURI(of: asset) == nil {
-      if freeNames.contains(Array(asset.name.utf8)) { continue }
+      if freeNames.contains(Array(asset.name.utf8)) || !isTyped(at: pointer) { continue }
       let folders = [base, writtenFolder(at: pointer)].filter { (try? Folder(path: $0)) != nil }
       do {
         _ = try PathRules(roots: folders, hiding: []).openFile(Path.resolve(asset.name, in: base))
@@ -36,6 +38,12 @@ struct TypedPaths {
         // The job's own check has better words for a file that is missing.
       }
     }
+  }
+
+  /// A choice from a `map` does not count, since its entries are the job's own text.
+  private func isTyped(at pointer: String) -> Bool {
+    let names = filled.template.inputNames(at: filled.origin(of: pointer).pointer)
+    return filled.isChosenFromOutside(at: pointer) && !typed.isDisjoint(with: names)
   }
 
   private func writtenFolder(at pointer: String) -> String {

@@ -12,6 +12,8 @@ struct PageState: Encodable {
     let size: SIMD2<Double>
     let fps: Double
     let frameCount: Int
+    /// The job's own. Nil when it lasts as long as its animations.
+    let duration: Double?
     let hasClips: Bool
     let animations: [Bar]
   }
@@ -30,6 +32,7 @@ struct PageState: Encodable {
     let end: Double
     /// Of one pass, or of the run-out after a drag.
     let duration: Double
+    let followsPrevious: Bool
     let drag: DragFacts?
   }
 
@@ -58,7 +61,7 @@ struct PageState: Encodable {
     scene = snapshot.scene.map { scene in
       SceneFacts(
         revision: snapshot.sceneRevision, width: scene.plan.width, height: scene.plan.height, size: scene.job.size,
-        fps: scene.plan.fps, frameCount: scene.plan.frames.count,
+        fps: scene.plan.fps, frameCount: scene.plan.frames.count, duration: scene.job.duration,
         hasClips: scene.job.assets.contains { $0.asset.kind == .video },
         animations: scene.spans.map { Bar($0, in: scene.filled) })
     }
@@ -77,6 +80,7 @@ extension PageState.Bar {
     start = span.start
     end = span.end
     duration = span.duration
+    followsPrevious = span.animation.followsPrevious
     drag = span.animation.drag.map { drag in
       PageState.DragFacts(axis: span.dragAxis.rawValue, range: drag.range, source: written.compact)
     }

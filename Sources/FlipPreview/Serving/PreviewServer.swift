@@ -124,7 +124,8 @@ package final class PreviewServer: HTTPHandler {
   }
 
   private func startDownload(as format: FileFormat) throws {
-    guard let scene = follower.refresh().scene else { throw Problem(.notReady, "mend the job first") }
+    let snapshot = follower.refresh()
+    guard let scene = snapshot.scene, snapshot.mistakes.isEmpty else { throw Problem(.notReady, "mend the job first") }
     let download = try Download(of: scene, as: format, preparer: preparer, engine: engine)
     downloads.locked { $0.updateValue(download, forKey: format.name) }?.cancel()
   }
