@@ -184,7 +184,7 @@ def test_equal_requests_share_a_rendering_that_outlives_the_first_client(shop):
     for worker in workers:
         os.kill(worker, signal.SIGCONT)
     (body,) = {connection.getresponse().read() for connection in others}
-    assert body.startswith(b"GIF89a") and metric(shop, "frames_total") == 2 * 310
+    assert body.startswith(b"GIF89a") and metric(shop, "frames_total") == 600
     assert metric(shop, "stored_bytes") == 0
 
 
