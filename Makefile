@@ -16,6 +16,7 @@ build:
 	swift build -c release --static-swift-stdlib
 
 demo: build
+	@packaging/setup ffmpeg
 	@examples/demo
 
 test: build
