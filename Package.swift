@@ -36,15 +36,14 @@ let package = Package(
       linkerSettings: quietLinker),
     .target(name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "PreviewPage"]),
     .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
-    .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview"]),
-    .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient", "CBatch"]),
-    .systemLibrary(name: "CBatch", providers: [.apt(["nettle-dev"])]),
+    .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
+    .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient"]),
     .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
     .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
     .target(name: "FlipClient", dependencies: ["FlipWire"]),
-    .target(name: "FlipEngine", dependencies: ["FlipWire"]),
-    .systemLibrary(
-      name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev", "nettle-dev"])]),
+    .target(name: "FlipEngine", dependencies: ["FlipWire", "CNettle"]),
+    .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
+    .systemLibrary(name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev"])]),
 
     // The worker's side.
     .executableTarget(

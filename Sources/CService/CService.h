@@ -1,8 +1,6 @@
 // The daemon's C libraries, with shims for their macros and variadic calls.
 #pragma once
 #include <microhttpd.h>
-#include <nettle/sha2.h>
-#include <nettle/version.h>
 #include <sqlite3.h>
 #include <systemd/sd-daemon.h>
 
@@ -51,14 +49,6 @@ static const enum MHD_ResponseMemoryMode FLIPD_HTTP_COPY = MHD_RESPMEM_MUST_COPY
 static const enum MHD_ConnectionNotificationCode FLIPD_HTTP_CONNECTED = MHD_CONNECTION_NOTIFY_STARTED;
 static const uint64_t FLIPD_HTTP_UNKNOWN_SIZE = MHD_SIZE_UNKNOWN;
 static const ssize_t FLIPD_HTTP_END_OF_STREAM = MHD_CONTENT_READER_END_OF_STREAM;
-
-static inline void flipd_end_sha256(struct sha256_ctx *context, uint8_t digest[SHA256_DIGEST_SIZE]) {
-#if NETTLE_VERSION_MAJOR >= 4
-  sha256_digest(context, digest);
-#else
-  sha256_digest(context, SHA256_DIGEST_SIZE, digest);
-#endif
-}
 
 static inline int flipd_bind_text(sqlite3_stmt *statement, int index, const char *text, int length) {
   return sqlite3_bind_text(statement, index, text, length, SQLITE_TRANSIENT);

@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipJSON
 import FlipProtocol
 import Posix

@@ -1,4 +1,5 @@
 import FlipClient
+import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene

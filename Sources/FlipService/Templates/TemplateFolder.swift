@@ -100,7 +100,8 @@ final class TemplateFolder: Sendable {
       let document = try Job.document(bytes, limits: limits)
       guard document.members != nil else { throw Problem(.invalidJob, "a template is a JSON object, {…}") }
       return Entry(
-        tag: EntityTag(of: [bytes]), textBytes: bytes.count, template: try Template(document, isGivenValues: true),
+        tag: EntityTag(Digest(of: bytes)), textBytes: bytes.count,
+        template: try Template(document, isGivenValues: true),
         pictureTemplate: try PictureOutput.template(of: document, isGivenValues: true))
     } catch {
       // `invalid-json` would blame the request's own body.

@@ -1,4 +1,4 @@
-// The C library of batches, with a shim for its macros.
+// SHA-256, with one call for Nettle 3 and 4.
 #pragma once
 #include <nettle/sha2.h>
 
