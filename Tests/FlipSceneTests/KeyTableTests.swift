@@ -1,6 +1,7 @@
 import FlipJSON
-import FlipScene
 import Testing
+
+@testable import FlipScene
 
 private let schema = Result { try Job.document(projectFile("docs/job.schema.json"), limits: Limits()) }
 
@@ -121,9 +122,12 @@ private func definition(of key: String, in object: String) throws -> JSON {
   @Test(arguments: numberKeys)
   func aNumberIsPosedFromItsRowAlone(name: String) throws {
     let key = try #require(Placement.keys.first { $0.name == name })
-    let path = try #require(key.path as? KeyPath<Placement, Double?>)
-    func posed(_ layer: String, at time: Double) throws -> Double? {
-      try pose(layer, at: time).first?.values[dynamicMember: path]
+    func posed(_ text: String, at time: Double) throws -> Double {
+      let job = try job(jobText(layer: text))
+      let layer = job.layers[0]
+      let setting = Timeline.Setting(job, imageSizes: [])
+      let motion = Motion(layer, in: nil, setting.schedule(layer.animations), setting) { _ in [400, 300] }
+      return motion.value(of: Motion.Slot(key.path), at: time).x
     }
     #expect(try posed("{}", at: 0) == key.defaultJSON?.double)
     #expect(try posed(#"{"\#(name)": 0.25}"#, at: 0) == 0.25)
@@ -135,8 +139,7 @@ private func definition(of key: String, in object: String) throws -> JSON {
     for time in [0.2, 0.5, 0.8] {
       let free = 0.25 + 0.5 * curve.value(at: time, over: 1)
       let expected = min(max(free, bounds["minimum"]?.double ?? -.infinity), bounds["maximum"]?.double ?? .infinity)
-      // A layer with no opacity is left out of the frame.
-      #expect(try posed(layer, at: time) ?? 0 ~= expected, "at \(time)")
+      #expect(try posed(layer, at: time) ~= expected, "at \(time)")
     }
   }
 }

@@ -130,7 +130,7 @@ final class LayerTimeline: Sendable {
       cornerRadius: moment.cornerRadius, clips: clips, border: border?.value(at: moment.time),
       shadow: shadow?.value(at: moment.time),
       looks: looks?.pose(at: moment.time, as: moment.asParent, thickness: moment.thickness),
-      values: motion.values(at: moment.time), content: content, isAnimated: isAnimated)
+      content: content, isAnimated: isAnimated)
   }
 
   /// The layer while no transition runs.

@@ -4,7 +4,7 @@ struct Motion: Sendable {
   struct Slot {
     fileprivate let index: Int
 
-    fileprivate init(_ path: PartialKeyPath<Placement>) {
+    init(_ path: PartialKeyPath<Placement>) {
       guard let index = Placement.keys.firstIndex(where: { $0.path == path }) else {
         preconditionFailure("a property of Placement has no row in Placement.keys")
       }
@@ -75,8 +75,6 @@ struct Motion: Sendable {
   /// Whether the job sets or animates a key.
   func uses(_ slot: Slot) -> Bool { tracks[slot.index].isUsed }
 
-  func values(at time: Double) -> PosedValues { PosedValues(tracks: tracks, time: time) }
-
   /// The chain from the layer's centre to its parent, up to the place where a transition acts. With it comes
   /// the z axis from before the layer's own turns.
   func chain(at time: Double, in parent: Parent, scaledSize: SIMD2<Double>) -> (matrix: Matrix4, depthAxis: Vector) {
@@ -103,18 +101,5 @@ struct Motion: Sendable {
       let size = tracks[Slot.size.index].restingValue(in: surroundings.inParent(of: parent.size)).lowHalf
       return Self.autoViewerDistance * size.max()
     }
-  }
-}
-
-/// The numbers of a layer's `Placement` at one time, animated and clamped, as in `layer.values.zIndex`.
-///
-/// A number is worked out when it is asked for, so a key costs nothing where nobody reads it.
-@dynamicMemberLookup
-package struct PosedValues: Sendable {
-  fileprivate let tracks: [Track]
-  fileprivate let time: Double
-
-  package subscript(dynamicMember path: KeyPath<Placement, Double?>) -> Double {
-    tracks[Motion.Slot(path).index].value(at: time).x
   }
 }

@@ -41,8 +41,6 @@ package struct PosedLayer: Sendable {
   package var shadow: Shadow?
   /// Nil for a layer that has no effect, thickness or gloss at any time.
   package var looks: PosedLooks?
-  /// Every number in the table of keys, before any rule of layout such as that of `cornerRadius` above.
-  package var values: PosedValues
   package var content: Content
   /// Whether the layer has animations or a clip of its own, at this time or any other.
   package var isAnimated: Bool
