@@ -4,6 +4,8 @@ import Posix
 /// A job, a template or a table as the command line names it. `-` is standard input.
 package struct InputFile: Sendable {
   private static let mostBytes = 1 << 30
+  /// It holds ordinary files, unlike the rest of `/dev`.
+  private static let memoryFolder = "/dev/shm/"
 
   private let operand: String
 
@@ -14,7 +16,7 @@ package struct InputFile: Sendable {
   package var absolutePath: String { Path.resolve(operand) }
   var isStandardInput: Bool { operand == "-" }
   /// Whether it is a stream with no folder of its own, such as `/dev/fd/63` from a shell's `<(…)`.
-  package var isPiped: Bool { isStandardInput || operand.hasPrefix("/dev/") }
+  package var isPiped: Bool { isStandardInput || (operand.hasPrefix("/dev/") && !operand.hasPrefix(Self.memoryFolder)) }
   /// The folder against which the paths in it resolve.
   package var base: String { isPiped ? Path.current : Path.canonical(Path.split(operand).folder) }
 
