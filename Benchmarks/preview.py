@@ -14,10 +14,16 @@ from harness import ART, Figure, Json, at_least, at_most, best_in_turn, output_b
 
 IS_DRAWN = "document.getElementById('frame').ariaBusy == 'false'"
 PLAYING_SECONDS = 4
-# The page paints at most once for each refresh of the screen, so each call is a frame that shows.
+# The page may paint several patches for one refresh of the screen. Only the last one's frame shows, so they count as one.
 COUNT_FRAMES = """window.painted = 0;
+let isCounted = false;
 const paint = CanvasRenderingContext2D.prototype.putImageData;
-CanvasRenderingContext2D.prototype.putImageData = function (...given) { painted++; paint.apply(this, given); };"""
+CanvasRenderingContext2D.prototype.putImageData = function (...given) {
+  if (!isCounted) painted++;
+  isCounted = true;
+  queueMicrotask(() => (isCounted = false));
+  paint.apply(this, given);
+};"""
 MEASURE_RATE = f"""new Promise(done => {{
   const [first, began] = [painted, performance.now()];
   setTimeout(() => done((painted - first) / (performance.now() - began) * 1000), {PLAYING_SECONDS * 1000});

@@ -1,20 +1,18 @@
 // Plays by the clock. Frames are fetched ahead in short runs, and thinned out evenly where they cannot all be drawn.
 
 import { clamp, nextPaint, now } from "./dom.js";
-import { fetchFrames, frameBytes } from "./server.js";
+import { fetchPatches } from "./server.js";
 
-/** So many requests are under way at once, so that one run is drawn while another is sent. */
-const LANES = 2;
 /**
- * How much of the playing one request covers, and how long the clock waits for the first at most. Each run has to open
- * the job's clips and seek in them, so with clips it is longer.
+ * So many `lanes` of requests are under way at once, so that one run is drawn while another is sent. With clips there
+ * is one, so that each run's decoders go on from the last one's. The clock waits up to `prerollSeconds` for the first.
  */
-const RUNS = { seconds: 0.2, prerollSeconds: 0.15 };
-const RUNS_WITH_CLIPS = { seconds: 1, prerollSeconds: 0.6 };
+const RUNS = { lanes: 2, prerollSeconds: 0.15 };
+const RUNS_WITH_CLIPS = { lanes: 1, prerollSeconds: 0.6 };
+/** How much of the playing one request covers. */
+const RUN_SECONDS = 0.2;
 /** A run is asked for this long before it is due, beyond what it is thought to take. */
 const LEAD_SECONDS = 0.4;
-/** The same as `Scene.mostBytes` in flipd. */
-const MOST_RUN_BYTES = 64 << 20;
 /** No usual screen shows more frames a second. */
 const MOST_RATE = 60;
 /** How far one run moves the estimates. */
@@ -52,11 +50,11 @@ export class Playback {
     /** The first tick that no request has covered. */
     this.nextTick = this.firstTick;
     this.shownTick = -1;
-    /** Each is `{tick, image}`, and they are in order. */
+    /** Each is `{tick, isWhole, x, y, image}`, and they are in order. */
     this.ready = [];
     this.spareBuffers = [];
     this.isStopped = false;
-    for (let lane = 0; lane < LANES; lane++) this.fetchRuns();
+    for (let lane = 0; lane < this.runs.lanes; lane++) this.fetchRuns();
     this.showFrames();
   }
 
@@ -73,14 +71,20 @@ export class Playback {
       const tick = Math.floor(this.tickAt(now()));
       if (tick > this.lastTick) return this.player.seek(this.lastTick);
       const due = this.ready.filter(frame => frame.tick <= tick);
-      const latest = due[due.length - 1];
-      if (latest && latest.tick > this.shownTick) {
-        this.shownTick = latest.tick;
-        this.player.stage.paint(latest.image);
-      }
+      this.paint(due.filter(frame => frame.tick > this.shownTick));
       this.ready.splice(0, due.length);
-      this.spareBuffers.push(...due.map(frame => frame.image.data.buffer));
+      this.spareBuffers.push(...due.filter(frame => frame.image).map(frame => frame.image.data.buffer));
       this.player.advance(tick % this.scene.frameCount);
+    }
+  }
+
+  /** Shows the last of some frames. It builds on those before it, back to the whole one with which its run began. */
+  paint(frames) {
+    const lastWhole = frames.map(frame => frame.isWhole).lastIndexOf(true);
+    for (const { tick, isWhole, x, y, image } of frames.slice(Math.max(lastWhole, 0))) {
+      if (isWhole) this.player.stage.paint(image);
+      else if (image) this.player.stage.patch(image, x, y);
+      this.shownTick = tick;
     }
   }
 
@@ -104,9 +108,8 @@ export class Playback {
   /** The ticks of the next run: none that would come too late, and as close together as flipd can draw them. */
   claimTicks() {
     const first = Math.max(this.nextTick, this.tickAt(now() + this.pace.runSeconds));
-    const stride = Math.max(1, this.rate / MOST_RATE, (this.rate * this.pace.frameSeconds) / LANES);
-    const affordable = Math.max(Math.floor(MOST_RUN_BYTES / frameBytes(this.scene)), 1);
-    const count = clamp(Math.round((this.runs.seconds * this.rate) / stride), 1, affordable);
+    const stride = Math.max(1, this.rate / MOST_RATE, (this.rate * this.pace.frameSeconds) / this.runs.lanes);
+    const count = clamp(Math.round((RUN_SECONDS * this.rate) / stride), 1, this.scene.longestRun);
     this.nextTick = first + count * stride;
     const ticks = Array.from({ length: count }, (_, index) => Math.floor(first + index * stride));
     return [...new Set(ticks.map(tick => Math.min(tick, this.lastTick)))];
@@ -117,8 +120,9 @@ export class Playback {
     const began = now();
     const times = ticks.map(tick => (tick % scene.frameCount) / scene.fps);
     let count = 0;
-    for await (const image of fetchFrames(scene, times, this.spareBuffers)) {
-      this.ready.push({ tick: ticks[count++], image });
+    for await (const patch of fetchPatches(scene, times, this.spareBuffers)) {
+      this.ready.push({ tick: ticks[count], isWhole: count === 0, ...patch });
+      count++;
       this.ready.sort((one, other) => one.tick - other.tick);
     }
     this.pace.note(now() - began, count);

@@ -38,7 +38,8 @@ export class Recording {
     const animation = this.scene.animations.find(({ pointer, drag }) => drag && pointer === gesture.animation.pointer);
     this.advice = animation ? this.adviceOn(animation) : INVITATION;
     this.say(this.advice);
-    Object.assign(byId("gesture-text"), { textContent: animation ? gesture.textIn(animation) : "", hidden: !animation });
+    byId("gesture-text").textContent = animation ? gesture.textIn(animation) : "";
+    byId("gesture-text").hidden = !animation;
     byId("copy").disabled = !animation;
   }
 

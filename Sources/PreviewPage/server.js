@@ -28,7 +28,7 @@ export async function ask(method, route, body) {
   return response.status === NO_CONTENT ? null : response.json();
 }
 
-export const frameBytes = scene => scene.width * scene.height * BYTES_PER_PIXEL;
+const byteCount = ({ width, height }) => width * height * BYTES_PER_PIXEL;
 
 /** One frame as an `ImageData`. Frames come as raw pixels, so that they are exact and need no decoding. */
 export async function fetchFrame(scene, time, gesture) {
@@ -37,22 +37,35 @@ export async function fetchFrame(scene, time, gesture) {
 }
 
 /**
- * Gives an `ImageData` for each time, as it arrives. Each is read straight into one of the `spares`, if there is one.
- * Those are the buffers of frames that have been shown: with new memory for each, a 720p job plays half as fast.
+ * Gives `{x, y, image}` for each time, as it arrives. The first is a whole frame. Each other is the rectangle that has
+ * changed since the one before, and has no `image` when nothing has.
+ *
+ * Each is read straight into one of the `spares`, if there is one. Those are the buffers of frames that have been
+ * shown: with new memory for each, a 720p job plays half as fast.
  */
-export async function* fetchFrames(scene, times, spares) {
+export async function* fetchPatches(scene, times, spares) {
   const response = await send("POST", "frames", { scene: scene.revision, times });
   const reader = response.body.getReader({ mode: "byob" });
-  for (let index = 0; index < times.length; index++) {
-    let buffer = spares.pop() || new ArrayBuffer(frameBytes(scene));
-    for (let filled = 0; filled < buffer.byteLength; ) {
-      const { value, done } = await reader.read(new Uint8Array(buffer, filled));
-      if (done) throw new Error("the frames were cut off");
-      buffer = value.buffer;
-      filled += value.length;
+  for (const patch of JSON.parse(response.headers.get("Flipd-Patches"))) {
+    const length = byteCount(patch);
+    let image = null;
+    if (length > 0) {
+      const buffer = await fill(spares.pop() || new ArrayBuffer(byteCount(scene)), length, reader);
+      image = new ImageData(new Uint8ClampedArray(buffer, 0, length), patch.width);
     }
-    yield new ImageData(new Uint8ClampedArray(buffer), scene.width);
+    yield { x: patch.x, y: patch.y, image };
   }
+}
+
+/** Reading detaches a buffer, so this returns the one that has its memory now. */
+async function fill(buffer, length, reader) {
+  for (let filled = 0; filled < length; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer, filled, length - filled));
+    if (done) throw new Error("the frames were cut off");
+    buffer = value.buffer;
+    filled += value.length;
+  }
+  return buffer;
 }
 
 export const fetchOutlines = (scene, time, gesture) =>

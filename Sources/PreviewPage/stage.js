@@ -29,6 +29,11 @@ export class Stage {
     this.context.putImageData(image, 0, 0);
   }
 
+  /** Replaces a part of the frame that shows. */
+  patch(image, x, y) {
+    this.context.putImageData(image, x, y);
+  }
+
   /** Says whether another frame is on its way. */
   setBusy(isBusy) {
     this.canvas.setAttribute("aria-busy", isBusy);

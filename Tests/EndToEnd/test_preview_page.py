@@ -1,19 +1,28 @@
 """The page of flipd preview, in Chromium."""
 
+import base64
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
 from previewing import rendered
-from support import ROOT, art, contents, flip_job, flipd, save, until
+from support import ROOT, art, contents, flip_job, flipd, pixels, save, until
 
 pytest_plugins = ["previewing"]
 
 HTML = '</pre><img src=x onerror="window.hacked=1"><b>&amp;'
 CARDS = ROOT / "examples/batch/cards.json"
-COUNT_FRAMES = """painted = 0; paint = CanvasRenderingContext2D.prototype.putImageData;
-CanvasRenderingContext2D.prototype.putImageData = function (...given) { painted++; paint.apply(this, given); }"""
+# After each refresh for which the page has painted, this counts one, and notes the canvas's pixels if `shown` is a set.
+COUNT_FRAMES = """painted = 0; shown = null; isNoted = true; paint = CanvasRenderingContext2D.prototype.putImageData;
+CanvasRenderingContext2D.prototype.putImageData = function (...given) {
+  paint.apply(this, given);
+  isNoted = false;
+  queueMicrotask(() => {
+    if (!isNoted) painted++, shown?.add(this.canvas.toDataURL());
+    isNoted = true;
+  });
+}"""
 
 
 def test_the_scrubber_steps_through_the_pixels_of_render(page, preview, tmp_path):
@@ -69,6 +78,20 @@ def test_it_plays_by_the_clock_loops_and_pauses_on_an_exact_frame(page, preview,
     page.wait("painted > 110")
     page.press(" ")
     page.comes_to_show(rendered(job, page.playhead / 2000))
+
+
+@pytest.mark.parametrize("speed", [1, 4])
+def test_each_frame_that_plays_is_one_of_renders(page, preview, tmp_path, speed):
+    job = save(tmp_path / "job.json", flip_job(duration=1, fps=100))
+    frames = np.frombuffer(flipd("render", job, "--format", "rgba", "-o", "-", text=False).stdout, np.uint8)
+    expected = {frame.tobytes() for frame in frames.reshape(-1, 96 * 72 * 4)}
+    page.show(preview(job))
+    page.evaluate(COUNT_FRAMES + "; shown = new Set()")
+    page.each("#speed", f"(e.value = {speed}, e.dispatchEvent(new Event(`change`)))")
+    page.click("#play")
+    page.wait("shown.size > 40")
+    shown = [pixels(base64.b64decode(uri.split(",")[1])) for uri in page.evaluate("[...shown]")]
+    assert {frame.astype(np.uint8).tobytes() for frame in shown} <= expected
 
 
 def test_speed_scales_the_clock(page, preview, tmp_path):

@@ -20,6 +20,8 @@ struct Scene: Sendable {
   private static let times = 0...1e9
   /// The most that several frames of one request may take in memory.
   private static let mostBytes = 64 << 20
+  /// So many frames' patches fit in a header.
+  private static let mostFrames = 64
 
   let job: Job
   let filled: FilledTemplate
@@ -41,9 +43,11 @@ struct Scene: Sendable {
 
   var plan: RenderPlan { prepared.outputs[0].plan }
 
-  /// A file in memory with the frames as straight RGBA, one after another.
-  func draw(_ request: FrameRequest, on engine: Engine) throws -> Descriptor {
-    guard request.times.count <= max(Self.mostBytes / plan.frameBytes, 1) else {
+  /// The most frames that one request may ask for.
+  var longestRun: Int { min(max(Self.mostBytes / plan.frameBytes, 1), Self.mostFrames) }
+
+  func draw(_ request: FrameRequest, on engine: Engine) throws -> PatchedRun {
+    guard request.times.count <= longestRun else {
       throw Problem(.badRequest, "ask for fewer frames at once")
     }
     let file = try Descriptor.memoryFile()
@@ -54,7 +58,7 @@ struct Scene: Sendable {
     guard status.state == .done else {
       throw status.error?.explained(by: filled) ?? Problem(.unavailable, "the preview has ended")
     }
-    return file
+    return try PatchedRun(file, count: request.times.count, width: plan.width, height: plan.height)
   }
 
   /// Where the faces of the layers with a drag lie at the request's first time, and those of their sublayers.

@@ -15,6 +15,7 @@ struct PageState: Encodable {
     /// The job's own. Nil when it lasts as long as its animations.
     let duration: Double?
     let hasClips: Bool
+    let longestRun: Int
     let animations: [Bar]
   }
 
@@ -63,6 +64,7 @@ struct PageState: Encodable {
         revision: snapshot.sceneRevision, width: scene.plan.width, height: scene.plan.height, size: scene.job.size,
         fps: scene.plan.fps, frameCount: scene.plan.frames.count, duration: scene.job.duration,
         hasClips: scene.job.assets.contains { $0.asset.kind == .video },
+        longestRun: scene.longestRun,
         animations: scene.spans.map { Bar($0, in: scene.filled) })
     }
   }

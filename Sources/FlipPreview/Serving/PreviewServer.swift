@@ -95,7 +95,10 @@ package final class PreviewServer: HTTPHandler {
   private func frames(_ request: FrameRequest) throws -> HTTPResponse {
     let scene = try scene(for: request)
     do {
-      return HTTPResponse(type: scene.plan.format.mediaType, .file(try scene.draw(request, on: engine)))
+      let run = try scene.draw(request, on: engine)
+      var response = HTTPResponse(type: scene.plan.format.mediaType, .file(run.file, 0..<run.byteCount))
+      response.headers["Flipd-Patches"] = String(decoding: run.patches.jsonBytes(), as: UTF8.self)
+      return response
     } catch {
       // A frame also fails when one of its files has changed since the check. That is no mistake of the job.
       throw follower.refresh().sceneRevision == request.scene ? error : Self.outdated
