@@ -33,13 +33,13 @@ final class LoadedJob: AssetLibrary {
   private var texts = TextCache()
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
-  init(_ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf) throws {
+  init(_ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer) throws {
     let (job, plan) = try setup.read(text)
     self.setup = setup
     self.plan = plan
     self.file = file
     self.fonts = fonts
-    clips = ClipPlayer(limits: setup.limits)
+    self.clips = clips
     timeline = setup.timeline(of: job)
     shutterSeconds = job.shutterSeconds
     jobWithSpaces = setup.hasSharedSpaces ? job : nil

@@ -30,7 +30,8 @@ struct Prober {
 
   /// Lays out evenly spaced frames, from the first to the last, and paints none.
   private func rehearse(_ scene: Probe.Scene) throws {
-    let job = try LoadedJob(scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts)
+    let clips = ClipPlayer(limits: scene.setup.limits)
+    let job = try LoadedJob(scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts, clips: clips)
     let last = job.plan.frames.count - 1
     let indices = Set((0..<Self.triedFrames).map { $0 * last / (Self.triedFrames - 1) })
     for index in indices.sorted() { _ = try job.displayList(ofFrame: index) }

@@ -12,6 +12,7 @@ final class Worker {
   private let fonts = FontShelf()
   private var jobs: [Int: Result<LoadedJob, Problem>] = [:]
   private var surfaces = RecentSurfaces()
+  private var pausedClips: PausedClips?
   /// Set once OpenGL has failed, after which a texture that is kept may hold wrong pixels.
   private var distrustsContext = false
 
@@ -19,7 +20,7 @@ final class Worker {
   private static let reportSeconds = 0.02
   /// Between frames that are quicker than this, the worker does not always ask whether it is to stop.
   private static let listenSeconds = 0.002
-  /// After this long without work, the worker gives back the memory of its frames.
+  /// After this long without work, the worker gives back the memory of its frames and decoders.
   private static let idleSeconds = 10.0
   /// The clips of jobs that are not being drawn may keep one part in this many of `workerMemory`.
   private static let waitingClipsDivisor = 4
@@ -40,8 +41,10 @@ final class Worker {
     try channel.send(
       .ready(Capabilities(backend: renderer.backend, renderer: renderer.description, imageFormats: Vips.imageFormats)))
     while true {
-      if !surfaces.isEmpty, Descriptor.waitForInput([channel.socket], seconds: Self.idleSeconds) == [false] {
+      let holdsMemory = !surfaces.isEmpty || pausedClips != nil
+      if holdsMemory, Descriptor.waitForInput([channel.socket], seconds: Self.idleSeconds) == [false] {
         surfaces = RecentSurfaces()
+        pausedClips = nil
         renderer.releaseTargets()
         Host.trimHeap()
       }
@@ -55,12 +58,14 @@ final class Worker {
     case .probe(let probe): try finish(with: .probed(Prober(renderer: renderer, fonts: fonts).examine(probe)))
     case .load(let number, let setup):
       renderer.fit(memory: setup.limits.count(.workerMemory))
+      let clips = pausedClips.take()?.player(for: setup) ?? ClipPlayer(limits: setup.limits)
       // A job that cannot be loaded fails with its first run, since a load has no reply.
-      let job = Result { try LoadedJob(setup, text: parcel.body, file: parcel.file, fonts: fonts) }
+      let job = Result { try LoadedJob(setup, text: parcel.body, file: parcel.file, fonts: fonts, clips: clips) }
       jobs[number] = job.mapError(Problem.init)
     case .run(let number, let frames):
       do { try run(number, frames: frames) } catch { try finish(with: .failed(Problem(error))) }
-    case .forget(let number): jobs[number] = nil
+    case .forget(let number):
+      if case .success(let job) = jobs.removeValue(forKey: number) { pausedClips = PausedClips(of: job) }
     case .stop, .encode: break
     }
   }
@@ -74,6 +79,8 @@ final class Worker {
     guard let job = try jobs[number]?.get() else {
       throw Problem(.internalError, "a worker was asked for a job that it lacks")
     }
+    // A download may need all of the worker's memory, and keeps it from ever being idle.
+    if !job.setup.isExcerpt { pausedClips = nil }
     if job.setup.hasClips { closeClips(toMakeRoomFor: number, limits: job.setup.limits) }
     let surface = surfaces.take(for: job.plan, of: number)
     if case .pieces = job.setup.target {

@@ -18,8 +18,8 @@ from support import FLIPD, Answer, flipd, pixels, until
 class Preview:
     """A `flipd preview`. With `opens`, the environment must name a browser that is not a real one."""
 
-    def __init__(self, *arguments, opens=False, **options):
-        command = [FLIPD, "preview", "--workers", "2", *([] if opens else ["--no-open"]), *map(str, arguments)]
+    def __init__(self, *arguments, opens=False, workers=2, **options):
+        command = [FLIPD, "preview", "--workers", str(workers), *([] if opens else ["--no-open"]), *map(str, arguments)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
         self.url = self.process.stdout.readline().strip()
         assert self.url, self.process.stderr.read()

@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -134,6 +135,48 @@ def test_with_no_ffmpeg_a_video_can_be_seen_but_not_downloaded(preview, tmp_path
     state = running.state()
     assert state["mistakes"] == [] and "ffmpeg" in state["warnings"][0]["detail"]
     assert "install it" in running.request("POST", "downloads/mp4").json["detail"]
+
+
+def test_a_clips_decoder_goes_on_from_frame_to_frame_until_the_file_changes(preview, tmp_path):
+    def record(source):
+        command = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", f"{source}=size=640x360:duration=4", "new.mp4"]
+        subprocess.run(command, check=True, cwd=tmp_path)
+        (tmp_path / "new.mp4").rename(tmp_path / "clip.mp4")
+
+    def decoders_after(time):
+        shown = running.request("POST", "frames", {"scene": running.state()["scene"]["revision"], "times": [time]})
+        assert shown.body == flipd("render", job, "--times", time, "--format", "rgba", "-o", "-", text=False).stdout
+        return [decoder for worker in children(running.process.pid) for decoder in children(worker)]
+
+    record("testsrc2")
+    job = save(tmp_path / "job.json", {"size": [640, 360], "layers": [{"video": "clip.mp4"}]})
+    running = preview(job, workers=1)
+    (decoder,) = decoders_after(0.2)
+    assert decoders_after(0.4) == decoders_after(0.6) == [decoder]
+    record("testsrc")
+    (other,) = set(decoders_after(0.8)) - {decoder}
+    running.stop()
+    until(lambda: not is_alive(decoder) and not is_alive(other))
+
+
+def test_a_clip_that_is_written_over_gives_no_more_frames(preview, tmp_path):
+    clip = tmp_path / "clip.mp4"
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc2=size=640x360:duration=4", clip], check=True)
+    running = preview(save(tmp_path / "job.json", {"size": [640, 360], "layers": [{"video": "clip.mp4"}]}), workers=1)
+    scene = running.state()["scene"]["revision"]
+    assert running.request("POST", "frames", {"scene": scene, "times": [0.2]}).status == 200
+    clip.write_bytes(b"")
+    assert "changed" in running.request("POST", "frames", {"scene": scene, "times": [0.4]}).json["detail"]
+
+
+def test_a_job_in_shared_memory_is_a_file_like_any_other(preview):
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        shutil.copy(art("star.png"), folder)
+        job = {"size": [9, 9], "layers": [{"image": "star.png"}]}
+        running = preview(save(Path(folder, "job.json"), job))
+        assert running.state()["mistakes"] == []
+        save(Path(folder, "job.json"), job | {"size": [20, 9]})
+        assert running.state()["scene"]["width"] == 20
 
 
 def test_a_piped_job_is_read_once(preview, job):

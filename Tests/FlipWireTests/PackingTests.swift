@@ -24,6 +24,7 @@ import Testing
     setup.locations = [.file("/é", Self.rules), nil, .dataURI("data:,"), .file("/a", .anywhere), .file("/b", nowhere)]
     setup.assets = [info]
     setup.hasSharedSpaces = true
+    setup.isExcerpt = true
     setup.output = 2
     setup.target = .files(try PathPattern("/100%%/%04d-%%.png"), Self.rules)
     setup.tag = "tag"
@@ -42,7 +43,7 @@ import Testing
   /// A new field needs its lines in PackedSetup.swift and in `fullSetup`, before it is counted here.
   @Test func everyFieldOfASetupIsPacked() throws {
     let setup = try fullSetup()
-    #expect(Mirror(reflecting: setup).children.count == 10)
+    #expect(Mirror(reflecting: setup).children.count == 11)
     #expect(Mirror(reflecting: setup.assets[0]).children.count == 7)
     #expect(Mirror(reflecting: Self.rules).children.count == 2)
     try expectArrival(of: setup)

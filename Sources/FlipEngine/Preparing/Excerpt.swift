@@ -11,9 +11,10 @@ extension PreparedJob {
       $0.times = times
     }
     let plan = try RenderPlan(job, limits: setup.limits, numbered: false)
+    var setup = setup
+    setup.isExcerpt = true
     return PreparedJob(
       text: job.json.bytes, outputs: [PreparedOutput(plan, base: "/")], warnings: [], duration: duration, setup: setup,
-      rules: rules,
-      user: user)
+      rules: rules, user: user)
   }
 }

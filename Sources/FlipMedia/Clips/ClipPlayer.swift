@@ -3,7 +3,9 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// Plays the clips of one job in one worker. It keeps a decoder for each playhead that is in view, and no others.
+/// Plays the clips of a job, or of its excerpts in turn, in one worker.
+///
+/// It keeps a decoder for each playhead that is in view, and no others.
 package final class ClipPlayer {
   private struct Key: Hashable {
     let asset: Int

@@ -56,6 +56,8 @@ package struct JobSetup: Codable, Sendable {
   package var limits: Limits
   /// Whether the job has a `preserve3D` layer.
   package var hasSharedSpaces = false
+  /// Whether more frames of the same job are likely to follow as a job of their own, as in a preview.
+  package var isExcerpt = false
   /// Which of the job's outputs is drawn.
   package var output = 0
   /// Whether that output has a file for each frame.

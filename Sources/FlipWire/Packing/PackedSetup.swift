@@ -19,6 +19,7 @@ extension Packer {
     put(each: setup.locations) { $0.put($1) }
     put(each: setup.assets) { $0.put($1) }
     put(setup.hasSharedSpaces)
+    put(setup.isExcerpt)
     put(setup.output)
     put(setup.target)
     put(setup.tag)
@@ -96,6 +97,7 @@ extension Unpacker {
     setup.locations = try each { try $0.location() }
     setup.assets = try each { try $0.assetInfo() }
     setup.hasSharedSpaces = try flag()
+    setup.isExcerpt = try flag()
     setup.output = try integer()
     setup.target = try target()
     setup.tag = try text()
