@@ -14,7 +14,7 @@ from harness import ART, Figure, Json, at_least, at_most, best_in_turn, output_b
 
 IS_DRAWN = "document.getElementById('frame').ariaBusy == 'false'"
 PLAYING_SECONDS = 4
-# The page may paint several patches for one refresh of the screen. Only the last one's frame shows, so they count as one.
+# The page may paint several patches for one refresh of the screen. They show as one frame, so they count as one.
 COUNT_FRAMES = """window.painted = 0;
 let isCounted = false;
 const paint = CanvasRenderingContext2D.prototype.putImageData;
