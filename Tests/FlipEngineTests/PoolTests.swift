@@ -188,6 +188,17 @@ import Testing
     #expect(bench.outcomes[1] == (isResident ? .done : .failed(noOpenGL)))
   }
 
+  @Test func aWorkerThatDiesWhileItStartsBesideAnotherIsLoggedOnce() throws {
+    var bench = PoolBench(workers: 2)
+    bench.ready(1)
+    bench.crash(2)
+    #expect(bench.log == ["it ended with signal 11"])
+    bench.now += Pool.startSeconds / 2
+    bench.tell(.caughtUp)
+    bench.crash(try #require(bench.workers.keys.first { $0 != 1 }))
+    #expect(bench.log.count == 1 && bench.pool.vitals.workersReplaced == 2)
+  }
+
   @Test func aStopEndsAllWorkAndWhatComesLater() {
     var bench = PoolBench.warm(workers: 1)
     bench.add(1, frames: 100)

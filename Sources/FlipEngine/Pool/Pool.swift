@@ -347,7 +347,9 @@ struct Pool {
     case .idle:
       actions.append(.remove(worker: worker.number, reason: reason(for: loss, on: "")))
     case .starting:
-      actions.append(.remove(worker: worker.number, reason: nil))
+      // With no other at work, `noteFailedStart` speaks for them all. Further tries would only fill the log.
+      let isNews = failedStarts == 0 && workers.contains { $0.activity != .starting }
+      actions.append(.remove(worker: worker.number, reason: isNews ? reason(for: loss, on: "") : nil))
       let unexplained = Problem(.unavailable, "flipd-worker does not start: \(reason(for: loss, on: ""))")
       noteFailedStart(worker.complaint ?? unexplained, isCertain: worker.complaint != nil)
     case .probing(let run):
