@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from media import ffmpeg, ffmpegs
 from support import art, children, flip_job, flipd, is_alive, read, save, until
 
 pytest_plugins = ["previewing"]
@@ -139,14 +140,13 @@ def test_with_no_ffmpeg_a_video_can_be_seen_but_not_downloaded(preview, tmp_path
 
 def test_a_clips_decoder_goes_on_from_frame_to_frame_until_the_file_changes(preview, tmp_path):
     def record(source):
-        command = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", f"{source}=size=640x360:duration=4", "new.mp4"]
-        subprocess.run(command, check=True, cwd=tmp_path)
+        ffmpeg("-f", "lavfi", "-i", f"{source}=size=640x360:duration=4", tmp_path / "new.mp4")
         (tmp_path / "new.mp4").rename(tmp_path / "clip.mp4")
 
     def decoders_after(time):
         shown = running.request("POST", "frames", {"scene": running.state()["scene"]["revision"], "times": [time]})
         assert shown.body == flipd("render", job, "--times", time, "--format", "rgba", "-o", "-", text=False).stdout
-        return [decoder for worker in children(running.process.pid) for decoder in children(worker)]
+        return ffmpegs(running.process.pid)
 
     record("testsrc2")
     job = save(tmp_path / "job.json", {"size": [640, 360], "layers": [{"video": "clip.mp4"}]})
@@ -161,7 +161,7 @@ def test_a_clips_decoder_goes_on_from_frame_to_frame_until_the_file_changes(prev
 
 def test_a_clip_that_is_written_over_gives_no_more_frames(preview, tmp_path):
     clip = tmp_path / "clip.mp4"
-    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc2=size=640x360:duration=4", clip], check=True)
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=size=640x360:duration=4", clip)
     running = preview(save(tmp_path / "job.json", {"size": [640, 360], "layers": [{"video": "clip.mp4"}]}), workers=1)
     scene = running.state()["scene"]["revision"]
     assert running.request("POST", "frames", {"scene": scene, "times": [0.2]}).status == 200

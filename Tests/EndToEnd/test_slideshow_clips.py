@@ -1,19 +1,15 @@
 """`flip` and `pan` with clips as slides, and with music."""
 
 import json
-import subprocess
 
 import numpy as np
 import pytest
+from media import ffmpeg
 from PIL import Image
 from support import flipd
 
 SAMPLE_RATE = 8000
 SMALL = ["--size", "96x54", "--fps", 10]
-
-
-def ffmpeg(*arguments):
-    return subprocess.run(["ffmpeg", "-v", "error", *map(str, arguments)], check=True, capture_output=True).stdout
 
 
 def make_clip(path, *options, size="96x54"):

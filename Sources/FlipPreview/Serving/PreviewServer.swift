@@ -97,7 +97,7 @@ package final class PreviewServer: HTTPHandler {
     do {
       let run = try scene.draw(request, on: engine)
       var response = HTTPResponse(type: scene.plan.format.mediaType, .file(run.file, 0..<run.byteCount))
-      response.headers["Flipd-Patches"] = String(decoding: run.patches.jsonBytes(), as: UTF8.self)
+      response.headers["Flipd-Patches"] = run.patches.jsonText()
       return response
     } catch {
       // A frame also fails when one of its files has changed since the check. That is no mistake of the job.
