@@ -97,6 +97,7 @@ package enum MediaFile {
     var media = MediaInfo(seconds: seconds)
     media.frames = frames
     media.picture = look.picture
+    media.tags = report.tags
     media.sound = report.stream(ofType: "audio").flatMap { SoundStream($0, in: report) }
     var info = AssetInfo(stamp: file.stamp)
     info.size = SIMD2(look.picture.uprightSize)

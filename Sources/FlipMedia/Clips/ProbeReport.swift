@@ -63,13 +63,15 @@ struct ProbeReport {
 
   private static let entries = """
     packet=codec_type,stream_index,pts,duration,flags:packet_side_data=skip_samples,discard_padding:\
-    format=format_name:\
+    format=format_name:format_tags:\
     stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,\
     color_transfer,color_primaries,chroma_location,r_frame_rate,time_base,start_pts,duration_ts,sample_rate,channels:\
-    stream_disposition=default,attached_pic:stream_tags=alpha_mode:stream_side_data
+    stream_disposition=default,attached_pic:stream_tags:stream_side_data
     """
 
   private static let chunkBytes = 64 << 10
+  /// Tags travel with every job that has the clip, so lyrics and the like are left out.
+  private static let tagLimits = (count: 200, bytes: 256)
   /// What the demuxers of Matroska and Ogg say before they skip ahead. Healthy files draw other complaints too.
   private static let signsOfSkipping = [
     "of an EBML number", "by an EBML number", "exceeds containing master element", "CRC mismatch!",
@@ -81,6 +83,8 @@ struct ProbeReport {
   let hasGuessedDurations: Bool
   /// Whether the demuxer has passed over bytes that made no sense to it.
   let hasSkipped: Bool
+  /// As `MediaInfo` has them.
+  let tags: [String: String]
   private let streams: [Stream]
 
   /// Throws `unreadable` with ffprobe's words when the file is of no format that is allowed.
@@ -111,11 +115,22 @@ struct ProbeReport {
     streams = (report["streams"]?.items ?? []).enumerated().map { index, fields in
       Stream(fields: fields, packets: packets[index] ?? Packets())
     }
+    tags = Self.tags(in: report)
     // This is said of an MP4 whose index lists a packet that lies past the file's end.
     for line in complaints.split(separator: "\n").map(String.init) where line.mentions(": partial file") {
       let named = streams.indices.first { line.mentions("stream \($0),") }
       if let named, ["video", "audio"].contains(streams[named].text("codec_type")) { throw Problem.cutOff }
     }
+  }
+
+  private static func tags(in report: JSON) -> [String: String] {
+    func tags(of owner: JSON?, prefix: String) -> [(name: String, value: String)] {
+      (owner?["tags"]?.members ?? []).map { (prefix + $0.key.lowercased(), $0.value.text ?? "") }
+    }
+    let ofStreams = (report["streams"]?.items ?? []).enumerated().flatMap { tags(of: $1, prefix: "\($0):") }
+    let all = tags(of: report["format"], prefix: "") + ofStreams
+    let short = all.filter { $0.name.utf8.count + $0.value.utf8.count <= tagLimits.bytes }
+    return Dictionary(short.prefix(tagLimits.count).map { ($0.name, $0.value) }) { first, _ in first }
   }
 
   /// The time from which every picture has a keyframe to seek to, in the seconds of the file's stamps.

@@ -12,6 +12,9 @@ package struct MediaInfo: Codable, Hashable, Sendable {
   package var sound: SoundStream?
   /// A guess at the processor time that decoding all of its frames takes.
   package var decodingSeconds = 0.0
+  /// A clip's short tags, by their names in lower case: the container's as in `creation_time`, and each stream's after
+  /// its place in the file, as in `0:handler_name`.
+  package var tags: [String: String] = [:]
 
   package init(seconds: Double) { self.seconds = seconds }
 
