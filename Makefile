@@ -59,7 +59,7 @@ bench: build
 	.build/bench-venv/bin/python Benchmarks/bench.py $(ONLY)
 
 pictures: build
-	@packaging/setup chromium
+	@packaging/setup chromium fonts-noto-color-emoji
 	docs/pictures/draw
 
 clean:

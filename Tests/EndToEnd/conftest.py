@@ -1,11 +1,14 @@
 import contextlib
+import os
 import signal
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
-from support import Daemon, flipd, save
+from support import ROOT, Daemon, flipd, save
+
+os.environ["FONTCONFIG_FILE"] = str(ROOT / "Tests/fonts.conf")
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@ import FlipPixels
 import FlipProtocol
 import FlipScene
 import FlipWire
+import Posix
 import Testing
 
 @testable import FlipMedia
@@ -12,6 +13,8 @@ import Testing
 @Suite(.serialized) struct Media {}
 
 private let start: Result<Void, any Error> = Result {
+  let tests = Path.split(Path.split(#filePath).folder).folder
+  Host.setEnvironment("FONTCONFIG_FILE", to: tests + "/fonts.conf")
   UserLocale.forget()
   try Vips.start()
 }
