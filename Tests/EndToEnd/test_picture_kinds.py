@@ -89,6 +89,54 @@ def test_what_encoders_write(name, source, command, studio, tmp_path):
     assert difference(studio.frame(showing(tmp_path / name)), RGBA) < 1
 
 
+@pytest.mark.parametrize(
+    "orientation,stored,noted_size,command",
+    [
+        (2, Image.Transpose.FLIP_LEFT_RIGHT, None, "heif-enc -q 90"),
+        (3, Image.Transpose.ROTATE_180, None, "heif-enc -q 90"),
+        (5, Image.Transpose.TRANSPOSE, None, "heif-enc -q 90"),
+        (6, Image.Transpose.ROTATE_90, (192, 128), "heif-enc -q 90"),
+        (8, Image.Transpose.ROTATE_270, None, "avifenc -s 9"),
+        (6, None, (192, 128), "heif-enc -q 90"),
+        (6, Image.Transpose.ROTATE_90, None, "avifenc -s 9 --irot 3"),
+    ],
+    ids=["mirrored", "upside down", "transposed", "on its side", "AVIF", "turned already", "with a box too"],
+)
+def test_a_heic_is_turned_once(orientation, stored, noted_size, command, studio, tmp_path):
+    upright = PHOTO.convert("RGB").resize((128, 192))
+    exif = Image.Exif()
+    exif[0x0112] = 1
+    if noted_size:
+        exif[0x8769] = {0xA002: noted_size[0], 0xA003: noted_size[1]}
+    (upright if stored is None else upright.transpose(stored)).save(tmp_path / "a.jpg", exif=exif, quality=98)
+    path = tmp_path / "a.heic"
+    run(*command.split(), tmp_path / "a.jpg", "-o", path)
+    # The orientation is put in afterwards, so that the encoder makes no box of it.
+    before, after = (struct.pack(">HHIH", 0x0112, 3, 1, code) for code in (1, orientation))
+    assert before in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(before, after))
+    frame = studio.frame({"size": [128, 192], "layers": [{"image": str(path)}]})
+    assert np.abs(frame[..., :3] - np.asarray(upright, int)).mean() < 4
+
+
+def test_a_heic_whose_profile_was_stripped(studio, tmp_path):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    PHOTO.resize((128, 128)).save(tmp_path / "a.jpg", icc_profile=profile, quality=98)
+    run("heif-enc", tmp_path / "a.jpg", "-o", tmp_path / "plain.heic")
+    whole = struct.pack(">I", 12 + len(profile)) + b"colrprof" + profile
+    # A filler after the list of properties keeps every offset.
+    plain = (tmp_path / "plain.heic").read_bytes()
+    start = plain.index(b"ipco") - 4
+    length = int.from_bytes(plain[start : start + 4])
+    properties = plain[start + 4 : start + length].replace(whole, struct.pack(">I", 12) + b"colrprof")
+    assert len(properties) == length - 4 - len(profile)
+    filler = struct.pack(">I", len(profile)) + b"free" + bytes(len(profile) - 8)
+    stripped = plain[:start] + struct.pack(">I", 4 + len(properties)) + properties + filler + plain[start + length :]
+    (tmp_path / "a.heic").write_bytes(stripped)
+    frames = [studio.frame(showing(tmp_path / name)) for name in ("a.heic", "plain.heic")]
+    assert np.abs(frames[0].astype(int) - frames[1]).max() <= 2
+
+
 def test_a_heic_with_a_tone_map(studio, tmp_path):
     def box(name, body):
         return struct.pack(">I", 8 + len(body)) + name + body

@@ -43,12 +43,13 @@ final class Raster: GLibObject {
   var pageCount: Int { Int(vips_image_get_n_pages(image)) }
 
   /// The ICC profile that the file carries.
-  var profile: [UInt8]? {
+  var profile: [UInt8]? { bytes(VIPS_META_ICC_NAME) }
+
+  /// A block of the file that the loader has kept as it is.
+  func bytes(_ field: String) -> [UInt8]? {
     var start: UnsafeRawPointer?
     var length = 0
-    guard has(VIPS_META_ICC_NAME), vips_image_get_blob(image, VIPS_META_ICC_NAME, &start, &length) == 0 else {
-      return nil
-    }
+    guard has(field), vips_image_get_blob(image, field, &start, &length) == 0 else { return nil }
     return Array(UnsafeRawBufferPointer(start: start, count: length))
   }
 

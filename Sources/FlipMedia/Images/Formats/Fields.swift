@@ -31,7 +31,19 @@ struct Fields {
   }
 }
 
-extension AssetFile {
+/// A file, or bytes of one that are in memory.
+protocol FieldSource {
+  /// Up to `count` bytes, and fewer where the source ends.
+  func fields(at offset: Int, count: Int, isBigEndian: Bool) throws -> Fields
+}
+
+extension Fields: FieldSource {
+  func fields(at offset: Int, count: Int, isBigEndian: Bool) -> Fields {
+    Fields(bytes: part(at: offset, count: count).bytes, isBigEndian: isBigEndian)
+  }
+}
+
+extension AssetFile: FieldSource {
   /// The largest image file that is read into memory whole, in mebibytes.
   static let largestWholeImage = 1024
 

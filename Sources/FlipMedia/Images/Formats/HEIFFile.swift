@@ -7,6 +7,8 @@ struct HEIFFile: PixelFile {
   private(set) var header: PixelHeader
   private let plain: VipsFile
   private let isPremultiplied: Bool
+  /// What is left to do once libheif has obeyed the file's own boxes.
+  private var orientation = Orientation.upright
 
   private static let brands: Set = [
     "heic", "heix", "hevc", "heim", "heis", "hevm", "hevs", "mif1", "msf1", "avif", "avis",
@@ -31,23 +33,37 @@ struct HEIFFile: PixelFile {
     let place = boxes["meta"] ?? 0..<0
     let meta = HEIFMeta(try file.fields(at: place.lowerBound, count: min(place.count, Self.largestMeta)))
     var descriptor = file.descriptor
-    if let patch = meta.referencesWithoutToneMaps() {
+    let patches = meta.patches
+    if !patches.isEmpty {
       descriptor = try .memoryFile()
       try file.descriptor.copy(0..<file.descriptor.status().size, to: descriptor)
-      try patch.bytes.withUnsafeBytes { try descriptor.write($0, at: place.lowerBound + patch.offset) }
+      for patch in patches {
+        try patch.bytes.withUnsafeBytes { try descriptor.write($0, at: place.lowerBound + patch.offset) }
+      }
     }
     plain = try VipsFile(descriptor, as: .heif)
     header = plain.header
     isPremultiplied = plain.header.hasAlpha && meta.isPremultiplied
     header.isAnimated = isAnimated
     if plain.outline.profile == nil { header.colours = meta.colours }
+    // The standard has EXIF's orientation ignored, but some phones and converters write it nowhere else.
+    if !meta.hasOrientation, let noted = try EXIF(of: outline)?.orientation(ofPixels: header.size) {
+      orientation = noted
+    }
+    header.size = orientation.turning(header.size)
   }
 
+  /// An image whose pixels are not to be read.
+  var outline: Raster { plain.outline }
+
   func load() throws -> Raster {
-    let image = try plain.load()
-    guard isPremultiplied else { return image }
-    let depth: Raster.Depth = image.format == VIPS_FORMAT_USHORT ? .sixteenBits : .eightBits
-    return try image.applying("unpremultiply").scaled(by: 1, to: depth)
+    var image = try plain.load()
+    if isPremultiplied {
+      let depth: Raster.Depth = image.format == VIPS_FORMAT_USHORT ? .sixteenBits : .eightBits
+      image = try image.applying("unpremultiply").scaled(by: 1, to: depth)
+    }
+    image.attach(orientation: orientation)
+    return image
   }
 
   /// Where each box lies in the file.

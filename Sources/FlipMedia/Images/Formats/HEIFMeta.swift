@@ -1,5 +1,8 @@
 /// The `meta` box of a HEIC or AVIF file, which lists its pictures and how they belong together.
 struct HEIFMeta {
+  /// Bytes to write at an offset from the start of the `meta` box.
+  typealias Patch = (offset: Int, bytes: [UInt8])
+
   private typealias Box = HEIFBox
 
   /// An entry of the `iref` box, such as "the grid 1 is made of the tiles 2 and 3".
@@ -11,6 +14,8 @@ struct HEIFMeta {
 
   /// Of the number that says how many items a reference leads to.
   private static let targetCountSize = 2
+  /// Of the name, such as `prof`, with which a `colr` box starts.
+  private static let colourKindSize = 4
 
   private let boxes: [Box]
 
@@ -43,9 +48,18 @@ struct HEIFMeta {
     return maps
   }
 
+  /// What has to change before libheif and libvips will read the file.
+  var patches: [Patch] { (referencesWithoutToneMaps().map { [$0] } ?? []) + emptyProfilesAsFillers() }
+
+  /// A program that strips metadata, such as ExifTool, leaves a profile of no bytes, on which libvips fails.
+  private func emptyProfilesAsFillers() -> [Patch] {
+    let empty = allProperties.filter { $0.name == "colr" && $0.body.part(at: Self.colourKindSize).count == 0 }
+    return empty.map { ($0.whole.bytes.startIndex + Box.nameField, Array("free".utf8)) }
+  }
+
   /// An `iref` box that names no tone map, since libheif before 1.18 refuses a file in which one does. A `free` box
   /// makes up the length, so that nothing moves. Nil when there is nothing to leave out.
-  func referencesWithoutToneMaps() -> (offset: Int, bytes: [UInt8])? {
+  func referencesWithoutToneMaps() -> Patch? {
     let maps = toneMaps
     guard !maps.isEmpty, let old = box("iref") else { return nil }
     var body = Array(old.body.bytes.prefix(Box.versionAndFlagsLength))
@@ -70,6 +84,9 @@ struct HEIFMeta {
   /// Whether the main picture's colours are multiplied by its alpha.
   var isPremultiplied: Bool { references.contains { $0.kind == "prem" && $0.from == primary } }
 
+  /// Whether the main picture has a box that turns or mirrors it, even by nothing.
+  var hasOrientation: Bool { (primary.map(properties) ?? []).contains { $0.name == "irot" || $0.name == "imir" } }
+
   /// The colours that the main picture names by a code. A grid may leave that to its tiles.
   var colours: ColourSpace? {
     guard let primary else { return nil }
@@ -84,11 +101,15 @@ struct HEIFMeta {
     return ColourSpace(primariesCode: primaries, transferCode: transfer)
   }
 
-  /// `ipco` lists the properties of all items, and `ipma` says which of them each item has.
+  private var propertyBoxes: [Box] { Box.all(in: box("iprp")?.body) }
+
+  /// `ipco` lists the properties of all items.
+  private var allProperties: [Box] { Box.all(in: propertyBoxes.first { $0.name == "ipco" }?.body) }
+
+  /// `ipma` says which of them each item has.
   private func properties(of item: Int) -> [Box] {
-    let parts = Box.all(in: box("iprp")?.body)
-    let properties = Box.all(in: parts.first { $0.name == "ipco" }?.body)
-    let lists = parts.lazy.filter { $0.name == "ipma" }
+    let properties = allProperties
+    let lists = propertyBoxes.lazy.filter { $0.name == "ipma" }
     let indices = lists.compactMap { Self.propertyIndices(of: item, in: $0) }.first ?? []
     return indices.filter(properties.indices.contains).map { properties[$0] }
   }

@@ -1,6 +1,8 @@
-/// The tags of one page of a TIFF. libtiff would not do: it reports an unlabelled channel as a spare one.
+/// The tags of one page of a TIFF, or of a part of EXIF. libtiff would not do: it reports an unlabelled channel as a
+/// spare one.
 struct TIFFDirectory {
   enum Tag: Int {
+    case appleContentIdentifier = 17
     case subfileType = 254
     case width = 256
     case height = 257
@@ -8,12 +10,25 @@ struct TIFFDirectory {
     case orientation = 274
     case samplesPerPixel = 277
     case planarConfiguration = 284
+    case timeWritten = 306
     case extraSamples = 338
     case sampleFormat = 339
+    case exifDirectory = 34665
     case profile = 34675
+    case timeTaken = 36867
+    case timeDigitized = 36868
+    case zoneWritten = 36880
+    case zoneTaken = 36881
+    case zoneDigitized = 36882
+    case makerNote = 37500
+    case fractionWritten = 37520
+    case fractionTaken = 37521
+    case fractionDigitized = 37522
+    case pixelWidth = 40962
+    case pixelHeight = 40963
   }
 
-  private let file: AssetFile
+  private let file: any FieldSource
   private let isBigEndian: Bool
   /// Of an offset: 4 bytes, or 8 in BigTIFF.
   private let wordSize: Int
@@ -21,10 +36,11 @@ struct TIFFDirectory {
   private var entryCount = 0
 
   private static let bigTIFFVersion = 43
-  /// Of SHORT, LONG and LONG8, by their codes.
-  private static let sizesOfTypes = [3: 2, 4: 4, 16: 8]
+  /// Of SHORT, LONG, IFD, LONG8 and IFD8, by their codes.
+  private static let sizesOfTypes = [3: 2, 4: 4, 13: 4, 16: 8, 18: 8]
   private static let mostValues = 1 << 20
   private static let mostEntries = 4096
+  private static let longestText = 256
 
   private static let longestHeader = 16
   /// An entry is a tag and a type of two bytes each, and then two words: a count, and the values or their offset.
@@ -33,13 +49,21 @@ struct TIFFDirectory {
 
   private var entrySize: Int { Self.countField + 2 * wordSize }
 
-  init(firstOf file: AssetFile) throws {
+  init(firstOf file: any FieldSource) throws {
     self.file = file
-    isBigEndian = try file.fields(at: 0, count: 1).bytes.first == UInt8(ascii: "M")
+    isBigEndian = try file.fields(at: 0, count: 1, isBigEndian: true).bytes.first == UInt8(ascii: "M")
     let start = try file.fields(at: 0, count: Self.longestHeader, isBigEndian: isBigEndian)
     let version = start.number(at: 2, size: 2)
     wordSize = version == Self.bigTIFFVersion ? 8 : 4
     try read(at: start.number(at: wordSize, size: wordSize))
+  }
+
+  /// A directory with no header before it.
+  init(at offset: Int, in fields: Fields) throws {
+    file = fields
+    isBigEndian = fields.isBigEndian
+    wordSize = 4
+    try read(at: offset)
   }
 
   private mutating func read(at offset: Int) throws {
@@ -51,12 +75,24 @@ struct TIFFDirectory {
   }
 
   /// The page after this one, if there is one.
-  func next() throws -> TIFFDirectory? {
-    let offset = entries.number(at: entryCount * entrySize, size: wordSize)
+  func next() throws -> TIFFDirectory? { try directory(at: entries.number(at: entryCount * entrySize, size: wordSize)) }
+
+  /// The directory that a tag points to.
+  func directory(_ tag: Tag) throws -> TIFFDirectory? { try directory(at: number(tag) ?? 0) }
+
+  private func directory(at offset: Int) throws -> TIFFDirectory? {
     guard offset > 0 else { return nil }
-    var next = self
-    try next.read(at: offset)
-    return next.entryCount > 0 ? next : nil
+    var other = self
+    try other.read(at: offset)
+    return other.entryCount > 0 ? other : nil
+  }
+
+  func bytes(_ tag: Tag) throws -> [UInt8] { try numbers(tag).map(UInt8.init(truncatingIfNeeded:)) }
+
+  /// Nil when the tag is missing or empty.
+  func text(_ tag: Tag) throws -> String? {
+    let letters = try bytes(tag).prefix(Self.longestText).prefix { $0 != 0 }
+    return letters.isEmpty ? nil : String(decoding: letters, as: UTF8.self)
   }
 
   func number(_ tag: Tag) throws -> Int? { try numbers(tag).first }
