@@ -13,37 +13,33 @@ struct SlideProber {
   func examine() -> SlideFinding {
     do {
       let file = try AssetFile(question.location)
-      let slide = try SlideFile(file)
-      var finding = try examine(file, as: slide.kind)
-      if question.wantsTime, case .usable(var facts) = finding {
-        facts.taken = try? slide.timeTaken()
-        finding = .usable(facts)
-      }
-      return finding
+      return try examine(file, as: SlideFile(file))
     } catch {
       return .unknown(Self.problem(error))
     }
   }
 
-  private func examine(_ file: AssetFile, as kind: SlideFile.Kind) throws -> SlideFinding {
-    switch kind {
+  private func examine(_ file: AssetFile, as slide: SlideFile) throws -> SlideFinding {
+    switch slide.kind {
     case .clip: return .usable(try facts(ofClip: file, isAnimation: false))
     case .other where question.isNamedAsClip: return .usable(try facts(ofClip: file, isAnimation: false))
-    case .animation where question.playsAnimations: return judging { try facts(ofClip: file, isAnimation: true) }
-    case .picture, .animation, .other:
+    case .animation: return judging { try facts(ofClip: file, isAnimation: true) }
+    case .picture, .other:
       let image = try ImageFile(file)
-      return judging { try facts(of: image) }
+      return judging { try facts(of: image, in: slide) }
     }
   }
 
-  private func facts(of image: ImageFile) throws -> SlideFacts {
+  private func facts(of image: ImageFile, in slide: SlideFile) throws -> SlideFacts {
     var facts = SlideFacts(size: try image.info(limits: probe.limits).size)
     if question.wantsSubject {
       // That reads every pixel, so it finds damage too.
       facts.subject = try Attention.subject(of: image, size: facts.size)
-    } else if probe.isThorough {
+    } else {
       try image.verify()
     }
+    // A picture that draws is a slide, whatever state its notes are in.
+    if let notes = try? slide.photoNotes() { facts.photo = notes }
     return facts
   }
 
@@ -52,6 +48,7 @@ struct SlideProber {
     var facts = SlideFacts(size: info.size)
     if question.wantsSubject { facts.subject = Self.subjectOfClip }
     facts.clip = info.media.map { .init(seconds: $0.seconds, hasSound: $0.sound != nil, isAnimation: isAnimation) }
+    facts.clip?.tags = info.media?.tags ?? [:]
     return facts
   }
 

@@ -56,18 +56,18 @@ def test_a_clip_is_heard_while_it_shows(folder, tmp_path):
     assert levels[11:29] == pytest.approx(0.088, abs=0.03)
 
 
-def test_an_animation_repeats_in_a_folder_and_stands_still_by_name(folder, studio):
+def test_an_animation_repeats_in_a_folder_and_by_name(folder, studio):
     frames = [Image.new("RGB", (96, 54), color) for color in ("lime", "blue")]
     frames[0].save(folder / "2.gif", save_all=True, append_images=frames[1:], duration=200)
     job = json.loads(flipd("pan", folder, *SMALL, "--hold", 1, "--duration", 0, "--print-job").stdout)
     assert studio.frames(job, [1.1, 1.3, 1.5, 1.7])[:, 27, 48, 2].tolist() == [0, 255, 0, 255]
-    assert "video" not in flipd("pan", folder / "1.png", folder / "2.gif", "--print-job").stdout
+    assert "video" in flipd("pan", folder / "1.png", folder / "2.gif", "--print-job").stdout
 
 
 def test_a_clip_of_another_kind_is_told_which_kinds_play(folder):
-    ffmpeg("-f", "lavfi", "-i", "color=s=32x18:d=0.2", folder / "old.avi")
+    ffmpeg("-f", "lavfi", "-i", "color=s=32x18:d=0.2", folder / "old.flv")
     assert "passed over 1 file" in flipd("pan", folder, "--print-job").stderr
-    assert "use MP4, MOV" in flipd("pan", folder / "old.avi", "--print-job", status=2).stderr
+    assert "use MP4, MOV" in flipd("pan", folder / "old.flv", "--print-job", status=2).stderr
 
 
 def test_a_lone_clip_is_cut_with_a_warning(tmp_path):

@@ -115,7 +115,8 @@ def test_a_broken_picture_stops_the_show_before_it_draws(focus, folder, tmp_path
         ("pan two --fit stretch", "auto, cover, contain or blur"),
         ("pan two --sort size", "name or date"),
         ("pan two --transition curlUp,curlUpp", 'did you mean "curlUp"'),
-        ("pan two --length 1.5", "2 transitions take 2 s"),
+        ("pan two --length 1.5 --duration 1", "2 transitions take 2 s"),
+        ("pan two --length 0.01", "too short for 2 slides"),
         ("pan two --length 9 --hold 1", "sets the hold"),
         ("pan two --length audio", "--audio"),
         ("pan two --audio gone.mp3", 'gone.mp3" does not exist'),
@@ -247,12 +248,12 @@ def test_captions_are_only_text_and_the_printed_job_draws_the_same(command, fold
 def test_warnings_speak_of_files_and_captions_and_come_once(command, folder):
     photo(folder / "1.png")
     photo(folder / "2.png")
-    photo(folder / "3.gif", save_all=True, append_images=[Image.new("RGB", (160, 90), "red")])
+    photo(folder / "3.png", save_all=True, append_images=[Image.new("RGB", (160, 90), "red")])
     (folder / "c.csv").write_text(f"file,caption\n1,{'w' * 100}\n2,{'word ' * 9000}\n")
     flags = ["--captions", "c.csv", "--size", "320x180", "--times", 0, "-o", "a.ppm"]
-    said = flipd(command, "1.png", "2.png", "3.gif", *flags, cwd=folder).stderr
+    said = flipd(command, "1.png", "2.png", "3.png", *flags, cwd=folder).stderr
     assert sorted(line.removeprefix("flipd: warning: ") for line in said.splitlines()) == [
-        '"3.gif" is animated, and only its first frame is drawn; to play it, name its folder in place of the files',
+        '"3.png" is animated, and only its first frame is drawn',
         'the caption of "1.png" has a word that is longer than a line; shorten it, or put a space in it',
         'the caption of "2.png" is too long to read at this size; shorten it',
     ]

@@ -36,7 +36,6 @@ extension Fuzz {
     let overrides = try Overrides(arguments)
     let request = try ShowRequest(arguments)
     var show = request.show
-    show.fit = request.fit ?? .auto
     show.slides = (0..<campaign.dice.roll(1...3)).map { campaign.dice.slide(at: "\($0).png") }
     let job = try (command.name == "pan" ? show.pan() : show.flip()).job
     _ = try campaign.exercise(overrides.apply(to: job.json), limits: limits)

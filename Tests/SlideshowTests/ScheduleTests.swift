@@ -4,8 +4,9 @@ import Testing
 @testable import flipd
 
 @Suite struct ScheduleTests {
-  private func schedule(_ slides: [Slideshow.Slide], length: Double? = nil) throws -> Schedule {
-    try Schedule(of: Slideshow(slides: slides, length: length), duration: 1, hold: 3)
+  private func schedule(_ slides: [Slideshow.Slide], length: Double? = nil, duration: Double? = nil) throws -> Schedule
+  {
+    try Schedule(of: Slideshow(slides: slides, duration: duration, length: length), usualDuration: 1, hold: 3)
   }
 
   @Test func aSlideMayHaveItsOwnHold() throws {
@@ -34,8 +35,24 @@ import Testing
     #expect(schedule.warnings == ["the clips are cut by 32 s in all to fit --length"])
   }
 
+  @Test(arguments: [(3, 2.5), (4, 4), (7, 1), (997, 211.3)])
+  func aShortLengthShortensTheTransitions(count: Int, length: Double) throws {
+    let schedule = try schedule(Array(repeating: .init(), count: count), length: length)
+    let half = length / Double(count) / 2
+    #expect((schedule.holds + [schedule.duration]).allSatisfy { abs($0 - half) < 1e-6 })
+  }
+
+  @Test func noSlideRestsForLessThanATransition() throws {
+    #expect(try schedule([.init(), .clip(100), .clip(2)], length: 10).holds == [1, 5, 1])
+    let tight = try schedule([.init(hold: 3), .init(), .clip(100)], length: 5.5)
+    #expect(tight.duration == 0.5 && tight.holds == [3, 0.5, 0.5])
+    #expect(try schedule([.init(), .init()], length: 2.5, duration: 1).holds == [0.25, 0.25])
+  }
+
   @Test func aLengthThatCannotBeMetIsRefused() {
-    #expect(throws: UsageError.self) { try schedule([.init(), .init(), .init()], length: 2.5) }
+    #expect(throws: UsageError.self) { try schedule([.init(), .init(), .init()], length: 2.5, duration: 1) }
+    #expect(throws: UsageError.self) { try schedule([.init(), .init(), .init()], length: 0.05) }
+    #expect(throws: UsageError.self) { try schedule([.init(hold: 5), .init()], length: 4) }
     #expect(throws: UsageError.self) { try schedule([.init(hold: 1), .init(hold: 1)], length: 9) }
   }
 

@@ -9,6 +9,8 @@ package struct SlideFile {
   /// The boxes with which an MP4 or a MOV may start.
   private static let firstBoxes: Set = ["ftyp", "moov", "mdat", "wide", "free", "skip"]
   private static let matroskaMark: [UInt8] = [0x1A, 0x45, 0xDF, 0xA3]
+  /// The properties of XMP that mark a motion photo, today and on the first Pixels.
+  private static let motionMarks = [":MotionPhoto", ":MicroVideo"]
 
   package let kind: Kind
   private let file: AssetFile
@@ -31,13 +33,32 @@ package struct SlideFile {
     }
   }
 
-  /// Nil when the file has no record of it, or libvips reads none in its format.
-  package func timeTaken() throws -> TimeTaken? {
-    guard let format else { return kind == .clip ? try TimeTaken(ofMovie: file) : nil }
-    switch format {
-    case .jpeg, .png, .webp: return TimeTaken(exif: try VipsFile(file.descriptor, as: format).outline.text)
-    case .heif: return TimeTaken(exif: try HEIFFile(file).load().text)
-    case .gif, .tiff, .jxl, .bmp, .netpbm, .svg: return nil
+  /// What a picture records of itself.
+  package func photoNotes() throws -> SlideFacts.Photo {
+    var notes = SlideFacts.Photo()
+    let outline = try outline()
+    let xmp = outline?.bytes("xmp-data") ?? []
+    notes.hasMotion = Self.motionMarks.contains { xmp.firstRange(of: $0.utf8) != nil }
+    let exif =
+      switch format {
+      case .tiff: try EXIF(TIFFDirectory(firstOf: file))
+      case .jxl: try EXIF(bytes: JXLFile.exifBytes(of: file))
+      default: try outline.flatMap { try EXIF(of: $0) }
+      }
+    guard let exif else { return notes }
+    notes.timesTaken = try exif.timesTaken()
+    notes.timeWritten = try exif.timeWritten()
+    notes.contentIdentifier = try exif.contentIdentifier()
+    return notes
+  }
+
+  /// Nil for a format whose EXIF libvips does not pass on.
+  private func outline() throws -> Raster? {
+    guard let format else { return nil }
+    return switch format {
+    case .jpeg, .png, .webp: try VipsFile(file.descriptor, as: format).outline
+    case .heif: try HEIFFile(file).outline
+    case .gif, .tiff, .jxl, .bmp, .netpbm, .svg: nil
     }
   }
 }

@@ -6,10 +6,7 @@ package struct SlideProbe: Codable, Sendable {
   package var location: Location
   /// Whether its name ends as a clip's does. It is then tried as one, whatever it starts with.
   package var isNamedAsClip = false
-  /// Whether an animated GIF or WebP counts as a clip, and not as its first frame.
-  package var playsAnimations = false
   package var wantsSubject = false
-  package var wantsTime = false
 
   package init(location: Location) { self.location = location }
 }
@@ -31,6 +28,8 @@ package struct SlideFacts: Codable, Sendable {
     package var hasSound: Bool
     /// Whether it is a GIF or a WebP, which people expect to repeat.
     package var isAnimation: Bool
+    /// As `MediaInfo` has them.
+    package var tags: [String: String] = [:]
 
     package init(seconds: Double, hasSound: Bool, isAnimation: Bool) {
       self.seconds = seconds
@@ -39,34 +38,25 @@ package struct SlideFacts: Codable, Sendable {
     }
   }
 
+  /// What a picture records of itself. Times are as in `2024:07:31 18:05:09.25 +02:00`, and may be nonsense.
+  package struct Photo: Codable, Sendable {
+    /// The best first.
+    package var timesTaken: [String] = []
+    package var timeWritten: String?
+    /// An iPhone gives the clip of a Live Photo the same.
+    package var contentIdentifier: String?
+    /// Whether it says that it is a motion photo.
+    package var hasMotion = false
+
+    package init() {}
+  }
+
   /// Upright, in pixels.
   package var size: SIMD2<Double>
   /// The point that draws the eye, in 0…1 of the upright picture.
   package var subject: SIMD2<Double>?
-  package var taken: TimeTaken?
+  package var photo = Photo()
   package var clip: Clip?
 
   package init(size: SIMD2<Double>) { self.size = size }
-}
-
-/// When a photo or a clip was taken, by its own record.
-package struct TimeTaken: Codable, Hashable, Sendable {
-  /// How far the camera's clock was ahead of UTC, in seconds.
-  package enum Zone: Codable, Hashable, Sendable {
-    /// As the file says.
-    case recorded(Double)
-    /// As this machine's zone was at that time, since the file does not say.
-    case assumed(Double)
-    /// The file records UTC itself.
-    case universal
-  }
-
-  /// What the camera's clock showed, in seconds since it showed the start of 1970.
-  package var clock: Double
-  package var zone: Zone
-
-  package init(clock: Double, zone: Zone) {
-    self.clock = clock
-    self.zone = zone
-  }
 }

@@ -29,7 +29,7 @@ extension Command {
     }
     let request = try ShowRequest(arguments)
     var loader = try ShowLoader(request, arguments)
-    let engine = try arguments.startEngine(mostWorkers: loader.decodesPictures ? .max : 1)
+    let engine = try arguments.startEngine()
     let show: Slideshow
     let draft: Slideshow.Draft
     do {

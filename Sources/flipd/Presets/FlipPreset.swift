@@ -29,7 +29,7 @@ extension Slideshow {
       let inset = ((canvas - exact) / 2).rounded(.toNearestOrAwayFromZero)
       return pointwiseMax(canvas - 2 * inset, .one)
     }
-    let schedule = try Schedule(of: self, duration: duration ?? Self.flipSeconds, hold: hold ?? Self.flipHoldSeconds)
+    let schedule = try Schedule(of: self, usualDuration: Self.flipSeconds, hold: hold ?? Self.flipHoldSeconds)
     func points(_ hundredths: Double) -> Double { (hundredths * (canvas.min() / 100)).rounded() }
     let isResized = Set(sizes).count > 1
     let layer = Layer { card in

@@ -25,12 +25,12 @@ extension Slideshow {
     // 3:4, with an even height.
     let tall = SIMD2(wide.y, (wide.y * 2 / 3).rounded() * 2)
     let canvas = size ?? (slides.allSatisfy { $0.aspect < 1 } ? tall : wide)
-    let duration = duration ?? Self.dissolveSeconds
     let hold = hold ?? Self.panHoldSeconds
     var layer = Layer { $0.size = Size(canvas.x, canvas.y) }
     let warnings = captionWarnings(in: slides.map { _ in canvas }, room: canvas)
     if slides.count == 1 {
       let slide = slides[0]
+      let duration = duration ?? Self.dissolveSeconds
       let seconds = length ?? slide.facts.clip.map { slide.hold ?? $0.seconds } ?? 2 * ((slide.hold ?? hold) + duration)
       // A lone picture drifts one way and then back, so that the loop closes.
       let pace = Animation { pace in
@@ -46,7 +46,8 @@ extension Slideshow {
       }
       return (job(size: canvas, seconds: seconds, background: .black, layer: layer), cuts + warnings)
     }
-    let schedule = try Schedule(of: self, duration: duration, hold: hold)
+    let schedule = try Schedule(of: self, usualDuration: Self.dissolveSeconds, hold: hold)
+    let duration = schedule.duration
     func pace(of cue: Cue, start: Double?) -> Animation {
       Animation { pace in
         pace.start = start

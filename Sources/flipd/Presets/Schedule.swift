@@ -16,6 +16,8 @@ struct Cue {
 struct Schedule {
   /// `--length` cuts clips rather than hold a picture for less than this.
   private static let leastHold = 1.0
+  /// Time that is left over counts in so many steps a second, so that a sum of many thirds leaves none.
+  private static let roomSteps = 1e8
 
   /// Of one transition.
   let duration: Double
@@ -28,8 +30,8 @@ struct Schedule {
   private let slides: [Slideshow.Slide]
 
   /// `hold` is for a picture that has none of its own. Throws when the show's length is too short for its slides.
-  init(of show: Slideshow, duration: Double, hold: Double) throws {
-    self.duration = duration
+  init(of show: Slideshow, usualDuration: Double, hold: Double) throws {
+    duration = try show.duration ?? Self.duration(atMost: usualDuration, fitting: show)
     slides = show.slides
     holds = slides.indices.map { slides[$0].hold ?? naturalHold(of: $0, standard: hold) }
     if let length = show.length { try fitHolds(to: length) }
@@ -40,6 +42,21 @@ struct Schedule {
       transitionStarts.append(max(Slideshow.tidy(Double(index) * (hold + duration) + hold + extra), 0))
     }
     seconds = show.length ?? max(Double(slides.count) * (hold + duration) + extra, 0)
+  }
+
+  /// A transition takes no longer than a slide rests, so a short length shortens both alike.
+  private static func duration(atMost usual: Double, fitting show: Slideshow) throws -> Double {
+    guard let length = show.length else { return usual }
+    let given = show.slides.compactMap(\.hold)
+    let freeCount = show.slides.count - given.count
+    let share = Slideshow.tidy(length - given.reduce(0, +)) / Double(show.slides.count + freeCount)
+    // A slide has two shares, its hold and a transition, and needs a frame in them.
+    guard share >= min(freeCount > 0 ? 1 / show.frameRate / 2 : 0, usual) else {
+      let others = given.isEmpty ? "" : " and the holds of the captions' table"
+      throw UsageError(
+        "--length is \(spell(length)), which is too short for \(show.slides.count) slides\(others); give a longer one")
+    }
+    return min(share, usual)
   }
 
   /// The slide that comes in after this one. When that is the first again, a clip waits at its first frame.
@@ -62,7 +79,7 @@ struct Schedule {
   private mutating func fitHolds(to length: Double) throws {
     let free = slides.indices.filter { slides[$0].hold == nil }
     let taken = Double(slides.count) * duration + slides.compactMap(\.hold).reduce(0, +)
-    let room = Slideshow.tidy(length - taken)
+    let room = Slideshow.tidy(length - taken, steps: Self.roomSteps)
     let sizes = "--length is \(Self.spell(length)), but the \(slides.count) transitions"
     let others = free.count < slides.count ? " and the holds of the captions' table" : ""
     guard room >= 0 else {
@@ -78,9 +95,21 @@ struct Schedule {
     if pictureCount > 0 { hold = max((room - wanted) / pictureCount, min(Self.leastHold, room / Double(free.count))) }
     let granted = max(room - hold * pictureCount, 0)
     warnings += Self.warnings(ofClipsCutBy: wanted - granted)
-    let shares = clips.map { wanted > 0 ? holds[$0] / wanted : 1 / Double(clips.count) }
-    for index in free { holds[index] = hold }
-    for (index, share) in zip(clips, shares) { holds[index] = granted * share }
+    for index in Set(free).subtracting(clips) { holds[index] = hold }
+    share(granted, among: clips)
+  }
+
+  /// In proportion to their lengths, but a short clip is not cut to less than a transition for the sake of a long one.
+  private mutating func share(_ seconds: Double, among clips: [Int]) {
+    var left = seconds
+    var wanted = clips.map { holds[$0] }.reduce(0, +)
+    for (done, index) in clips.sorted(by: { holds[$0] < holds[$1] }).enumerated() {
+      let even = left / Double(clips.count - done)
+      let proportional = wanted > 0 ? min(left * holds[index] / wanted, left) : even
+      wanted -= holds[index]
+      holds[index] = max(proportional, min(duration, holds[index], even))
+      left -= holds[index]
+    }
   }
 
   /// None when `--length` leaves the clips whole.

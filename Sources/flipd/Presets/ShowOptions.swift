@@ -25,12 +25,10 @@ extension Option {
     help: "name, with 2 before 10, or date, by when each was taken. Default: folders by name, files as given.")
   fileprivate static let fit = Option(
     "fit", "FIT", choices: Slideshow.Fit.allCases.map(\.rawValue),
-    help:
-      "cover, contain, blur, or auto: blur where cover would cut over a third. Default: auto with a folder, else cover."
-  )
+    help: "auto, the default, is blur where cover would cut over a third. Or cover, contain or blur.")
   fileprivate static let focus = Option(
     "focus", "FOCUS", choices: ShowRequest.Focus.allCases.map(\.rawValue),
-    help: "auto keeps what draws the eye in view. Default: auto with a folder, else center.")
+    help: "auto, the default, keeps what draws the eye in view. Or center.")
   fileprivate static let captionsEncoding = Option(
     "encoding", "NAME", help: "The captions' encoding, such as windows-1251 or shift_jis. iconv -l lists the names.")
   fileprivate static let audio = Option(
@@ -44,7 +42,7 @@ extension Option {
   }
 }
 
-/// The flags of `flip` and `pan`, checked before any file is read. One that is nil has a default that depends on the files.
+/// The flags of `flip` and `pan`, checked before any file is read.
 struct ShowRequest {
   /// The values of `--sort`.
   enum Order: String, CaseIterable { case name, date }
@@ -59,8 +57,7 @@ struct ShowRequest {
   /// It has no slides yet.
   private(set) var show = Slideshow()
   let order: Order?
-  let fit: Slideshow.Fit?
-  let focus: Focus?
+  let focus: Focus
   let encoding: String?
   /// Whether the show lasts as long as its sound.
   let followsAudio: Bool
@@ -71,10 +68,12 @@ struct ShowRequest {
 
   init(_ arguments: Arguments) throws {
     order = try arguments.value(.sort, "name or date") { Order(rawValue: $0.lowercased()) }
-    fit = try arguments.value(.fit, "auto, cover, contain or blur") { Slideshow.Fit(rawValue: $0.lowercased()) }
-    focus = try arguments.value(.focus, "auto or center") {
+    let fit = try arguments.value(.fit, "auto, cover, contain or blur") { Slideshow.Fit(rawValue: $0.lowercased()) }
+    let focus = try arguments.value(.focus, "auto or center") {
       $0 == "centre" ? .center : Focus(rawValue: $0.lowercased())
     }
+    show.fit = fit ?? .auto
+    self.focus = focus ?? .auto
     encoding = try arguments.value(.captionsEncoding, "a name that iconv -l lists, such as windows-1251") {
       Transcoder(from: $0) == nil ? nil : $0
     }

@@ -6,8 +6,7 @@ import FlipWire
 extension Slideshow {
   /// The engine's advice for a job, and what takes its place for a command line.
   private static let remedies = [
-    (job: "give it as \"video\"", show: "name its folder in place of the files"),
-    (job: "give them \"shrink\": true", show: "shorten those captions"),
+    (job: "give them \"shrink\": true", show: "shorten those captions")
   ]
 
   /// The engine's warnings about the draft's job, in terms of files and captions. Each comes once, although the first

@@ -8,11 +8,16 @@ struct Slideshow {
 
   /// A picture or a clip.
   struct Slide {
-    let path: String
+    var path: String
     var facts: SlideFacts
     var caption: String?
     /// In place of the show's.
     var hold: Double?
+    /// Whether the command line names it, and not only its folder.
+    var isNamed = false
+    var taken: TimeTaken?
+    /// Of the file that it is an edit of, and whose place it takes.
+    var originalPath: String?
 
     var aspect: Double { facts.size.x / facts.size.y }
   }
@@ -27,7 +32,7 @@ struct Slideshow {
     case blur
   }
 
-  private static let frameRate = 30.0
+  private static let usualFrameRate = 30.0
   /// A GIF's delays are hundredths of a second, which 25 divides.
   private static let gifFrameRate = 25.0
   /// The sound fades for so many seconds, or for this share of a show that is too short for that.
@@ -43,7 +48,7 @@ struct Slideshow {
   var length: Double?
   /// They are gone through in turn.
   var transitions: [Transition] = []
-  var fit = Fit.cover
+  var fit = Fit.auto
   var audio: String?
   var background: Color?
   var thickness: Double?
@@ -54,10 +59,12 @@ struct Slideshow {
   /// A GIF or a WebP grows fast with its size, so its default is smaller.
   var isCompact: Bool { format.map { $0.joinsByDefault && !$0.isVideo } ?? false }
 
+  var frameRate: Double { fps ?? (format?.codec == .gif ? Self.gifFrameRate : Self.usualFrameRate) }
+
   /// The job of one layer. `standard` is the background when none was asked for.
   func job(size: SIMD2<Double>, seconds: Double, background standard: Color?, layer: Layer) -> Job {
     Job(size: size) { job in
-      job.fps = fps ?? (format?.codec == .gif ? Self.gifFrameRate : Self.frameRate)
+      job.fps = frameRate
       job.duration = Self.tidy(seconds)
       job.background = background ?? standard
       job.motionBlur = motionBlur

@@ -7,15 +7,17 @@ import Posix
 
 /// Turns the files that a command line names into a show's slides.
 struct ShowLoader {
-  /// So many of the files that are no slides are named, and of those that are broken.
-  private static let mostOthersNamed = 3
+  /// A warning that counts files names so many of them, and an error so many of those that are broken.
+  private static let mostCountedNamed = 3
   private static let mostBrokenNamed = 100
   private static let nanosecondsASecond = 1e9
+  private static let repeats = "that would repeat a photo, as its moving part or its unedited original"
 
   private let arguments: Arguments
   private let request: ShowRequest
   private let listing: SlideListing
   private let captions: CaptionTable?
+  private let sidecars = SidecarCache()
   /// What to tell the user, also when loading has failed.
   private(set) var warnings: [String]
 
@@ -43,45 +45,67 @@ struct ShowLoader {
     }
   }
 
-  /// Whether pictures are read to their end. A job of named files can be printed from their headers alone.
-  var decodesPictures: Bool {
-    listing.hasFolder || request.focus == .auto || arguments.has(.skipBroken) || !arguments.has(.printJob)
-  }
-
   /// Throws for a file that cannot be read, and when there are fewer than `leastSlides`.
   mutating func load(on engine: Engine, leastSlides: Int) throws -> Slideshow {
     var show = request.show
-    show.fit = request.fit ?? (listing.hasFolder ? .auto : .cover)
-    var survey = SlideSurvey(engine: engine)
-    survey.isThorough = decodesPictures
-    survey.playsAnimations = listing.hasFolder
-    survey.wantsSubjects = request.focus.map { $0 == .auto } ?? listing.hasFolder
-    survey.wantsTimes = request.order == .date
+    let survey = SlideSurvey(engine: engine, wantsSubjects: request.focus == .auto)
     if let audio = show.audio {
       let seconds = try survey.length(ofSound: audio)
       if request.followsAudio { show.length = seconds }
     }
     let findings = try survey.examine(listing.entries)
-    warn(ofOthers: (listing.others + findings.others).sortedNaturally { $0 })
+    warn(of: (listing.others + findings.others).sortedNaturally { $0 }) {
+      "passed over \($0) that flipd cannot show as a slide"
+    }
     try settle(broken: findings.broken.map(\.problem))
-    try checkCount(findings.slides.count, least: leastSlides)
-    show.slides = sorted(findings.slides)
-    warnings += captions?.apply(to: &show.slides, leftOut: findings.broken.map(\.path)) ?? []
+    // A file that is passed over below may still be the one that has a caption, or that knows the time zone.
+    var slides = findings.slides
+    let captionWarnings = captions?.apply(to: &slides, leftOut: findings.broken.map(\.path)) ?? []
+    if request.order == .date { date(&slides) }
+    slides = withoutCompanions(slides)
+    try checkCount(slides.count, least: leastSlides)
+    show.slides = sorted(slides)
+    warnings += captionWarnings
     return show
   }
 
-  private mutating func warn(ofOthers paths: [String]) {
+  /// `words` gets the count, as in "2 files". The first few names follow them.
+  private mutating func warn(of paths: [String], words: (String) -> String) {
     guard !paths.isEmpty else { return }
-    let names = paths.prefix(Self.mostOthersNamed).map { Suggestion.quote(Path.split($0).name) }
+    let names = paths.prefix(Self.mostCountedNamed).map { Suggestion.quote(Path.split($0).name) }
     let list = (names + (paths.count > names.count ? ["…"] : [])).joined(separator: ", ")
-    warnings.append("passed over \(Terminal.count(paths.count, "file")) that flipd cannot show as a slide: \(list)")
+    warnings.append("\(words(Terminal.count(paths.count, "file"))): \(list)")
+  }
+
+  private func date(_ slides: inout [Slideshow.Slide]) {
+    for (index, slide) in slides.enumerated() {
+      slides[index].taken = TimeTaken(of: slide, sidecar: sidecars.instant(of: slide.path))
+    }
+    slides.fillInZones()
+  }
+
+  /// A file that is named always shows.
+  private mutating func withoutCompanions(_ slides: [Slideshow.Slide]) -> [Slideshow.Slide] {
+    let namedIndices = slides.indices.filter { slides[$0].isNamed }
+    let hasSidecar = { [sidecars] in sidecars.instant(of: $0) != nil }
+    let named = Companions(among: slides, at: namedIndices, hasSidecar: hasSidecar).indices
+    // The versions of one photo alone, such as before and after, were named on purpose and not by a wildcard.
+    if namedIndices.count - named.count > 1 {
+      warn(of: named.map { slides[$0].path }) {
+        "name the folder in place of its files to pass over \($0) \(Self.repeats)"
+      }
+    }
+    let found = Companions(among: slides, at: slides.indices.filter { !slides[$0].isNamed }, hasSidecar: hasSidecar)
+    warn(of: found.indices.map { slides[$0].path }) { "passed over \($0) \(Self.repeats)" }
+    return found.removed(from: slides)
   }
 
   private mutating func settle(broken problems: [Problem]) throws {
     guard let first = problems.first else { return }
     guard arguments.has(.skipBroken) else {
-      var details = problems.prefix(Self.mostBrokenNamed).map(\.detail)
-      if listing.hasFolder { details.append("--skip-broken leaves out what cannot be read") }
+      let details =
+        problems.prefix(Self.mostBrokenNamed).map(\.detail)
+        + (listing.entries.count > 1 ? ["--skip-broken leaves out what cannot be read"] : [])
       throw Problem(
         first.code, entries: details.map { Problem.Entry(detail: $0, pointer: nil, line: nil, column: nil) })
     }
@@ -96,11 +120,15 @@ struct ShowLoader {
     throw Problem(.badInput, "there are no pictures or clips to show in \(places)\(advice)")
   }
 
-  private func sorted(_ slides: [Slideshow.Slide]) -> [Slideshow.Slide] {
+  private mutating func sorted(_ slides: [Slideshow.Slide]) -> [Slideshow.Slide] {
     switch request.order {
-    case nil: slides
-    case .name: slides.sortedNaturally(by: \.path)
-    case .date: slides.sortedByDate { Double((try? FileStatus(path: $0))?.modified ?? 0) / Self.nanosecondsASecond }
+    case nil: return slides
+    case .name: return slides.sortedByName()
+    case .date:
+      warn(of: slides.filter { $0.taken == nil }.map(\.path)) {
+        "found no date for \($0), and went by the time of the last change"
+      }
+      return slides.sortedByDate { Double((try? FileStatus(path: $0))?.modified ?? 0) / Self.nanosecondsASecond }
     }
   }
 }

@@ -8,13 +8,14 @@ struct SlideListing {
   struct Entry: Sendable {
     /// As the job will spell it.
     let path: String
-    /// Whether it must be a slide, since it was named or ends as one does. Any other is one only if its content says so.
+    /// Whether the command line names it, and not only its folder.
+    var isNamed = true
+    /// Whether it must be a slide, since it was picked out or ends as one does. Any other is one only if its content says so.
     var isExpected = true
 
-    /// A clip of a kind that flipd does not read counts when it was named, so that its error tells of clips.
     var isNamedAsClip: Bool {
       let ending = FileNameParts(Path.split(path).name).ending
-      return clipEndings.contains(ending) || (isExpected && foreignClipEndings.contains(ending))
+      return clipEndings.contains(ending) || doubtfulClipEndings.contains(ending)
     }
   }
 
@@ -22,13 +23,16 @@ struct SlideListing {
     "jpg", "jpeg", "jpe", "jfif", "png", "apng", "webp", "gif", "tif", "tiff", "heic", "heif", "hif", "avif", "jxl",
     "bmp", "svg", "svgz", "pbm", "pgm", "ppm", "pnm", "pfm",
   ]
-  private static let clipEndings: Set = ["mp4", "m4v", "mov", "webm", "mkv"]
-  private static let foreignClipEndings: Set = ["avi", "flv", "m2ts", "mpeg", "mpg", "mts", "ogv", "wmv"]
+  private static let clipEndings: Set = [
+    "mp4", "m4v", "mov", "3gp", "3g2", "webm", "mkv", "mts", "m2ts", "m2t", "avi", "mpg", "mpeg", "wmv",
+  ]
+  /// Other kinds of file end so too, or flipd does not read such clips. They are tried as clips, so that an error tells of clips.
+  private static let doubtfulClipEndings: Set = ["ts", "mod", "tod", "vob", "asf", "flv", "ogv"]
   /// By their content these would pass for pictures or clips. They are cameras' raw files, of which only a small
   /// preview would show, cameras' small copies of clips, and sounds.
   private static let misleadingEndings: Set = [
     "3fr", "arw", "cr2", "cr3", "dcr", "dng", "erf", "iiq", "kdc", "mef", "mos", "nef", "nrw", "orf", "pef", "rw2",
-    "sr2", "srf", "srw", "thm", "lrv", "lrf", "m4a", "mka",
+    "sr2", "srf", "srw", "thm", "lrv", "lrf", "m4a", "m4b", "mka", "wma", "ac3", "amr", "3ga",
   ]
 
   private(set) var entries: [Entry] = []
@@ -48,9 +52,30 @@ struct SlideListing {
     self.ownInputs = Set(ownInputs.compactMap(Self.node))
     self.output = output
     oldOutput = output.flatMap(Self.node)
-    for path in operands.map(Self.jobPath) {
-      if Self.isFolder(path) { try add(folder: path) } else { entries.append(Entry(path: path)) }
+    let paths = operands.map(Self.jobPath)
+    let wholeFolders = Self.foldersNamedWhole(by: paths)
+    for folder in wholeFolders.keys { noteOutput(ifIn: folder) }
+    for path in paths {
+      if Self.isFolder(path) {
+        try add(folder: path)
+      } else if let note = wholeFolders[Path.split(path).folder] {
+        try add(path, isNamed: true, note: note)
+      } else {
+        entries.append(Entry(path: path))
+      }
     }
+  }
+
+  /// `folder/*` names sidecars, songs and earlier outputs too, which nobody has picked out as slides. It shows in that
+  /// the paths name all that a folder holds.
+  private static func foldersNamedWhole(by paths: [String]) -> [String: OutputNote] {
+    let named = Dictionary(grouping: paths.map(Path.split), by: \.folder).mapValues { Set($0.map(\.name)) }
+    let whole = named.filter { folder, names in names.count > 1 && (try? Set(visibleNames(in: folder))) == names }
+    return Dictionary(uniqueKeysWithValues: whole.keys.map { ($0, OutputNote(in: $0)) })
+  }
+
+  private static func visibleNames(in folder: String) throws -> [String] {
+    try Folder(path: folder).names().filter { $0.utf8.first != UInt8(ascii: ".") }
   }
 
   static func isFolder(_ path: String) -> Bool { (try? FileStatus(path: path))?.kind == .folder }
@@ -66,16 +91,19 @@ struct SlideListing {
     hasFolder = true
     let names: [String]
     do {
-      names = try Folder(path: folder).names()
+      names = try Self.visibleNames(in: folder)
     } catch {
       throw Problem(.badInput, "the folder \(Problem.quote(path: folder)) cannot be read: \(error)")
     }
-    if let output, Self.node(Path.split(output).folder) == Self.node(folder) { outputToNote = output }
+    noteOutput(ifIn: folder)
     let note = OutputNote(in: folder)
-    for name in names.filter({ $0.utf8.first != UInt8(ascii: ".") }).sortedNaturally(by: { $0 }) {
-      let path = Path.resolve(name, in: folder)
-      if note.lists(name) { passOver(earlierOutput: path) } else { try add(path, ending: FileNameParts(name).ending) }
+    for name in names.sortedNaturally(by: { $0 }) {
+      try add(Path.resolve(name, in: folder), isNamed: false, note: note)
     }
+  }
+
+  private mutating func noteOutput(ifIn folder: String) {
+    if let output, Self.node(Path.split(output).folder) == Self.node(folder) { outputToNote = output }
   }
 
   private mutating func passOver(earlierOutput path: String) {
@@ -84,7 +112,9 @@ struct SlideListing {
     warnings.append("\(Problem.quote(path: path)) \(reason)")
   }
 
-  private mutating func add(_ path: String, ending: String) throws {
+  private mutating func add(_ path: String, isNamed: Bool, note: OutputNote) throws {
+    let name = Path.split(path).name
+    if note.lists(name) { return passOver(earlierOutput: path) }
     // A link that leads nowhere has no status, and is reported when it is opened.
     if let status = try? FileStatus(path: path) {
       if status.kind == .file, status.node == oldOutput {
@@ -96,8 +126,9 @@ struct SlideListing {
       if status.kind == .folder || ownInputs.contains(status.node) { return }
       if status.kind != .file { return others.append(path) }
     }
+    let ending = FileNameParts(name).ending
     if Self.misleadingEndings.contains(ending) { return others.append(path) }
-    entries.append(
-      Entry(path: path, isExpected: Self.pictureEndings.contains(ending) || Self.clipEndings.contains(ending)))
+    let isExpected = Self.pictureEndings.contains(ending) || Self.clipEndings.contains(ending)
+    entries.append(Entry(path: path, isNamed: isNamed, isExpected: isExpected))
   }
 }

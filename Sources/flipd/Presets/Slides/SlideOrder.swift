@@ -1,7 +1,6 @@
-import FlipWire
 import Posix
 
-/// A path's place in the order that people expect: `2.jpg` before `10.jpg`, whatever the case.
+/// A path's place in the order that people expect: `2.jpg` before `10.jpg`, whatever the case and the accents.
 struct NaturalKey: Comparable {
   /// A number comes before a letter, and a name that has ended comes before one that goes on.
   private enum Piece: Comparable {
@@ -10,6 +9,12 @@ struct NaturalKey: Comparable {
     case number(length: Int, digits: String)
     case character(Character)
   }
+
+  /// The letters whose names in Unicode do not tell what they are filed under.
+  private static let plainSpellings: [Character: String] = [
+    "ß": "ss", "æ": "ae", "œ": "oe", "ı": "i", "ð": "d", "ё": "е",
+  ]
+  nonisolated(unsafe) private static let latinName = /LATIN SMALL LETTER ([A-Z])\b/
 
   private var pieces: [Piece] = []
   /// Settles the order of names such as `1.jpg` and `01.JPG`.
@@ -20,7 +25,18 @@ struct NaturalKey: Comparable {
     let (folder, name) = Path.split(path)
     let parts = FileNameParts(name)
     // The extension counts last, so that `a.jpg` comes before `a (2).jpg` and `a-2.jpg`.
-    for part in Path.components(folder) + [parts.stem, parts.ending] { append(part.lowercased()[...]) }
+    for part in Path.components(folder) + [parts.stem, parts.ending] {
+      append(part.lowercased().map(Self.plain).joined()[...])
+    }
+  }
+
+  /// A small letter without its accent. Unicode calls é "LATIN SMALL LETTER E WITH ACUTE", and a Mac writes e and a mark.
+  private static func plain(_ letter: Character) -> String {
+    if let spelling = plainSpellings[letter] { return spelling }
+    guard !letter.isASCII, let name = letter.unicodeScalars.first?.properties.name,
+      let match = name.prefixMatch(of: latinName)
+    else { return String(letter) }
+    return match.1.lowercased()
   }
 
   private mutating func append(_ text: Substring) {
@@ -62,22 +78,13 @@ extension Array {
 }
 
 extension [Slideshow.Slide] {
+  /// An edit goes by its original's name.
+  func sortedByName() -> [Slideshow.Slide] { sortedNaturally { $0.originalPath ?? $0.path } }
+
   /// From the earliest to the latest, and by name within one instant. `fileTime` gives the seconds since 1970 of a slide
-  /// that has no record of its own.
+  /// whose time is not known.
   func sortedByDate(fileTime: (String) -> Double) -> [Slideshow.Slide] {
-    // A camera that records no zone was most likely where the others were.
-    var counts: [Double: Int] = [:]
-    for case .recorded(let offset)? in map(\.facts.taken?.zone) { counts[offset, default: 0] += 1 }
-    let usualOffset = counts.max { ($0.value, $0.key) < ($1.value, $1.key) }?.key
-    func time(of slide: Slideshow.Slide) -> Double {
-      guard let taken = slide.facts.taken else { return fileTime(slide.path) }
-      return switch taken.zone {
-      case .recorded(let offset): taken.clock - offset
-      case .assumed(let offset): taken.clock - (usualOffset ?? offset)
-      case .universal: taken.clock
-      }
-    }
-    let keyed = map { (key: (time(of: $0), NaturalKey($0.path)), slide: $0) }
-    return keyed.sorted { $0.key < $1.key }.map(\.slide)
+    let keyed = sortedByName().map { (time: $0.taken?.instant ?? fileTime($0.originalPath ?? $0.path), slide: $0) }
+    return keyed.sorted { $0.time < $1.time }.map(\.slide)
   }
 }

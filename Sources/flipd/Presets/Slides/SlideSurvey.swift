@@ -16,18 +16,15 @@ struct SlideSurvey: Sendable {
   private static let silence = Problem(.internalError, "a worker gave no answer about a file")
 
   let engine: Engine
-  /// Whether each picture is read to its end.
-  var isThorough = true
-  var playsAnimations = false
-  var wantsSubjects = false
-  var wantsTimes = false
+  let wantsSubjects: Bool
 
   /// Throws only when there is no worker to ask.
   func examine(_ entries: [SlideListing.Entry]) throws -> Findings {
     var findings = Findings()
     for (entry, answer) in zip(entries, answers(about: entries)) {
       switch try answer.get() {
-      case .usable(let facts): findings.slides.append(Slideshow.Slide(path: entry.path, facts: facts))
+      case .usable(let facts):
+        findings.slides.append(Slideshow.Slide(path: entry.path, facts: facts, isNamed: entry.isNamed))
       case .unknown where !entry.isExpected: findings.others.append(entry.path)
       case .unknown(let problem), .damaged(let problem):
         findings.broken.append((entry.path, Self.explain(problem, of: entry.path)))
@@ -70,10 +67,8 @@ struct SlideSurvey: Sendable {
   private func answer(about entry: SlideListing.Entry) -> Result<SlideFinding, Problem> {
     var question = SlideProbe(location: Self.location(of: entry.path))
     question.isNamedAsClip = entry.isNamedAsClip
-    question.playsAnimations = playsAnimations
     question.wantsSubject = wantsSubjects
-    question.wantsTime = wantsTimes
-    var probe = Probe(isThorough: isThorough, limits: engine.limits)
+    var probe = Probe(isThorough: true, limits: engine.limits)
     probe.slide = question
     do {
       guard let finding = try engine.probe(probe).slide else { return .failure(Self.silence) }
