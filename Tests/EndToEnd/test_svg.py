@@ -172,3 +172,13 @@ def test_a_huge_one_may_have_flat_entities(studio, tmp_path):
     start = f'<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [{entities}]>'
     text = f'{start}<svg xmlns="&ns;" {SIZE}><rect {SIZE} style="&st;"/>{BALLAST}</svg>'
     assert (studio.frame(job(tmp_path, text)) == (0, 0, 255, 255)).all()
+
+
+@pytest.mark.parametrize("side", [1080, 2160])
+def test_text_in_a_small_view_box_is_drawn_without_a_word(side, render, tmp_path):
+    letters = '<text y="6" font-size="8">H</text><text x="6" y="12" font-size="8">H</text>'
+    (tmp_path / "a.svg").write_text(svg('viewBox="0 0 12 12"', letters))
+    run = render({"size": [side, side], "layers": [{"size": [side, side], "image": "a.svg"}]}, "a.rgba")
+    assert "Pango" not in run.stderr
+    ink = np.fromfile(tmp_path / "a.rgba", np.uint8)[3::4].reshape(2, side // 2, 2, side // 2).mean(axis=(1, 3))
+    assert ink[0, 0] > 20 and ink[1, 1] == pytest.approx(ink[0, 0], rel=0.05)

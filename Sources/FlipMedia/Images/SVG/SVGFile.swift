@@ -96,7 +96,9 @@ struct SVGFile {
       cairo_translate(cairo, -region.origin.x * scale.x, -region.origin.y * scale.y)
       cairo_scale(cairo, zoom.x, zoom.y)
       var viewport = RsvgRectangle(x: 0, y: 0, width: ownSize.x, height: ownSize.y)
-      _ = try GLibError.check(.svg) { rsvg_handle_render_document(handle.typed(), cairo, &viewport, $0) }
+      _ = try PangoLog.muted {
+        try GLibError.check(.svg) { rsvg_handle_render_document(handle.typed(), cairo, &viewport, $0) }
+      }
     }
     let reach = (size - region.origin) * scale
     bitmap.fillOutEdges(covered: pointwiseMin(reach - SIMD2(whole) + 1, .one))
