@@ -60,7 +60,7 @@ def growing_text(frames: int) -> Json:
 
 
 def families(count: int) -> Json:
-    return grid([label(index, font=f"Family {index}") for index in range(count)])
+    return grid([label(index, font=f"Family {index}, sans") for index in range(count)])
 
 
 def images(count: int) -> Json:
@@ -145,7 +145,7 @@ CASES: dict[str, tuple[Callable[[int], Json], int]] = {
     "bytes of one line": (one_line, 9800),
     "bytes of Hebrew": (text("שלום "), 9800),
     "bytes of mixed scripts": (text("a ש я ب "), 9800),
-    "bytes of characters that no font has": (text("a\U00013000 "), 9800),
+    "bytes in two directions that shrink": (text("aא", shrink=True), 9800),
     "stacked planes": (stacked_planes, 900),
     "planes of a carousel": (carousel, 200),
     "scattered planes": (scattered_planes, 900),

@@ -4,6 +4,7 @@
 #include <freetype/freetype.h>
 #include <freetype/tttables.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
+#include <hb-ot.h>
 #include <jxl/decode.h>
 #include <jxl/version.h>
 #include <lcms2.h>
@@ -17,6 +18,7 @@
 #include <stdbool.h>
 #include <tiffio.h>
 #include <turbojpeg.h>
+#include <unicode/ubrk.h>
 #include <vips/vips.h>
 
 #if VIPS_MAJOR_VERSION * 100 + VIPS_MINOR_VERSION < 813
@@ -94,12 +96,43 @@ static inline bool flipd_is_upright_font(PangoFont *font) {
   return slant == FC_SLANT_ROMAN;
 }
 
+/// Whether Fontconfig's rules have slanted a font that has no italic.
+static inline bool flipd_is_sheared_font(PangoFont *font) {
+  FcMatrix *matrix = NULL;
+  if (!font || !PANGO_IS_FC_FONT(font)) return false;
+  FcPatternGetMatrix(pango_fc_font_get_pattern(PANGO_FC_FONT(font)), FC_MATRIX, 0, &matrix);
+  return matrix && matrix->xy != 0;
+}
+
+static inline const FcChar8 *flipd_font_file(PangoFont *font) {
+  FcChar8 *file = NULL;
+  if (!font || !PANGO_IS_FC_FONT(font)) return NULL;
+  FcPatternGetString(pango_fc_font_get_pattern(PANGO_FC_FONT(font)), FC_FILE, 0, &file);
+  return file;
+}
+
+/// Lists the bytes of UTF-8 text before which ICU lets a line end, and returns how many there are. `offsets` has room
+/// for `length` of them. ICU's functions are macros that add its version to their names.
+static inline int flipd_line_breaks(const uint8_t *text, int length, int *offsets) {
+  UErrorCode status = U_ZERO_ERROR;
+  UText *source = utext_openUTF8(NULL, (const char *)text, length, &status);
+  UBreakIterator *breaks = ubrk_open(UBRK_LINE, "", NULL, 0, &status);
+  int count = 0;
+  if (U_SUCCESS(status)) ubrk_setUText(breaks, source, &status);
+  for (int offset; U_SUCCESS(status) && (offset = ubrk_next(breaks)) != UBRK_DONE;) offsets[count++] = offset;
+  ubrk_close(breaks);
+  utext_close(source);
+  return count;
+}
+
 // Pango has deprecated this with no successor, and still gives its own paragraphs their direction by it.
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 static inline PangoDirection flipd_first_direction(const char *text, int length) {
   return pango_find_base_dir(text, length);
 }
 G_GNUC_END_IGNORE_DEPRECATIONS
+
+static const PangoGlyph FLIPD_EMPTY_GLYPH = PANGO_GLYPH_EMPTY;
 
 /// Pango writes a character that no font has as a glyph of its own, which is the character with a flag.
 static inline bool flipd_is_unknown_glyph(PangoGlyph glyph) { return (glyph & PANGO_GLYPH_UNKNOWN_FLAG) != 0; }

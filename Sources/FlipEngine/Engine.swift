@@ -48,6 +48,7 @@ package final class Engine: Sendable {
   package let workers: Int
   package let limits: Limits
   let isResident: Bool
+  let fonts = FontWatch()
   private let latestVitals = Monitor(Vitals())
   private let inbox = Monitor(Inbox())
   private let doorbell: Doorbell

@@ -17,7 +17,7 @@ package struct RenderOrder: Sendable {
   }
 
   package let id: String
-  package let job: PreparedJob
+  package internal(set) var job: PreparedJob
   /// One for each output.
   package let destinations: [Destination]
   /// Frames that an earlier daemon has written to files of their own. Frames count through all outputs.

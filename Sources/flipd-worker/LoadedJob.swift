@@ -34,6 +34,7 @@ final class LoadedJob: AssetLibrary {
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
   init(_ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer) throws {
+    if !setup.fonts.isEmpty { try setup.check(fonts.system()) }
     let (job, plan) = try setup.read(text)
     self.setup = setup
     self.plan = plan
@@ -91,12 +92,15 @@ final class LoadedJob: AssetLibrary {
   }
 
   func picture(of text: Text, in box: SIMD2<Double>) throws -> (picture: any Picture, frame: Rect)? {
-    let picture = try texts.picture(of: text, in: box) { [fonts, indices, inputs] in
-      try fonts.fonts(of: text) { font in
+    let picture = try texts.picture(of: text, in: box) { [fonts, indices, inputs, setup] in
+      let found = try fonts.fonts(of: text) { font in
         guard let index = indices[Asset(.font, font)] else { return nil }
         return try fonts.file(inputs[index].info.stamp) { try inputs[index].open { $0 } }
       }
+      try setup.check(found)
+      return found
     }
+    if picture?.usesChangedFont == true { throw Problem.fontsChanged }
     return picture.map { ($0, $0.frame) }
   }
 
@@ -148,7 +152,13 @@ extension JobSetup {
     let plan = reduction.map(asked.reduced) ?? asked
     var job = whole.keeping(output: output)
     job.pixelRatio = plan.scale
+    job.markResized(faces: resizedFaces)
     return (job, plan)
+  }
+
+  /// Throws unless these are the installed fonts with which the job began.
+  fileprivate func check(_ found: TextFonts) throws {
+    if found.survey.digest != fonts { throw Problem.fontsChanged }
   }
 
   fileprivate func timeline(of job: Job) -> Timeline {

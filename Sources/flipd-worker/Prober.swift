@@ -22,7 +22,8 @@ struct Prober {
         return .unusable(error as? Problem ?? Problem(.badInput, "cannot be read: \(error)"))
       }
     }
-    (result.fits, result.warnings) = fonts.proofread(probe.lettering)
+    result.proof = fonts.proofread(probe.lettering)
+    if probe.surveysFonts { result.fonts = try? fonts.system().survey }
     do { try probe.scene.map(rehearse) } catch { result.refusal = Problem(error) }
     result.slide = probe.slide.map { SlideProber(question: $0, probe: probe).examine() }
     return result

@@ -89,6 +89,7 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
     call("POST", "/v1/jobs/{id}/cancel", 404, id=other)
     call("DELETE", "/v1/jobs/{id}", 404, id=other)
     call("GET", "/v1/health", 200)
+    call("GET", "/v1/fonts", 200)
     call("GET", "/metrics", 200)
     promised = {(p, m, s) for p, item in SPEC["paths"].items() for m, op in item.items() for s in op["responses"]}
     assert seen == {entry for entry in promised if entry[2] != "default"}

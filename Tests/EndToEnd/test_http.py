@@ -157,7 +157,7 @@ def test_a_jobs_file_answers_ranges_and_tags(is_spooled, studio, tmp_path):
 
 def test_every_picture_carries_its_warnings_within_a_small_head(studio):
     def job(count):
-        texts = [{"text": {"string": "a", "font": f"Nö such, {index}"}} for index in range(count)]
+        texts = [{"text": {"string": f"Tröööööp{index}", "shrink": False}} for index in range(count)]
         return {"size": [40, 40], "layers": texts, "output": {"format": "png"}}
 
     status = studio.run(job(2))

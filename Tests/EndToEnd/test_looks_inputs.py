@@ -27,7 +27,7 @@ def test_the_flags_of_flip_are_bounded_and_listed(flag, most):
 def test_check_looks_into_a_mask(tmp_path):
     job = {"size": [40, 20], "layers": [{"mask": {"image": "lost.png"}}], "output": "a.png"}
     assert "/layers/0/mask/image" in flipd("check", save(tmp_path / "job.json", job), status=2).stderr
-    job["layers"] = [{"edgeColor": "red", "mask": {"text": {"string": "Much too long", "size": 40}}}]
+    job["layers"] = [{"edgeColor": "red", "mask": {"text": {"string": "Much too long", "size": 40, "shrink": False}}}]
     warnings = flipd("check", save(tmp_path / "job.json", job)).stderr
     assert "/layers/0/mask/text" in warnings and "/layers/0/edgeColor: the edge never shows" in warnings
 

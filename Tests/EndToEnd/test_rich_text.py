@@ -70,7 +70,7 @@ def test_spans_share_a_baseline_and_wrap_as_one(studio):
 def test_the_spans_of_a_long_text_keep_their_places(studio):
     spans = [span("a\n" * 3000), span("HH", color="red", weight=700), span("\nb" * 3000, color="blue")]
     few = [span("a\n" * 5), spans[1], span("\nb" * 5, color="blue")]
-    assert psnr(*(studio.frame(label(each, lineHeight=1.5)) for each in (spans, few))) > 50
+    assert psnr(*(studio.frame(label(each, lineHeight=1.5, shrink=False)) for each in (spans, few))) > 50
 
 
 def test_shrink_scales_spans_together(studio):
@@ -127,6 +127,23 @@ def test_italic_is_the_fonts_own_or_slanted(studio, render, tmp_path):
     (tmp_path / "fonts.conf").write_text(f"<fontconfig><cachedir>{tmp_path}</cachedir><dir>{FONTS}</dir></fontconfig>")
     render(upright, "bare.png", env=os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")})
     assert slant(pixels(tmp_path / "bare.png")) == pytest.approx(0.2, abs=0.02)
+
+
+INTER = "/usr/share/fonts/truetype/inter-vf/Inter.var.ttf"
+
+
+@pytest.mark.parametrize("font", [INTER, "Inter"])
+@pytest.mark.parametrize("weight", [400, 650, 900])
+def test_italic_leans_a_variable_font_along_its_own_axis(font, weight, studio):
+    upright, italic = (studio.frame(label("l", size=80, font=font, weight=weight, italic=on)) for on in (False, True))
+    # Inter leans by 9.4°, and a font that is sheared by 11.3°.
+    assert slant(italic) == pytest.approx(0.166, abs=0.012) and slant(upright) == pytest.approx(0, abs=0.01)
+    assert italic[..., 3].sum() == pytest.approx(upright[..., 3].sum(), rel=0.06)
+
+
+def test_a_span_after_a_leaning_one_stands_upright(studio):
+    frame = studio.frame(label([span("l ", italic=True), span("l", color="red")], size=80, font=INTER))
+    assert slant(only(RED, frame)) == pytest.approx(0, abs=0.01)
 
 
 def test_an_outline_lies_outside_the_glyphs_with_round_corners(studio):
@@ -265,14 +282,14 @@ def test_a_han_language_leaves_latin_letters_in_their_font(studio):
         (label("Hello", letterSpacing=40), "word broken"),
         (label("Hello", face=(70, 100), box={}), "word broken"),
         (label([span("Hel"), span("lo", size=200)], face=(200, 900)), '"Hello" has a word broken'),
-        (label("H\nH", lineHeight=5), "is cut"),
-        (label("H", face=(200, 26), outline={"width": 10}), "is cut"),
-        (label("H", face=(200, 40), padding=[0, 15], verticalAlign="top", size=40), "is cut"),
+        (label("H\nH", lineHeight=5, shrink=False), "is cut"),
+        (label("H", face=(200, 26), outline={"width": 10}, shrink=False), "is cut"),
+        (label("H", face=(200, 40), padding=[0, 15], verticalAlign="top", size=40, shrink=False), "is cut"),
         (label("a b c d e f", face=(20, 40), maxLines=4), "is cut"),
         (label("abcdefghijklmnop", face=(70, 100), maxLines=2), "word broken"),
         (label("Hello", padding=50, shrink=True), "has no room"),
-        (label([span("a"), span("b", font="No Such Family")]), "No Such Family"),
-        (label([span("a"), span("\U00013000", weight=700)]), "U+13000"),
+        (label("Hello", face=(200, 20), padding=[0, 15], verticalAlign="top"), "has no room"),
+        (label("H\nH", lineHeight=5), None),
         (label("H\nH\nH\nH\nH", lineHeight=0.9), None),
         (label("Hello", padding=[0, 45]), None),
         (label("Hello", face=(200, 26), box={}), None),
@@ -303,9 +320,10 @@ def test_warnings_follow_the_new_keys(job, said, studio):
         ({"box": {"radius": 1}}, "box/radius", "cornerRadius"),
         ({"language": "zh_CN"}, "language", "BCP 47"),
         ({"language": ""}, "language", "BCP 47"),
+        ({"direction": "right"}, "direction", "rtl"),
         ({"bold": True}, "bold", '"weight": 700'),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_mistake_is_placed_and_explained(keys, pointer, said, studio):
     problem = studio.request("POST", "/v1/jobs", label("a", **keys)).json

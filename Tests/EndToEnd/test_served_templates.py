@@ -231,9 +231,15 @@ def test_mistakes_name_the_value_and_the_line_and_no_path_of_the_server(shop, fo
 
 
 def test_a_file_carries_its_warnings_with_values_as_text(shop, folder):
+    save(folder / "cut.json", {"size": [40, 4], "layers": [{"text": {"string": "{{words}}", "shrink": False}}]})
+    (warning,) = get(shop, "cut.png", words="Nö room\r\nX: y").headers.get_all("Flipd-Warning")
+    assert re.fullmatch(r"[\w.~%-]+", warning, re.A) and '"Nö room' in unquote(warning)
+
+
+def test_a_missing_font_is_the_requests_mistake(shop, folder):
     save(folder / "font.json", {"size": [40, 40], "layers": [{"text": {"string": "a", "font": "{{font}}"}}]})
-    (warning,) = get(shop, "font.png", font="Nö Such\r\nX: y").headers.get_all("Flipd-Warning")
-    assert re.fullmatch(r"[\w.~%-]+", warning, re.A) and 'family "Nö Such' in unquote(warning)
+    problem = get(shop, "font.png", font="Nö Such").json
+    assert problem["status"] == 422 and 'family "Nö Such" is not installed' in problem["detail"]
 
 
 @pytest.mark.parametrize("flags", [[], ["--shared"]])

@@ -3,7 +3,8 @@ import shutil
 
 import numpy as np
 import pytest
-from support import psnr
+from PIL import Image
+from support import flipd, psnr
 
 FONTS = "/usr/share/fonts/truetype/dejavu/"
 
@@ -70,13 +71,6 @@ def test_other_scripts_and_emoji(studio):
     assert ink(studio.frame(label("ببب")))[0] > ink(studio.frame(label("ب\u200cب\u200cب")))[0] + 5
 
 
-def test_warnings_name_what_is_missing(studio):
-    (warning,) = studio.run(label("x", font="No Such Family"))["warnings"]
-    assert "No Such Family" in warning
-    (warning,) = studio.run(label("x\U00013000"))["warnings"]
-    assert "U+13000" in warning
-
-
 def test_a_font_file_serves_only_its_own_job(serve, tmp_path):
     daemon = serve("--workers", 1)
     before = daemon.frame(label("Fonts", font="sans"))
@@ -120,16 +114,53 @@ def test_a_long_text_is_set_as_a_short_one_is(script, ending, studio):
 
 
 def test_the_middle_of_a_text_of_very_many_lines_shows(studio):
-    few, many = (studio.frame(label("a\n" * count + "Middle" + "\nb" * count)) for count in (5, 24_000))
+    few, many = (studio.frame(label("a\n" * count + "Middle" + "\nb" * count, shrink=False)) for count in (5, 24_000))
     assert lines(few) >= 3
     assert psnr(few, many) > 50
 
 
-def test_a_long_text_shrinks_to_fit_and_warns_of_its_last_character(studio):
-    job = label("HHH " * 3000 + "\U00013000", size=(800, 600), shrink=True)
-    _, top, _, bottom = ink(studio.frame(job))
+def test_a_long_text_shrinks_to_fit(studio):
+    _, top, _, bottom = ink(studio.frame(label("HHH " * 3000, size=(800, 600), shrink=True)))
     assert 0 < top < 20 and 580 < bottom < 600
-    assert "U+13000" in studio.run(job)["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["ថ្ងៃនេះ", "យើង", "ទៅលេង", "សមុទ្រ", "ជាមួយ", "គ្រួសារ"],
+        ["ມື້ນີ້", "ພວກເຮົາ", "ໄປ", "ທ່ຽວ", "ທະເລ", "ກັບ", "ຄອບຄົວ"],
+        ["ကျွန်တော်", "မိသားစု", "နှင့်", "ပင်လယ်", "သို့", "သွား", "သည်"],
+    ],
+    ids=["Khmer", "Lao", "Burmese"],
+)
+def test_a_script_without_spaces_wraps_between_words(words, studio):
+    job = label("".join(words), size=(130, 400))
+    assert studio.run(job)["warnings"] == []
+    wrapped = studio.frame(job)
+    assert ink(wrapped)[3] - ink(wrapped)[1] > 60
+    spans = [{"string": word, "color": ["red", "blue"][index % 2]} for index, word in enumerate(words)]
+    assert psnr(studio.frame(label(None, size=(130, 400), spans=spans))[..., 3], wrapped[..., 3]) > 35
+
+
+@pytest.mark.parametrize("count", [1, 400], ids=["whole", "in blocks"])
+def test_direction_orders_a_paragraph_whatever_its_first_letter(count, studio):
+    def drawn(words, **keys):
+        return studio.frame(label("\n".join([words] * count), size=(300, 60), shrink=False, **keys))
+
+    assert np.array_equal(drawn("iPhone חדש!", direction="rtl"), drawn("\u200fiPhone חדש!"))
+    assert np.array_equal(drawn("חדש iPhone!", direction="ltr"), drawn("\u200eחדש iPhone!"))
+    assert psnr(drawn("iPhone חדש!", direction="rtl"), drawn("iPhone חדש!")) < 25
+
+
+def test_a_slideshows_caption_that_starts_with_a_name_runs_right_to_left(tmp_path):
+    Image.new("RGB", (64, 48)).save(tmp_path / "a.png")
+
+    def drawn(caption):
+        (tmp_path / "c.csv").write_text(f"file,caption\na,{caption}\n")
+        flipd("pan", "a.png", "--captions", "c.csv", "--times", 0, "-o", "a.ppm", cwd=tmp_path)
+        return (tmp_path / "a.ppm").read_bytes()
+
+    assert drawn("iPhone החדש שלי!") == drawn("\u200fiPhone החדש שלי!")
 
 
 def test_thousands_of_labels_are_drawn_as_each_is_alone(serve):

@@ -1,7 +1,8 @@
-"""Text that is cut, or has a word broken, is warned of. Text that fits is not."""
+"""Text that would be cut shrinks. Text that is cut all the same, or has a word broken, is warned of."""
 
 import json
 
+import numpy as np
 import pytest
 from support import ROOT, art, data_uri, flipd, save
 
@@ -10,7 +11,7 @@ CUT, BROKEN = "is cut", "word broken"
 
 
 def text(string="$12.99", **keys):
-    return {"text": {"string": string, "font": "DejaVu Sans", "size": 32, **keys}}
+    return {"text": {"string": string, "font": "DejaVu Sans", "size": 32, "shrink": False, **keys}}
 
 
 PRICE = text()
@@ -45,8 +46,7 @@ def change(**keys):
     ids=range(12),
 )
 def test_a_misfit_is_named(size, face, harms, studio):
-    said = warnings(studio, {}, {"id": "price", "size": size, **face})
-    (warning,) = [warning for warning in said if "no font has" not in warning]
+    (warning,) = warnings(studio, {}, {"id": "price", "size": size, **face})
     assert warning.startswith("/layers/1/text: ") and 'the layer "price"' in warning and '"shrink"' in warning
     assert [harm for harm in (CUT, BROKEN) if harm in warning] == harms
 
@@ -75,7 +75,7 @@ def test_a_misfit_is_named(size, face, harms, studio):
     ],
 )
 def test_text_that_fits_gets_no_warning(layer, studio):
-    assert [warning for warning in warnings(studio, layer) if "no font has" not in warning] == []
+    assert warnings(studio, layer) == []
 
 
 SQUEEZE = [{"at": 0, "size": WIDE}, {"at": 0.4, "size": NARROW}, {"at": 1, "size": WIDE}]
@@ -96,6 +96,34 @@ SQUEEZE = [{"at": 0, "size": WIDE}, {"at": 0.4, "size": NARROW}, {"at": 1, "size
 )
 def test_every_face_is_held_to_the_size_that_it_has(layer, face, studio):
     assert [warning.partition(":")[0] for warning in warnings(studio, layer)] == [f"/layers/0{face}/text"]
+
+
+LOW, TALL = [200, 12], [200, 100]
+GROWING = {"size": LOW, "animations": [{"start": 1, "to": {"size": TALL}}]}
+LET_GO = {"drag": [[0, 0], [1, 30], [2, 0]], "range": [0, 100], "to": {"size": TALL}}
+
+
+@pytest.mark.parametrize(
+    ("layer", "keys", "shrinks"),
+    [
+        (lambda face: {"size": LOW, **face}, {}, True),
+        (lambda face: {"size": [80, 40], **face}, {"outline": {}, "box": {}}, True),
+        (lambda face: {"size": LOW, "animations": [{"to": {"scale": 2, "size": LOW}}], **face}, {}, True),
+        (lambda face: {**GROWING, "layers": [{"size": LOW, **face}]}, {}, True),
+        (lambda face: {"size": NARROW, **face}, {}, False),
+        (lambda face: {"size": LOW, **face}, {"maxLines": 1}, False),
+        (lambda face: {**GROWING, **face}, {}, False),
+        (lambda face: {**GROWING, "layers": [{"layers": [face]}]}, {}, False),
+        (lambda face: {**GROWING, "background": "red", "mask": face}, {}, False),
+        (lambda face: {"size": LOW, "animations": [LET_GO], **face}, {}, False),
+    ],
+    ids=range(10),
+)
+def test_text_that_would_be_cut_shrinks_by_default(layer, keys, shrinks, studio):
+    default, on, off = (layer(text(shrink=shrink, **keys)) for shrink in (None, True, False))
+    frames = [studio.frame({"size": [300, 300], "layers": [each]}) for each in (default, on, off)]
+    assert [np.array_equal(frames[0], frame) for frame in frames[1:]] == [shrinks, not shrinks]
+    assert warnings(studio, default) == ([] if shrinks else warnings(studio, off))
 
 
 def test_a_size_that_no_output_shows_does_not_count(studio):

@@ -90,12 +90,22 @@ import Testing
 
   @Test func aFileThatKeepsKillingWorkersIsBadInput() throws {
     var bench = PoolBench.warm(workers: 1)
-    bench.tell(.probeAdded(1, user: 0, files: 1))
+    bench.tell(.probeAdded(1, user: 0, files: 1, subject: "a file"))
     for _ in 0..<Pool.mostDeaths {
       bench.crash(try bench.worker(on: 1))
       bench.readyAll()
     }
     #expect(bench.problem(of: 1)?.code == .badInput)
+  }
+
+  @Test func aProbeOfTextBlamesTheText() throws {
+    var probe = Probe(isThorough: false, limits: Limits())
+    probe.lettering = Lettering(texts: [Text("a")], fonts: [("sans", .family("sans"))])
+    var bench = PoolBench.warm(workers: 1)
+    bench.tell(.probeAdded(1, user: 0, files: 0, subject: probe.subject))
+    let worker = try bench.worker(on: 1)
+    bench.tell(.workerMeasured(worker, Watchdog.Usage(memory: .max, ticks: 1)))
+    #expect(bench.problem(of: 1)?.detail.hasPrefix("setting the job's text needs") == true)
   }
 
   @Test(arguments: [true, false]) func aSilentWorkerIsHungUnlessItComputes(computes: Bool) {
@@ -138,7 +148,7 @@ import Testing
   @Test func aProbeCallsAWorkerBackAndGoesFirst() {
     var bench = PoolBench.warm(workers: 1)
     bench.add(1, frames: 1000, pixels: 100)
-    bench.tell(.probeAdded(2, user: 0, files: 1))
+    bench.tell(.probeAdded(2, user: 0, files: 1, subject: "a file"))
     #expect(bench.workers[1]?.isAskedToStop == true)
     bench.work(1, limit: 1)
     #expect(bench.workers[1]?.probe == 2)
@@ -178,7 +188,7 @@ import Testing
     var bench = PoolBench(workers: 1, isResident: isResident)
     bench.add(1, frames: 1)
     bench.add(2, frames: 1, isUrgent: true)
-    bench.tell(.probeAdded(3, user: 0, files: 1))
+    bench.tell(.probeAdded(3, user: 0, files: 1, subject: "a file"))
     bench.fail(1, with: noOpenGL)
     bench.crash(1)
     #expect(bench.pool.vitals.failure == noOpenGL && bench.log == ["no worker starts: no OpenGL"])
@@ -204,7 +214,7 @@ import Testing
     bench.add(1, frames: 100)
     bench.tell(.stopRequested)
     bench.add(2, frames: 1)
-    bench.tell(.probeAdded(3, user: 0, files: 1))
+    bench.tell(.probeAdded(3, user: 0, files: 1, subject: "a file"))
     #expect(bench.outcomes == [1: .cancelled, 2: .cancelled] && bench.problem(of: 3)?.code == .unavailable)
     #expect(bench.workers.isEmpty && bench.cleared == [0..<1])
   }
@@ -229,7 +239,7 @@ import Testing
           hasLargeImages: roll(0...3) == 0)
       case 3:
         probes.insert(step)
-        bench.tell(.probeAdded(step, user: user, files: 1))
+        bench.tell(.probeAdded(step, user: user, files: 1, subject: "a file"))
       case 4: bench.tell(.jobCancelled(frameCounts.keys.sorted().randomElement(using: &random) ?? 0))
       case 5: bench.crash(worker)
       case 6: bench.look(at: worker, after: 0.4, ticks: roll(0...step))

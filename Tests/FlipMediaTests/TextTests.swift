@@ -10,7 +10,7 @@ private let advance = 1233.0 / 2048
 private let lineHeight = 2384.0 / 2048
 
 /// What a worker says of some texts, each in a box. Their fonts are families.
-private func proofread(_ cases: [(text: Text, box: SIMD2<Double>)]) -> (fits: [TextFit], warnings: [String]) {
+private func proofread(_ cases: [(text: Text, box: SIMD2<Double>)]) -> Proof {
   let names = Set(cases.flatMap(\.text.fonts)).sorted()
   var lettering = Lettering(texts: cases.map(\.text), fonts: names.map { ($0, .family($0)) })
   lettering.trials = cases.indices.map { Lettering.Trial(text: $0, box: cases[$0].box) }
@@ -96,18 +96,35 @@ extension Media {
       let boxes: [(SIMD2<Double>, shrinks: Bool)] = [
         ([31, 12], false), ([31, 4], false), ([25, 40], false), ([9, 4], true),
       ]
-      let (fits, warnings) = proofread(boxes.map { (text("Hello", size: 10, shrinks: $0.shrinks), $0.0) })
-      #expect(fits == [[], .cut, .brokenWord, []])
-      #expect(warnings == [])
+      let proof = proofread(boxes.map { (text("Hello", size: 10, shrinks: $0.shrinks), $0.0) })
+      #expect(proof.fits == [[], .cut, .brokenWord, []])
+      #expect(proof.missingFamilies.isEmpty && proof.missingCharacters.isEmpty)
     }
 
     @Test func missingFamiliesAndCharactersAreNamed() {
-      func said(font: String) -> [String] { proofread([(Text("") { $0.font = font }, [99, 99])]).warnings }
-      #expect(said(font: "No Such Font,  serif") == [])
-      #expect(said(font: "No Such Font").first?.contains("\"No Such Font\" is not") == true)
+      func said(font: String) -> String? { proofread([(Text("") { $0.font = font }, [99, 99])]).missingFamilies[0] }
+      #expect(said(font: "No Such Font,  serif") == nil)
+      #expect(said(font: "No Such Font")?.contains("\"No Such Font\" is not") == true)
       // Unicode has not assigned this character.
-      let warnings = proofread(["a\u{378}", "\u{378}"].map { (text($0, size: 10), [99, 99]) }).warnings
-      #expect(warnings == ["no font has \"\u{378}\" (U+0378); install one that does, or give a font file"])
+      let missing = proofread(["a", "a\u{378}\u{378}"].map { (text($0, size: 10), [99, 99]) }).missingCharacters
+      #expect(missing == [1: "has \"\u{378}\" (U+0378), which no font has; remove what is no character of Unicode"])
+    }
+
+    /// Pango's time grows with the square of the runs that it gets at once.
+    @Test(arguments: ["aא", "a אב "]) func noLineHasRunsWithoutEnd(piece: String) {
+      let count = 6000
+      let mixed = layout(String(repeating: piece, count: count))
+      let size = mixed.wrap(to: 15_000, breakingWords: false)
+      let runs = mixed.runs(align: .left, width: 0)
+      let lines = Dictionary(grouping: runs, by: \.origin.y)
+      #expect(size.y > 2 * lineHeight && lines.values.allSatisfy { (1...4100).contains($0.count) })
+      #expect(runs.reduce(0) { $0 + Int($1.item.pointee.item.pointee.num_chars) } == piece.count * count)
+    }
+
+    @Test func wordsOfKhmerAreMarkedWithoutMovingASpan() {
+      let styled = StyledText(Text(spans: [Text.Span("យើង"), Text.Span("សមុទ្រ abc", weight: 700)]))
+      #expect(styled.string(in: styled.bytes.indices) == "យើង\u{200B}សមុទ្រ abc")
+      #expect(styled.stretches.map(\.start) == [0, 12])
     }
 
     @Test func spansOfOneStyleAreOneStretch() {
@@ -153,7 +170,7 @@ extension Media {
     @Test func aRegionsHanFontComesAfterTheTextsOwn() {
       #expect(book.families(of: family, in: Language("ja")) == "\(family),\(family),Noto Sans CJK JP")
       #expect(
-        book.families(of: "x,DejaVu Serif", in: Language("zh-Hant")) == "x,DejaVu Serif,DejaVu Serif,Noto Serif CJK TC")
+        book.families(of: "x,DejaVu Serif", in: Language("zh-Hant")) == "DejaVu Serif,DejaVu Serif,Noto Serif CJK TC")
       #expect(book.families(of: "serif", in: Language("sr")) == "serif")
     }
 
@@ -163,7 +180,8 @@ extension Media {
         { $0.outline = .init(color: .white) }, { $0.letterSpacing = 1 }, { $0.lineHeight = 2 },
         { $0.verticalAlign = .top }, { $0.padding = [1, 0] }, { $0.maxLines = 1 }, { $0.box = .init() },
         { $0.box = .init(color: .white) }, { $0.box = .init(padding: .one) }, { $0.box = .init(cornerRadius: 1) },
-        { $0.language = "ja" }, { $0.spans[0].font = "serif" }, { $0.spans[0].size = 9 }, { $0.spans[0].weight = 700 },
+        { $0.language = "ja" }, { $0.direction = .rightToLeft }, { $0.shrink = false }, { $0.spans[0].font = "serif" },
+        { $0.spans[0].size = 9 }, { $0.spans[0].weight = 700 },
         { $0.spans[0].italic = true }, { $0.spans[0].color = .white }, { $0.spans[0].string = "b" },
       ]
       let keys = try changes.map {

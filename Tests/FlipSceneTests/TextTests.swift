@@ -17,9 +17,14 @@ import Testing
       text.shrink = true
       text.box = Text.Box(color: .white, padding: [3, 4], cornerRadius: 5)
       text.language = "zh-Hant"
+      text.direction = .rightToLeft
     }
     #expect(Text(json: text.json) == text)
     #expect(Set(text.json.members?.map(\.key) ?? []) == Set(Keys.text).subtracting(["string"]))
+  }
+
+  @Test(arguments: [Text.Shrinking.auto, .always, .never]) func shrinkHasThreeValues(shrinking: Text.Shrinking) {
+    #expect(Text(json: Text("a") { $0.shrinking = shrinking }.json)?.shrinking == shrinking)
   }
 
   /// Batch records hold a hash of these keys.

@@ -24,6 +24,8 @@ import Testing
     setup.locations = [.file("/é", Self.rules), nil, .dataURI("data:,"), .file("/a", .anywhere), .file("/b", nowhere)]
     setup.assets = [info]
     setup.hasSharedSpaces = true
+    setup.fonts = "digest"
+    setup.resizedFaces = ["/layers/0", "/layers/1/back"]
     setup.isExcerpt = true
     setup.output = 2
     setup.target = .files(try PathPattern("/100%%/%04d-%%.png"), Self.rules)

@@ -14,13 +14,14 @@ struct Recipe {
   private let planned: PlannedJob
   private var ingredients: [UInt8]
 
-  init(_ planned: PlannedJob, recordFolder: String) {
+  /// `fonts` is the digest of the installed fonts, or empty for a job that uses none.
+  init(_ planned: PlannedJob, fonts: String, recordFolder: String) {
     let paths = planned.outputs.map { $0.pattern.relative(from: recordFolder).text }
     self.planned = planned
     output = paths[0]
     var job = planned.job
     for (index, path) in paths.enumerated() { job.allOutputs[index].path = path }
-    ingredients = Array(flipdVersion.utf8) + job.json.bytes
+    ingredients = Array(flipdVersion.utf8) + job.json.bytes + fonts.utf8
     for path in job.inputPaths(in: planned.base) { ingredients += (Self.stamp(of: path) ?? " none").utf8 }
   }
 

@@ -12,6 +12,8 @@ package protocol Backend: Sendable {
   /// Whether it only checks jobs.
   var isDryRun: Bool { get }
 
+  /// Of the fonts that are installed where the jobs are drawn.
+  func fontsDigest() throws -> String
   /// Blocks until the job has ended.
   func run(_ planned: PlannedJob) throws -> JobStatus
 }
@@ -29,6 +31,8 @@ package struct LocalBackend: Backend {
   }
 
   package var jobsInFlight: Int { 2 * engine.workers + 1 }
+
+  package func fontsDigest() throws -> String { try engine.fontsDigest() }
 
   package func run(_ planned: PlannedJob) throws -> JobStatus {
     var submission = Submission(planned.job.json, base: planned.base)
@@ -63,6 +67,8 @@ package final class DaemonBackend: Backend {
     let workers = min(max(try client.health().workers, 1), Self.mostInFlight)
     jobsInFlight = min(2 * workers + 2, Self.mostInFlight)
   }
+
+  package func fontsDigest() throws -> String { try client.fontsDigest() }
 
   package func run(_ planned: PlannedJob) throws -> JobStatus {
     try checkNotCancelled()

@@ -145,9 +145,13 @@ package final class Batch: Sendable {
   private func bringUpToDate(_ planned: PlannedJob, recordFolder: String) throws -> (status: JobStatus, isSkipped: Bool)
   {
     let ledger = ledger(in: recordFolder)
-    let recipe = Recipe(planned, recordFolder: recordFolder)
+    let usesFonts = planned.job.usesInstalledFonts
+    let fonts = usesFonts ? try backend.fontsDigest() : ""
+    let recipe = Recipe(planned, fonts: fonts, recordFolder: recordFolder)
     if let earlier = ledger.finished(recipe) { return (planned.status(from: earlier), true) }
     var status = try backend.run(planned)
+    // A job that ran while the fonts changed may be in either, and so gets no record.
+    if usesFonts, try backend.fontsDigest() != fonts { return (status, false) }
     do {
       if status.state == .done { try ledger.add(recipe, status: status) }
     } catch {

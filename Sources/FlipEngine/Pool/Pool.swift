@@ -57,7 +57,8 @@ struct Pool {
     now = time
     switch event {
     case .jobAdded(let number, let job): add(job, as: number)
-    case .probeAdded(let number, let user, let files): add(ProbeState(user: user, files: files), as: number)
+    case .probeAdded(let number, let user, let files, let subject):
+      add(ProbeState(user: user, files: files, subject: subject), as: number)
     case .jobCancelled(let number): end(job: number, as: .cancelled)
     case .sinkReported(let number, let report): handle(report, ofJob: number)
     case .workerReplied(let number, let reply):
@@ -71,6 +72,8 @@ struct Pool {
       if let index = index(ofWorker: number), let loss = judge(workerAt: index, by: usage) {
         replace(workerAt: index, after: loss)
       }
+    case .fontsChanged:
+      for index in workers.indices { workers[index].isWorn = true }
     case .caughtUp:
       retireWornWorkers()
       while assignNextRun() {}
@@ -353,7 +356,7 @@ struct Pool {
       let unexplained = Problem(.unavailable, "flipd-worker does not start: \(reason(for: loss, on: ""))")
       noteFailedStart(worker.complaint ?? unexplained, isCertain: worker.complaint != nil)
     case .probing(let run):
-      let subject = "one of the job's files"
+      let subject = probes[run.job]?.subject ?? ""
       actions.append(.remove(worker: worker.number, reason: reason(for: loss, on: subject)))
       probes[run.job]?.deaths += 1
       if let problem = problem(after: loss, on: subject, deaths: probes[run.job]?.deaths ?? 0, code: .badInput) {

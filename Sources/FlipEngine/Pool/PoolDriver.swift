@@ -29,7 +29,7 @@ final class PoolDriver {
 
   func add(_ probe: PendingProbe) {
     probes[probe.number] = probe
-    tell(.probeAdded(probe.number, user: probe.user, files: probe.request.items.count))
+    tell(.probeAdded(probe.number, user: probe.user, files: probe.request.items.count, subject: probe.request.subject))
   }
 
   /// `piece` is the file that came with a worker's reply.

@@ -7,7 +7,8 @@ extension Pool {
     /// Some frames are to be drawn. The pool answers, sooner or later, with exactly one `finishJob`.
     case jobAdded(Int, JobState)
     /// Some files are to be looked at. The pool answers with exactly one `finishProbe`.
-    case probeAdded(Int, user: UInt32, files: Int)
+    /// `subject` is what a failure is blamed on.
+    case probeAdded(Int, user: UInt32, files: Int, subject: String)
     case jobCancelled(Int)
     case sinkReported(job: Int, SinkEvent)
     case workerReplied(Int, Reply)
@@ -16,6 +17,8 @@ extension Pool {
     case launchFailed(worker: Int, Problem)
     /// A look at one of the `busyWorkers`.
     case workerMeasured(Int, Watchdog.Usage)
+    /// Every worker is to be replaced before it gets more work, since it holds the fonts of before.
+    case fontsChanged
     /// No other event is waiting, so it is time to hand out work.
     case caughtUp
     case stopRequested

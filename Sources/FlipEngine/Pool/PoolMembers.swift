@@ -34,6 +34,8 @@ extension Pool {
   struct ProbeState {
     let user: UInt32
     let files: Int
+    /// What a failure is blamed on.
+    let subject: String
     /// How many workers it has killed.
     var deaths = 0
   }
@@ -61,7 +63,7 @@ extension Pool {
     var loaded: [Int] = []
     /// For each of those that has clips, the frame after the last that it was given.
     var nextFrames: [Int: Int] = [:]
-    /// Whether it has asked to be replaced once it is idle.
+    /// Whether it is to be replaced once it is idle.
     var isWorn = false
     /// Why it cannot start.
     var complaint: Problem?

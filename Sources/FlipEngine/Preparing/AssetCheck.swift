@@ -61,7 +61,6 @@ final class AssetCheck: Sendable {
         Probe.Item(kind: uses[index].asset.kind, location: locations[index] ?? job.carried(uses[index].asset))
       }
       let result = try engine.probe(probe, for: submission.user)
-      warnings = result.warnings
       for (index, finding) in zip(unknown, result.findings) {
         switch finding {
         case .unusable(let problem): note(problem, at: index)

@@ -24,12 +24,12 @@ package struct PreparedJob: Sendable {
   package var warnings: [String]
   /// How long the job lasts, whichever of its frames the outputs show.
   let duration: Seconds
-  let setup: JobSetup
+  var setup: JobSetup
   let rules: PathRules
   let user: UInt32
 
-  /// Differs whenever one of the job's files does.
-  package var inputStamps: [String] { setup.assets.map(\.stamp) }
+  /// Differs whenever one of the job's files does, or the installed fonts if it uses them.
+  package var inputStamps: [String] { setup.assets.map(\.stamp) + (setup.fonts.isEmpty ? [] : [setup.fonts]) }
   /// The size in pixels of each of the job's `assets`.
   package var imageSizes: [SIMD2<Double>] { setup.assets.map(\.size) }
   /// The length of each of the job's `assets`, and whether it has sound. Nil for one that is no clip or sound.

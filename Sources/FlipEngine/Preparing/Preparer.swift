@@ -28,6 +28,9 @@ package final class Preparer: Sendable {
     assets = AssetCheck(engine: engine, access: access)
   }
 
+  /// The folders and files that change when the installed fonts do. Empty until a job has needed those.
+  package var fontSources: FileStamps { engine.fonts.sources }
+
   /// Reads a job or fills a template in, has a worker look at its files and texts, and checks its outputs. Throws the
   /// job's mistakes, with their lines.
   package func prepare(_ submission: Submission, depth: Depth = .headers) throws(Problem) -> PreparedJob {
@@ -76,8 +79,7 @@ package final class Preparer: Sendable {
       assetWarnings += job.warningsOfUnheardSounds(in: plans, recordings: recordings)
     }
     var warnings = plans.flatMap(\.warnings) + job.warningsOfIdleLooks + assetWarnings
-    let texts = TextCheck(job, plans: plans, setup: setup)
-    warnings += try texts.warnings { try engine.probe($0, for: submission.user) }
+    warnings += try checkTexts(of: job, plans: plans, from: submission, setup: &setup)
     try checkSpaces(of: job, from: submission, setup: &setup)
     let inputs = setup.locations.compactMap { $0?.path }
     for output in outputs {
@@ -102,6 +104,19 @@ package final class Preparer: Sendable {
     var setup = JobSetup(limits: limits, numbered: false)
     _ = try assets.examine(job, from: Submission(text: [], base: base), isThorough: false, into: &setup)
     return setup.recordings(of: job)
+  }
+
+  /// Notes the installed fonts, and has a worker set the job's texts in them. Returns what to warn of.
+  private func checkTexts(of job: Job, plans: [RenderPlan], from submission: Submission, setup: inout JobSetup) throws
+    -> [String]
+  {
+    guard job.usesInstalledFonts || setup.assets.contains(where: \.isVector) else { return [] }
+    setup.fonts = try engine.fontsDigest(for: submission.user)
+    let texts = TextCheck(job, plans: plans, setup: setup)
+    setup.resizedFaces = texts.resizedFaces
+    return try texts.run(toleratingMissingFonts: submission.toleratesMissingFonts) {
+      try engine.probe($0, for: submission.user)
+    }
   }
 
   /// Notes whether the job has shared spaces, and has a worker hold large ones against the limit `spaceCuts`.

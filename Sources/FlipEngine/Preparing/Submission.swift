@@ -18,6 +18,8 @@ package struct Submission: Sendable {
   package var numbered: [Bool] = []
   /// Other files that the output must not replace, such as the job's own.
   package var otherInputs: [String] = []
+  /// Set for a job in a journal that was accepted with a warning of a missing font, as releases before 1.4 did.
+  package var toleratesMissingFonts = false
   /// Whose share of the workers it uses.
   package var user: UInt32 = 0
 

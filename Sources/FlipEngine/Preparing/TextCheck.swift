@@ -1,8 +1,9 @@
 import FlipJSON
+import FlipProtocol
 import FlipScene
 import FlipWire
 
-/// Has a worker set a job's texts, and warns of those that lack a font or do not fit.
+/// Has a worker set a job's texts, refuses those that lack a font, and warns of those that do not fit.
 struct TextCheck {
   /// A list that has each item once, so that equal questions are asked once.
   private struct Distinct<Item: Hashable> {
@@ -18,13 +19,15 @@ struct TextCheck {
     }
   }
 
-  /// The texts that do not fit after this many are only counted.
+  /// Past this many, the texts that do not fit are only counted, and those that lack a font are left out.
   private static let mostNamed = 20
   private static let quotedLength = 40
 
   private var probe: Probe
-  /// Each text, with the places of its trials in the probe.
-  private var texts: [(box: TextBox, trials: [Int])] = []
+  /// Each text, with its place in the probe and those of its trials.
+  private var texts: [(box: TextBox, place: Int, trials: [Int])] = []
+  /// The place of each font in the probe.
+  private var fontPlaces: [String: Int] = [:]
 
   /// `setup` has the job's assets, whose sizes may decide those of its layers.
   init(_ job: Job, plans: [RenderPlan], setup: JobSetup) {
@@ -38,30 +41,60 @@ struct TextCheck {
       let asset = Asset(.font, name)
       return (name, locations[asset].map { .file($0 ?? job.carried(asset)) } ?? .family(name))
     }
+    fontPlaces = Dictionary(uniqueKeysWithValues: zip(namedFonts.map(\.name), namedFonts.indices))
     let ends = plans.map(\.frames.timeSpan).flatMap { [$0.lowerBound, $0.upperBound] }
     let shown = (ends.min() ?? 0)...(ends.max() ?? 0)
     var distinctTexts = Distinct<Text>()
     var trials = Distinct<Lettering.Trial>()
     for box in job.textBoxes(imageSizes: setup.assets.map(\.size), shown: shown) {
       let text = distinctTexts.place(of: box.text)
-      texts.append((box, box.sizes.map { trials.place(of: Lettering.Trial(text: text, box: $0)) }))
+      texts.append((box, text, box.sizes.map { trials.place(of: Lettering.Trial(text: text, box: $0)) }))
     }
     probe.lettering = Lettering(texts: distinctTexts.items, fonts: namedFonts)
     probe.lettering.trials = trials.items
   }
 
-  /// `ask` sends a probe to a worker. A job with no text needs none.
-  func warnings(asking ask: (Probe) throws -> ProbeResult) rethrows -> [String] {
+  /// The pointers of the faces that have a text and an animated size.
+  var resizedFaces: [String] { texts.filter(\.box.isResized).map(\.box.pointer) }
+
+  /// Returns what to warn of. `ask` sends a probe to a worker, and a job with no text needs none.
+  func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> [String] {
     guard !texts.isEmpty else { return [] }
-    let result = try ask(probe)
-    let fits = result.fits
-    let misfits = texts.compactMap { box, trials -> (box: TextBox, size: SIMD2<Double>, fit: TextFit)? in
+    let proof = try ask(probe).proof
+    let lacks = lacks(in: proof)
+    guard lacks.isEmpty || toleratingMissingFonts else { throw Problem(.badInput, entries: lacks) }
+    return warnings(of: proof.fits)
+  }
+
+  /// Each family and each text that lacks something, where it first stands.
+  private func lacks(in proof: Proof) -> [Problem.Entry] {
+    var families = proof.missingFamilies
+    var characters = proof.missingCharacters
+    var entries: [Problem.Entry] = []
+    func note(_ detail: String?, at pointer: String) {
+      if let detail { entries.append(Problem.Entry(detail: detail, pointer: pointer, line: nil, column: nil)) }
+    }
+    for (box, place, _) in texts where !families.isEmpty || !characters.isEmpty {
+      func noteFamily(_ font: String?, at steps: String) {
+        guard let font, let place = fontPlaces[font] else { return }
+        note(families.removeValue(forKey: place), at: "\(box.pointer)/text\(steps)/font")
+      }
+      noteFamily(box.text.font, at: "")
+      for (index, span) in box.text.spans.enumerated() { noteFamily(span.font, at: "/spans/\(index)") }
+      let text = Suggestion.quote(box.text.wholeString, limit: Self.quotedLength)
+      note(characters.removeValue(forKey: place).map { "the text \(text) \($0)" }, at: box.pointer + "/text")
+    }
+    return Array(entries.prefix(Self.mostNamed))
+  }
+
+  private func warnings(of fits: [TextFit]) -> [String] {
+    let misfits = texts.compactMap { box, _, trials -> (box: TextBox, size: SIMD2<Double>, fit: TextFit)? in
       for (size, trial) in zip(box.sizes, trials) where fits.indices.contains(trial) && !fits[trial].isEmpty {
         return (box, size, fits[trial])
       }
       return nil
     }
-    var warnings = result.warnings + misfits.prefix(Self.mostNamed).map(Self.warning)
+    var warnings = misfits.prefix(Self.mostNamed).map(Self.warning)
     if misfits.count > Self.mostNamed {
       warnings.append(
         "\(misfits.count) texts do not fit, and only the first \(Self.mostNamed) are named; give them \"shrink\": true")
@@ -83,7 +116,9 @@ struct TextCheck {
 
   private static func remedy(for text: Text, _ fit: TextFit) -> String {
     if fit.contains(.noRoom) { return "its \"padding\", \"box\" and \"outline\" take it all, so make them smaller" }
-    if text.shrink { return "\"shrink\" goes no smaller, so shorten the text" }
+    if text.shrink || (text.shrinksWhenCut && fit.contains(.cut)) {
+      return "\"shrink\" goes no smaller, so shorten the text"
+    }
     return "give the text \"shrink\": true, or more room"
   }
 }

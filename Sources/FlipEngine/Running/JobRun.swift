@@ -3,6 +3,8 @@ import FlipWire
 import Posix
 
 /// Takes one order to its end. Its outputs are made side by side, so that a worker decodes their images once.
+///
+/// All of a job is drawn in one set of installed fonts. If those change meanwhile, it starts over where it can.
 final class JobRun: Sendable {
   /// Thrown to an output whose job has been stopped.
   struct Stopped: Error {}
@@ -10,35 +12,86 @@ final class JobRun: Sendable {
   private struct State {
     /// Set when the job is to end early.
     var stop: Outcome?
+    /// Why it was stopped from outside, which holds even if it would start over.
+    var request: Outcome?
+    /// The growth of each output's files that the observer has been told of.
+    var reportedBytes: [Int: Int] = [:]
     /// The pool's numbers for what it is drawing of this job.
     var active: Set<Int> = []
     var written: [Int: WrittenOutput] = [:]
   }
 
-  let order: RenderOrder
+  /// Fonts come in one package after another, but not without end.
+  private static let mostStarts = 5
+
   let engine: Engine
-  let observe: @Sendable (RenderEvent) -> Void
+  private let currentOrder: Monitor<RenderOrder>
+  private let observer: @Sendable (RenderEvent) -> Void
   private let family: Scheduler.Family?
   private let state = Monitor(State())
 
+  var order: RenderOrder { currentOrder.value }
+
   init(_ order: RenderOrder, on engine: Engine, observe: @escaping @Sendable (RenderEvent) -> Void) {
-    self.order = order
+    currentOrder = Monitor(order)
     self.engine = engine
-    self.observe = observe
+    observer = observe
     family = order.family(numbered: engine.newNumber())
+  }
+
+  func observe(_ event: RenderEvent) {
+    if case .drew(_, let output, let bytes) = event { state.locked { $0.reportedBytes[output, default: 0] += bytes } }
+    observer(event)
   }
 
   /// Blocks until the job has ended.
   func run() {
+    var outcome = attempt()
+    var starts = 1
+    while case .failed(let problem) = outcome, problem.isFontChange {
+      engine.fonts.distrust(order.job.setup.fonts)
+      // Only what goes to a path can be taken back.
+      let mayStartOver = order.job.outputs.indices.allSatisfy { order.place(ofOutput: $0) != nil }
+      guard mayStartOver, starts < Self.mostStarts else { break }
+      forgetProgress()
+      outcome = attempt()
+      starts += 1
+    }
+    observe(.ended(outcome))
+  }
+
+  private func forgetProgress() {
+    let earlier = state.locked { state in
+      let fresh = State(stop: state.request, request: state.request)
+      return exchange(&state, with: fresh)
+    }
+    for (output, bytes) in earlier.reportedBytes { observer(.drew(0..<0, output: output, bytes: -bytes)) }
+  }
+
+  /// A job may have waited in a queue since it was checked.
+  private func takeUpNewFonts() throws {
+    guard let job = try order.job.recheckedForNewFonts(on: engine) else { return }
+    currentOrder.locked { order in
+      order.job = job
+      order.framesDone = RangeSet()
+    }
+  }
+
+  private func attempt() -> Outcome {
+    do {
+      try takeUpNewFonts()
+    } catch {
+      return state.value.request ?? .failed(Problem(error))
+    }
     // The first output needs no further thread, and most jobs have only that one.
     let others = order.job.outputs.indices.dropFirst().map { index in Thread { [self] in make(output: index) } }
     make(output: 0)
     for thread in others { thread.join() }
     let state = state.value
     let written = order.job.outputs.indices.compactMap { state.written[$0] }
-    guard written.count == order.job.outputs.count else { return observe(.ended(state.stop ?? .cancelled)) }
+    guard written.count == order.job.outputs.count else { return state.stop ?? .cancelled }
     observe(.wrote(written))
-    observe(.ended(.done))
+    return .done
   }
 
   private func make(output index: Int) {
@@ -47,14 +100,20 @@ final class JobRun: Sendable {
       let written = try output.make()
       state.locked { $0.written[index] = written }
     } catch is Stopped {
-      stop(as: .cancelled)
+      endOutputs(as: .cancelled)
     } catch {
-      stop(as: .failed(output.plan.blame(Problem(error, writing: output.name))))
+      endOutputs(as: .failed(output.plan.blame(Problem(error, writing: output.name))))
     }
   }
 
-  /// Ends every output. The first reason counts.
+  /// Ends the job for good.
   func stop(as outcome: Outcome) {
+    state.locked { $0.request = $0.request ?? outcome }
+    endOutputs(as: outcome)
+  }
+
+  /// The first reason counts.
+  private func endOutputs(as outcome: Outcome) {
     state.locked { state in
       state.stop = state.stop ?? outcome
       for number in state.active { engine.post { $0.tell(.jobCancelled(number)) } }

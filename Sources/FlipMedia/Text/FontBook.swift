@@ -4,31 +4,39 @@ import Posix
 
 /// The system's fonts, and the font files of one text.
 final class FontBook {
+  /// How Pango is asked for an italic.
+  struct Italic {
+    var style = PANGO_STYLE_ITALIC
+    var variations: String?
+  }
+
   /// Tells this book from others.
   let key: String
+  let catalog: FontCatalog
   let context: OpaquePointer
   /// For text that is to run from right to left, whatever its first letter.
   let rightToLeftContext: OpaquePointer
   private let map: UnsafeMutablePointer<PangoFontMap>
   private let files: [FontFile]
-  private var nearestFamilies: [String: String] = [:]
+  private var nearestFamilies = Answers<String>()
+  private var installedLists = Answers<String?>()
+  private var italics = Answers<Italic>()
 
-  private static let mostRememberedFamilies = 256
-  /// Names that fontconfig always answers with some font.
-  private static let genericFamilies: Set = [
-    "sans", "sans-serif", "serif", "mono", "monospace", "system-ui", "cursive", "fantasy", "emoji",
-  ]
-
-  /// Throws a `Problem` if a file is no font. `FontShelf` makes books, and keeps them.
-  init(adding files: [FontFile]) throws {
+  /// Throws a `Problem` if a file is no font. `FontShelf` makes books, and keeps them. `start` is a time of day before
+  /// the process loaded any font.
+  init(adding files: [FontFile], loadedAfter start: Double) throws {
     key = files.map(\.stamp).joined(separator: "\n")
     self.files = files
-    let config = files.isEmpty ? nil : try Self.configuration(adding: files)
+    // With no files, it is the configuration that librsvg uses too.
+    let config = files.isEmpty ? FcConfigReference(nil) : try Self.configuration(adding: files)
+    catalog = try FontCatalog(config, loadedAfter: start)
     guard let map = pango_cairo_font_map_new() else { throw Problem(.internalError, "Pango did not start") }
     self.map = map
-    if let config { flipd_add_fonts_to(map, config) }
+    if !files.isEmpty { flipd_add_fonts_to(map, config) }
     context = try Self.context(of: map)
     rightToLeftContext = try Self.context(of: map)
+    // Pango's default is only a leaning, which a first letter overrules.
+    pango_context_set_base_dir(context, PANGO_DIRECTION_LTR)
     pango_context_set_base_dir(rightToLeftContext, PANGO_DIRECTION_RTL)
   }
 
@@ -69,35 +77,75 @@ final class FontBook {
     return config
   }
 
+  /// The names in a list as CSS writes it, without their quotes.
+  static func names(in list: String) -> [String] {
+    func isPadding(_ character: Character) -> Bool { character.isWhitespace || character == "\"" || character == "'" }
+    let names = list.split(separator: ",").map { $0.drop(while: isPadding).reversed().drop(while: isPadding) }
+    return names.filter { !$0.isEmpty }.map { String($0.reversed()) }
+  }
+
+  /// Those of a list of families that can be had, as Pango takes them. Nil if none can.
+  func installedFamilies(among list: String) -> String? {
+    if let known = installedLists[list] { return known }
+    let found = Self.names(in: list).compactMap { name in
+      if let generic = FontCatalog.generic(name) { return generic }
+      return catalog.has(family: name) ? name : catalog.substitutes(for: name).first(where: catalog.has)
+    }
+    // A family that is named wins over those for which an earlier "serif" stands, so the first of them is named too.
+    let ordered = found.dropLast().flatMap { FontCatalog.generic($0) == nil ? [$0] : [nearestFamily(to: $0), $0] }
+    let families = found.last.map { (ordered + [$0]).joined(separator: ",") }
+    installedLists.keep(families, for: list)
+    return families
+  }
+
   /// The family in which English is set when a text asks for these.
   func nearestFamily(to families: String) -> String {
     if let known = nearestFamilies[families] { return known }
-    let wanted = pango_font_description_new()
-    defer { pango_font_description_free(wanted) }
-    pango_font_description_set_family(wanted, families)
-    pango_font_description_set_size(wanted, PANGO_SCALE)
-    guard let font = pango_context_load_font(context, wanted) else { return families }
+    guard let font = load(families) else { return families }
     defer { g_object_unref(font) }
     let found = pango_font_describe(font)
     defer { pango_font_description_free(found) }
     let family = pango_font_description_get_family(found).map { String(cString: $0) } ?? families
-    if nearestFamilies.count >= Self.mostRememberedFamilies { nearestFamilies = [:] }
-    nearestFamilies[families] = family
+    nearestFamilies.keep(family, for: families)
     return family
   }
 
-  /// Whether the system has one of a list of families, which commas divide.
-  static func isInstalled(_ families: String) -> Bool {
-    families.split(separator: ",").contains { has(family: $0.split(separator: " ").joined(separator: " ")) }
+  /// Fontconfig knows nothing of a variable font's axes of slant, so those are set here.
+  func italic(of families: String, weight: Int) -> Italic {
+    let question = "\(weight) \(families)"
+    if let known = italics[question] { return known }
+    guard let font = load(families, weight: weight, style: PANGO_STYLE_ITALIC) else { return Italic() }
+    defer { g_object_unref(font) }
+    var italic = Italic(variations: SlantAxes(of: font).italicVariations(weight: weight))
+    // Fontconfig's rules shear a font that it takes for upright, which would then lean twice.
+    if italic.variations != nil, flipd_is_sheared_font(font) { italic.style = PANGO_STYLE_NORMAL }
+    italics.keep(italic, for: question)
+    return italic
   }
 
-  private static func has(family: String) -> Bool {
-    if Self.genericFamilies.contains(family.lowercased()) { return true }
-    let pattern = FcPatternCreate()
-    defer { FcPatternDestroy(pattern) }
-    FcPatternAddString(pattern, "family", family)
-    guard let matches = FcFontList(nil, pattern, nil) else { return false }
-    defer { FcFontSetDestroy(matches) }
-    return matches.pointee.nfont > 0
+  /// The caller releases the font.
+  private func load(_ families: String, weight: Int? = nil, style: PangoStyle = PANGO_STYLE_NORMAL)
+    -> UnsafeMutablePointer<PangoFont>?
+  {
+    let wanted = pango_font_description_new()
+    defer { pango_font_description_free(wanted) }
+    pango_font_description_set_family(wanted, families)
+    pango_font_description_set_size(wanted, PANGO_SCALE)
+    pango_font_description_set_style(wanted, style)
+    if let weight { pango_font_description_set_weight(wanted, PangoWeight(UInt32(weight))) }
+    return pango_context_load_font(context, wanted)
+  }
+}
+
+/// What a book has looked up lately.
+private struct Answers<Answer> {
+  private static var most: Int { 256 }
+  private var answers: [String: Answer] = [:]
+
+  subscript(question: String) -> Answer? { answers[question] }
+
+  mutating func keep(_ answer: Answer, for question: String) {
+    if answers.count >= Self.most { answers = [:] }
+    answers[question] = answer
   }
 }

@@ -1,4 +1,5 @@
 import FlipScene
+import FlipWire
 import Posix
 
 /// A job's font, as a copy in memory, since FreeType reads a file for as long as it is in use.
@@ -20,19 +21,25 @@ package struct TextFonts {
   /// The book's family for each of the text's fonts that is a file.
   var ownFamilies: [String: String] = [:]
 
+  /// The installed fonts that lie beside the text's own files.
+  package var survey: FontSurvey { book.catalog.survey }
+
   /// What Pango is to be asked for, given the `font` of a text or a span.
   func families(of font: String, in language: Language?) -> String {
-    let own = ownFamilies[font] ?? font
+    let own = ownFamilies[font] ?? book.installedFamilies(among: font) ?? font
     guard let han = language?.hanFamily(beside: own) else { return own }
     // A family that is named wins over those for which a name such as "sans" stands, so the first of them is named too.
     return [own, book.nearestFamily(to: own), han].joined(separator: ",")
   }
 }
 
-/// Every font that this process has opened. Cairo knows a font by its file's name for good, so none is closed.
+/// Every font that this process has opened. Cairo knows a font by its file's name for good, so none is closed, and a
+/// worker has one set of installed fonts for its whole life.
 package final class FontShelf {
   private static let mostBooks = 24
 
+  /// The process loads no font before it makes its shelf.
+  private let start = Host.wallTime
   private var files: [String: FontFile] = [:]
   /// By the stamps of their files.
   private var books: [[String]: FontBook] = [:]
@@ -70,7 +77,7 @@ package final class FontShelf {
 
   private func book(of files: [FontFile]) throws -> FontBook {
     let stamps = files.map(\.stamp)
-    let book = try books[stamps] ?? FontBook(adding: files)
+    let book = try books[stamps] ?? FontBook(adding: files, loadedAfter: start)
     books[stamps] = book
     return book
   }

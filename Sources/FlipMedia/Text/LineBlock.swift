@@ -52,10 +52,16 @@ final class LineBlock {
   private func withFont(for style: StyledText.Style, among fonts: TextFonts, _ body: (OpaquePointer?) -> Void) {
     let font = pango_font_description_new()
     defer { pango_font_description_free(font) }
-    pango_font_description_set_family(font, fonts.families(of: style.font, in: text.language))
+    let families = fonts.families(of: style.font, in: text.language)
+    pango_font_description_set_family(font, families)
     let weight = min(max(style.weight, Self.weights.lowerBound), Self.weights.upperBound)
     pango_font_description_set_weight(font, PangoWeight(UInt32(weight)))
-    pango_font_description_set_style(font, style.isItalic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL)
+    let italic = style.isItalic ? fonts.book.italic(of: families, weight: weight) : nil
+    pango_font_description_set_style(font, italic?.style ?? PANGO_STYLE_NORMAL)
+    // A span's description is laid over that of the first span, whose variations would otherwise show through.
+    if text.stretches.count > 1 || italic?.variations != nil {
+      pango_font_description_set_variations(font, italic?.variations ?? "")
+    }
     pango_font_description_set_absolute_size(font, Self.unit * text.scale(of: style))
     body(font)
   }
@@ -105,6 +111,16 @@ final class LineBlock {
       lines.append(Line(start: start, box: Self.rect(box), baseline: baseline))
     } while pango_layout_iter_next_line(iterator) != 0
     return lines
+  }
+
+  var runCount: Int {
+    var count = 0
+    var next = pango_layout_get_lines_readonly(layout)
+    while let link = next {
+      count += Int(g_slist_length(link.pointee.data.assumingMemoryBound(to: PangoLayoutLine.self).pointee.runs))
+      next = link.pointee.next
+    }
+    return count
   }
 
   var hasUnknownGlyphs: Bool { pango_layout_get_unknown_glyphs_count(layout) > 0 }
@@ -159,6 +175,7 @@ final class LineBlock {
       }
       let offset = Int(item.pointee.item.pointee.offset)
       guard offset < end else { break }
+      if hasUnknownGlyphs { item.pointee.glyphs.pointee.hideInvisibleCharacters() }
       var line = PangoRectangle()
       var ink = PangoRectangle()
       var box = PangoRectangle()
@@ -179,6 +196,28 @@ final class LineBlock {
   private static func rect(_ box: PangoRectangle) -> Rect {
     Rect(Double(box.x) / unit, Double(box.y) / unit, Double(box.width) / unit, Double(box.height) / unit)
   }
+}
+
+extension PangoGlyphString {
+  var all: UnsafeMutableBufferPointer<PangoGlyphInfo> { .init(start: glyphs, count: Int(num_glyphs)) }
+
+  /// Pango would draw a box for one that no font has.
+  fileprivate func hideInvisibleCharacters() {
+    for index in all.indices where all[index].missingCharacter?.isInvisible == true {
+      all[index].glyph = FLIPD_EMPTY_GLYPH
+    }
+  }
+}
+
+extension PangoGlyphInfo {
+  /// Nil unless the glyph stands for a character that no font has.
+  var missingCharacter: Unicode.Scalar? {
+    flipd_is_unknown_glyph(glyph) ? Unicode.Scalar(flipd_unknown_character(glyph)) : nil
+  }
+}
+
+extension Unicode.Scalar {
+  fileprivate var isInvisible: Bool { properties.isDefaultIgnorableCodePoint || properties.isWhitespace }
 }
 
 extension Text.Alignment {

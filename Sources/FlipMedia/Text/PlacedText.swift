@@ -4,8 +4,8 @@ import FlipScene
 ///
 /// It is good until its layout is wrapped again.
 struct PlacedText {
-  /// `shrink` divides a size by no more than this.
-  static let mostShrinking = 4096.0
+  /// So little of a glyph, in ems, can be lost without showing.
+  private static let unseenLoss = 0.02
   /// The search for the size that fits halves its range this often, which finds it to 0.2%.
   private static let fittingRounds = 12
 
@@ -21,11 +21,23 @@ struct PlacedText {
 
   /// Sets the text at its own size, or at the one to which it shrinks.
   init(_ text: Text, _ layout: TextLayout, in faceSize: SIMD2<Double>) {
-    let size = text.shrink ? Self.largestFit(text, layout, in: faceSize) : layout.text.size
-    self.init(text, layout, in: faceSize, fontSize: size)
+    self = Self.placing(text, layout, in: faceSize) { Self.largestFit(text, layout, in: faceSize) }
   }
 
-  init(_ text: Text, _ layout: TextLayout, in faceSize: SIMD2<Double>, fontSize: Double) {
+  /// Sets the text at its own size, or at `shrunkSize` if it is to shrink.
+  static func placing(_ text: Text, _ layout: TextLayout, in faceSize: SIMD2<Double>, shrunkSize: () -> Double)
+    -> PlacedText
+  {
+    if !text.shrink {
+      let placed = PlacedText(text, layout, in: faceSize, fontSize: layout.text.size)
+      // Where the margins leave no room at any size, shrinking would only make the text vanish.
+      let couldFit = room(for: text, layout, in: faceSize, fontSize: layout.leastSize).size.min() > 0
+      guard text.shrinksWhenCut, couldFit, placed.isCut else { return placed }
+    }
+    return PlacedText(text, layout, in: faceSize, fontSize: shrunkSize())
+  }
+
+  private init(_ text: Text, _ layout: TextLayout, in faceSize: SIMD2<Double>, fontSize: Double) {
     self.text = text
     self.layout = layout
     self.faceSize = faceSize
@@ -52,7 +64,7 @@ struct PlacedText {
     }
     var high = layout.text.size
     if fits(high) { return high }
-    var low = high / mostShrinking
+    var low = layout.leastSize
     for _ in 0..<fittingRounds {
       let middle = (low * high).squareRoot()
       if fits(middle) { low = middle } else { high = middle }
@@ -72,6 +84,15 @@ struct PlacedText {
   var ink: Rect? {
     guard let ink = layout.ink(align: text.align, width: room.size.x / fontSize) else { return nil }
     return Rect(origin: ink.origin * fontSize + origin, size: ink.size * fontSize).widened(by: outlineWidth)
+  }
+
+  /// Only ink counts as cut, since lines are taller than their ink. And it counts only where the lines overflow: an
+  /// italic leans out of lines that fit by design, and shrinking would not bring it in.
+  var isCut: Bool {
+    let overflows = lines.size .> room.size
+    guard any(overflows), let ink else { return false }
+    let loss = pointwiseMax(-ink.origin, ink.end - faceSize)
+    return any(overflows .& (loss .> Self.unseenLoss * fontSize))
   }
 
   /// The rectangle of the text's `box`. It ends at the face's edge, so that it keeps its corners in a tight face.

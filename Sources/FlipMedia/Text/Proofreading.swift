@@ -1,12 +1,9 @@
-import FlipJSON
 import FlipScene
 import FlipWire
 
 extension FontShelf {
-  private static let mostListedCharacters = 20
-
-  /// Sets a lettering's texts as they will be drawn. Returns how each trial fits, and what the fonts lack.
-  package func proofread(_ lettering: Lettering) -> (fits: [TextFit], warnings: [String]) {
+  /// Sets a lettering's texts as they will be drawn. Says how each trial fits, and what the fonts lack.
+  package func proofread(_ lettering: Lettering) -> Proof {
     // A file goes by its index, which no family can be mistaken for, since a family has no slash.
     let names = lettering.fonts.enumerated().map { index, font in font.family ?? "/\(index)" }
     var files: [String: FontFile] = [:]
@@ -16,64 +13,33 @@ extension FontShelf {
       files[name] = try? file(asset.stamp) { asset }
     }
 
+    var proof = Proof()
+    for case (let index, .family(let list)) in lettering.fonts.enumerated() {
+      proof.missingFamilies[index] = try? FontAdvice.advice(onFamilies: list, in: system().book)
+    }
     let trials = Dictionary(grouping: lettering.trials.indices) { lettering.trials[$0].text }
-    var fits = [TextFit](repeating: [], count: lettering.trials.count)
-    var missing: [String: Set<Unicode.Scalar>] = [:]
+    proof.fits = [TextFit](repeating: [], count: lettering.trials.count)
     for (index, text) in lettering.texts(fontNames: names).enumerated() {
       guard let fonts = try? fonts(of: text, file: { files[$0] }) else { continue }
       let layout = TextLayout(text, fonts: fonts)
-      func noteMissingCharacters() {
-        for (character, font) in layout.missingCharacters() { missing[font, default: []].insert(character) }
-      }
+      var missing = trials[index] == nil ? layout.missingCharacters() : []
       for trial in trials[index] ?? [] {
         // A text that shrinks fits unless it fails to at its smallest.
-        let size = text.shrink ? layout.text.size / PlacedText.mostShrinking : layout.text.size
-        fits[trial] = PlacedText(text, layout, in: lettering.trials[trial].box, fontSize: size).fit
-        noteMissingCharacters()
+        proof.fits[trial] = PlacedText.placing(text, layout, in: lettering.trials[trial].box) { layout.leastSize }.fit
+        missing.formUnion(layout.missingCharacters())
       }
-      if trials[index] == nil { noteMissingCharacters() }
+      if !missing.isEmpty { proof.missingCharacters[index] = FontAdvice.advice(onCharacters: missing) }
     }
-    return (fits, zip(lettering.fonts, names).flatMap { font, name in Self.warnings(about: font, missing[name] ?? []) })
-  }
-
-  /// Names a family that is missing, and characters that no font has.
-  private static func warnings(about font: Lettering.Font, _ missing: Set<Unicode.Scalar>) -> [String] {
-    var warnings: [String] = []
-    if let family = font.family, !FontBook.isInstalled(family) {
-      warnings.append("the font family \(Suggestion.quote(family)) is not installed, so another stands in for it")
-    }
-    if !missing.isEmpty {
-      let listed = missing.sorted().prefix(mostListedCharacters).map(describe)
-      let more = missing.count > listed.count ? " and \(missing.count - listed.count) more" : ""
-      warnings.append(
-        "no font has \(listed.joined(separator: ", "))\(more); install one that does, or give a font file")
-    }
-    return warnings
-  }
-
-  /// As in `"é" (U+00E9)`.
-  private static func describe(_ character: Unicode.Scalar) -> String {
-    let leastDigits = 4
-    let digits = String(character.value, radix: 16, uppercase: true)
-    let zeros = String(repeating: "0", count: max(leastDigits - digits.count, 0))
-    return "\(Suggestion.quote(String(character))) (U+\(zeros)\(digits))"
+    return proof
   }
 }
 
 extension PlacedText {
-  /// So little of a glyph, in ems, can be lost without showing.
-  private static let unseenLoss = 0.02
-
   fileprivate var fit: TextFit {
     var fit: TextFit = layout.breaksWord ? .brokenWord : []
-    // Only ink counts as cut, since lines are taller than their ink. And it counts only where the lines overflow: an
-    // italic leans out of lines that fit by design, and shrinking would not bring it in.
-    let overflows = lines.size .> room.size
-    guard any(overflows), let ink else { return fit }
-    let loss = pointwiseMax(-ink.origin, ink.end - faceSize)
-    if any(overflows .& (loss .> Self.unseenLoss * fontSize)) { fit.insert(.cut) }
+    if isCut { fit.insert(.cut) }
     // Otherwise a text that has no room is still drawn, over its padding.
-    if room.size.min() <= 0, text.shrink || !fit.isEmpty { return .noRoom }
+    if room.size.min() <= 0, ink != nil, text.shrink || !fit.isEmpty { return .noRoom }
     return fit
   }
 }

@@ -23,8 +23,13 @@ struct StyledText {
   static let ellipsis = "…"
   /// In ems. Pango would round a smaller font to nothing.
   private static let leastScale = 1.0 / 1024
+  /// A vertical tab, a form feed and "next line". PowerPoint and Word write the first for a break within a paragraph.
+  private static let otherLineBreaks: Set<Unicode.Scalar> = ["\u{B}", "\u{C}", "\u{85}"]
+  /// Marks of annotations and of embedded objects, which pasted and dictated text brings along unseen.
+  private static let placeholders: ClosedRange<Unicode.Scalar> = "\u{FFF9}"..."\u{FFFC}"
+  private static let zeroWidthSpace = Array("\u{200B}".utf8)
 
-  /// UTF-8, with no NUL.
+  /// UTF-8, with no control character but tabs and line breaks.
   private(set) var bytes: [UInt8] = []
   /// There is at least one.
   private(set) var stretches: [Stretch] = []
@@ -37,11 +42,19 @@ struct StyledText {
   let lineHeight: Double?
   let maxLines: Int?
   let language: Language?
+  /// Nil when each paragraph runs the way of its first letter.
+  let direction: Passage.Direction?
 
   init(_ text: Text) {
     lineHeight = text.lineHeight
     maxLines = text.maxLines
     language = text.language.map(Language.init)
+    direction =
+      switch text.direction {
+      case .auto: nil
+      case .leftToRight: .leftToRight
+      case .rightToLeft: .rightToLeft
+      }
     let own = Style(font: text.font, size: text.size, weight: text.weight, isItalic: text.italic, color: text.color)
     append(text.string, in: own)
     for span in text.spans {
@@ -52,6 +65,7 @@ struct StyledText {
     }
     if stretches.isEmpty { stretches = [Stretch(start: 0, style: own)] }
     if let maxLines { keep(paragraphs: maxLines) }
+    markWordBreaks()
     size = stretches.reduce(0) { max($0, $1.style.size) }
     // A job is held to these bounds by its largest span, which may be empty or cut away.
     letterSpacing = Text.letterSpacings.nearest(to: text.letterSpacing / size)
@@ -60,8 +74,27 @@ struct StyledText {
 
   private mutating func append(_ string: String, in style: Style) {
     let start = bytes.count
-    bytes += string.utf8.filter { $0 != 0 }
+    for scalar in string.unicodeScalars where !Self.placeholders.contains(scalar) {
+      if scalar.properties.generalCategory != .control || "\t\n\r".unicodeScalars.contains(scalar) {
+        UTF8.encode(scalar) { bytes.append($0) }
+      } else if Self.otherLineBreaks.contains(scalar) {
+        bytes.append(UInt8(ascii: "\n"))
+      }
+    }
     if bytes.count > start, stretches.last?.style != style { stretches.append(Stretch(start: start, style: style)) }
+  }
+
+  /// Puts a zero-width space between words that Pango cannot tell apart, so that it may end a line there.
+  private mutating func markWordBreaks() {
+    let offsets = WordBreaks.offsets(in: bytes)
+    guard !offsets.isEmpty else { return }
+    let words = zip([0] + offsets, offsets + [bytes.count]).map { bytes[$0..<$1] }
+    bytes = Array(words.joined(separator: Self.zeroWidthSpace))
+    var passed = 0
+    for index in stretches.indices {
+      while passed < offsets.count, offsets[passed] <= stretches[index].start { passed += 1 }
+      stretches[index].start += passed * Self.zeroWidthSpace.count
+    }
   }
 
   /// Cuts the text at the line break that ends so many lines. No size could show more, so `shrink` must not try.

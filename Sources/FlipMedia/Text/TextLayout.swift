@@ -13,6 +13,11 @@ final class TextLayout {
   private static let linesPerBlock = 10
   /// What follows a block can change where its last lines break, so they are set again with the next block.
   private static let unsettledLines = 2
+  /// Pango's time also grows with the square of the runs in a block, of which each change of script or direction makes
+  /// one. So a block with this many grows no further, even if that ends a line early.
+  private static let mostRuns = 2000
+  /// Shrinking divides a size by no more than this.
+  private static let mostShrinking = 4096.0
   /// The width at which a text is set to see which glyphs it uses.
   private static let proofWidth = 100.0
   /// In bytes of UTF-8.
@@ -24,17 +29,21 @@ final class TextLayout {
   private let whole: LineBlock?
   /// Whether a whole block's lines can stay where Pango puts them, and need no measuring one by one.
   private let isPlain: Bool
-  private lazy var passages = Passage.all(in: bytes)
+  private lazy var passages =
+    text.direction.map { [Passage(range: bytes.indices, direction: $0)] } ?? Passage.all(in: bytes)
   private var stack = LineStack()
 
   private var bytes: [UInt8] { text.bytes }
+
+  /// The em in points when the text has shrunk as far as it can.
+  var leastSize: Double { text.size / Self.mostShrinking }
 
   init(_ source: Text, fonts: TextFonts) {
     text = StyledText(source)
     self.fonts = fonts
     isPlain = source.lineHeight == nil && source.maxLines == nil && source.box == nil
     let isShort = text.bytes.count <= Self.longestWhole
-    whole = isShort ? LineBlock(text.bytes.indices, of: text, direction: nil, fonts: fonts) : nil
+    whole = isShort ? LineBlock(text.bytes.indices, of: text, direction: text.direction, fonts: fonts) : nil
   }
 
   /// Wraps the text, and returns the size of its lines together. It may stop early once that size `isTooLarge`, or once
@@ -61,11 +70,14 @@ final class TextLayout {
     var rest = passage.range
     var length = Self.blockLength
     while !rest.isEmpty, !isTooLarge(stack.size), !hasTooManyLines {
-      let range = wholeCharacters(of: rest, atLeast: length)
+      let range = start(of: rest, about: length)
       let block = LineBlock(range, of: text, direction: passage.direction, fonts: fonts)
       block.wrap(to: width, breakingWords: breakingWords)
       let lines = block.lines
-      let count = settledCount(of: lines, in: range, of: passage)
+      let runs = block.runCount
+      let leastCount = runs < Self.mostRuns ? 0 : max(lines.count - 1, 1)
+      let settled = settledCount(of: lines, in: range, of: passage)
+      let count = settled > 0 ? settled : leastCount
       guard count > 0 else {
         length *= 2
         continue
@@ -73,7 +85,8 @@ final class TextLayout {
       let end = count < lines.count ? lines[count].start : range.count
       stack.append(lines.prefix(count), of: block, upTo: end, in: text)
       rest = rest.dropFirst(end)
-      length = max(Self.blockLength, Self.linesPerBlock * end / count)
+      let affordable = runs < Self.mostRuns ? Self.mostRuns * range.count / max(runs, 1) : length
+      length = max(Self.blockLength, min(Self.linesPerBlock * end / count, affordable))
     }
   }
 
@@ -120,10 +133,16 @@ final class TextLayout {
     return line(upTo: ends[candidates.lowerBound]).block
   }
 
-  /// The start of a range, up to the first end of a character from `length` bytes on.
-  private func wholeCharacters(of range: Range<Int>, atLeast length: Int) -> Range<Int> {
-    let end = range.dropFirst(length).first { !UTF8.isContinuation(bytes[$0]) }
-    return range.lowerBound..<(end ?? range.upperBound)
+  /// The start of a range, of about `length` bytes. A line may have to end with it, so it ends after a space if one is
+  /// near, and never between a letter and its accents.
+  private func start(of range: Range<Int>, about length: Int) -> Range<Int> {
+    guard let end = range.dropFirst(length).first(where: { !UTF8.isContinuation(bytes[$0]) }) else { return range }
+    let start = range.lowerBound..<end
+    if let space = start.suffix(length / 2).last(where: { bytes[$0] == UInt8(ascii: " ") }) {
+      return start.lowerBound..<space + 1
+    }
+    let kept = text.string(in: start).dropLast().utf8.count
+    return kept > length / 2 ? start.prefix(kept) : start
   }
 
   /// How many of a block's lines are as they would be if the text were set whole.
@@ -156,15 +175,16 @@ final class TextLayout {
   /// Whether a line ends inside a word, as the text is wrapped now.
   var breaksWord: Bool { stack.parts.contains { $0.block.breaksWord(upTo: $0.end) } }
 
-  /// The characters that no font has, each with the font that was asked for. Those that `maxLines` cuts do not count.
-  func missingCharacters() -> [(character: Unicode.Scalar, font: String)] {
+  /// The characters that no font has. Those that `maxLines` cuts do not count, nor do invisible ones.
+  func missingCharacters() -> Set<Unicode.Scalar> {
     if stack.parts.isEmpty { set(to: Self.proofWidth) }
     guard stack.parts.contains(where: \.block.hasUnknownGlyphs) else { return [] }
-    return runs(align: .left, width: 0).flatMap { run in
-      let glyphs = UnsafeBufferPointer(start: run.glyphs.pointee.glyphs, count: Int(run.glyphs.pointee.num_glyphs))
-      let unknown = glyphs.map(\.glyph).filter(flipd_is_unknown_glyph)
-      let font = text.stretches[run.stretch].style.font
-      return unknown.compactMap { Unicode.Scalar(flipd_unknown_character($0)) }.map { ($0, font) }
-    }
+    return Set(runs(align: .left, width: 0).flatMap { $0.glyphs.pointee.all.compactMap(\.missingCharacter) })
+  }
+
+  /// Whether it is set in an installed font whose file is no longer the one that the book has listed.
+  var usesChangedFont: Bool {
+    let used = Set(runs(align: .left, width: 0).map(\.font))
+    return used.compactMap(flipd_font_file).contains { fonts.book.catalog.hasChanged(file: String(cString: $0)) }
   }
 }

@@ -87,7 +87,9 @@ struct TextPainter {
     let start = place(of: run.origin)
     keepingState {
       // Most systems' rules for fontconfig slant an upright font, and then call it oblique.
-      if text.stretches[run.stretch].style.isItalic, flipd_is_upright_font(run.font) {
+      if text.stretches[run.stretch].style.isItalic, flipd_is_upright_font(run.font),
+        !SlantAxes(of: run.font).areInUse
+      {
         var shear = cairo_matrix_t(xx: 1, yx: 0, xy: -Self.slant, yy: 1, x0: Self.slant * start.y, y0: 0)
         cairo_transform(cairo, &shear)
       }

@@ -14,6 +14,8 @@ package final class TextPicture: Picture {
   package let isOpaque = false
   package let isVector = true
   package private(set) var finestLevel = 0
+  /// Whether one of its installed fonts has been replaced or removed since the worker listed them.
+  package let usesChangedFont: Bool
   private let placed: PlacedText
 
   /// Nil when the text leaves no ink in the box.
@@ -27,6 +29,7 @@ package final class TextPicture: Picture {
     let end = pointwiseMin(drawn.end + margin, box).rounded(.up)
     guard (end - start).min() > 0 else { return nil }
     frame = Rect(origin: start, size: end - start)
+    usesChangedFont = placed.layout.usesChangedFont
     // The text as a job file has it holds every key, so none can be forgotten here.
     let look = text.renamingFonts { fonts.ownFamilies[$0] ?? (Asset.isDataURI($0) ? "" : $0) }.json.compact
     key = AssetFile.digest(Array("\(fonts.book.key)\0\(box.x)\0\(box.y)\0\(look)".utf8))

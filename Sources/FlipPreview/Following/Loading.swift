@@ -32,6 +32,7 @@ struct Loading {
     self.choice = choice
     self.preparer = preparer
     for path in [sources.job.path, sources.table?.path].compactMap({ $0 }) { stamps.add(path) }
+    stamps.add(preparer.fontSources.renewed)
     var text: [UInt8] = []
     do {
       text = try sources.job.read()
@@ -41,6 +42,8 @@ struct Loading {
     } catch {
       mistakes = Problem(error).entries.map { Remark($0, in: sources.job.shortName, text: text) }
     }
+    // The first job with a text is what brings the fonts' folders to light.
+    stamps.add(preparer.fontSources)
   }
 
   private mutating func load(_ original: JSON) throws {

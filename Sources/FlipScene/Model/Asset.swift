@@ -27,9 +27,14 @@ package struct Asset: Hashable, Codable, Sendable {
   }
 
   /// Whether a text's `font` has the look of a path, and not of a family.
-  fileprivate static func isFontPath(_ font: String) -> Bool {
+  package static func isFontPath(_ font: String) -> Bool {
     let ending = font.split(separator: ".").dropFirst().last?.lowercased() ?? ""
     return fontExtensions.contains(ending) || font.utf8.contains(UInt8(ascii: "/"))
+  }
+
+  fileprivate var isNamedAsSVG: Bool {
+    if Self.isDataURI(name) { return name.utf8.starts(with: "data:image/svg".utf8) }
+    return [".svg", ".svgz", ".svg.gz"].contains(where: name.lowercased().hasSuffix)
   }
 
   /// The name for a message.
@@ -44,6 +49,13 @@ extension Job {
   package func fontFile(named font: String) -> Asset? {
     let isFile = Asset.isFontPath(font) || files[font] != nil || Asset.isDataURI(font)
     return isFile ? Asset(.font, font) : nil
+  }
+
+  /// Whether installed fonts have a say in the job's files: it has a text, an SVG, or a sheet with labels.
+  package var usesInstalledFonts: Bool {
+    var hasText = allOutputs.contains(where: \.labels)
+    forEachFace { face, _ in hasText = hasText || face.text != nil }
+    return hasText || assets.contains { $0.asset.isNamedAsSVG }
   }
 
   /// Each asset once, with the pointer of its first use.

@@ -20,6 +20,26 @@ public struct Text: Hashable, Sendable {
     case bottom
   }
 
+  /// The way in which a paragraph runs, which orders its words of several scripts and places its punctuation.
+  public enum Direction: String, CaseIterable, Sendable {
+    /// Each paragraph runs the way of its first letter.
+    case auto
+    /// As English does.
+    case leftToRight = "ltr"
+    /// As Hebrew and Arabic do.
+    case rightToLeft = "rtl"
+  }
+
+  /// When a text's size is lowered until it fits with no word broken.
+  public enum Shrinking: Sendable {
+    /// When the face would cut it, unless it has `maxLines` or the face's size is animated.
+    case auto
+    /// Whenever it does not fit, as with `"shrink": true`.
+    case always
+    /// As with `"shrink": false`.
+    case never
+  }
+
   /// A part of a text with a style of its own. What it leaves nil is as the text has it.
   public struct Span: Hashable, Sendable {
     /// What to show. It is never markup.
@@ -87,7 +107,7 @@ public struct Text: Hashable, Sendable {
   public var string: String
   /// In place of `string`, which must then be empty: at most 1,000 parts, which wrap as one paragraph.
   public var spans: [Span] = []
-  /// A family, or the path of a font file.
+  /// A family, a list of them as in CSS, or the path of a font file.
   public var font = "sans"
   /// The font's size, in points.
   public var size = 17.0
@@ -111,12 +131,19 @@ public struct Text: Hashable, Sendable {
   public var padding = SIMD2<Double>.zero
   /// What does not fit in so many lines is cut with an ellipsis. With `shrink`, the size is lowered first.
   public var maxLines: Int?
-  /// Whether the size is lowered until the text fits with no word broken.
-  public var shrink = false
+  /// When the size is lowered until the text fits.
+  public var shrinking = Shrinking.auto
+  /// Whether `shrinking` is `always`. Setting it to false makes that `never`.
+  public var shrink: Bool {
+    get { shrinking == .always }
+    set { shrinking = newValue ? .always : .never }
+  }
   /// A plate under the text. None by default.
   public var box: Box?
   /// A BCP 47 tag such as `ja` or `zh-Hant`, which picks that language's forms of the letters.
   public var language: String?
+  /// The way in which the paragraphs run.
+  public var direction = Direction.auto
 
   /// A text with every default.
   public init(_ string: String) { self.string = string }
@@ -145,6 +172,16 @@ extension Text {
   package static let letterSpacings = -0.5...4.0
   /// In units of the largest size.
   package static let outlineWidths = 0.0...1.0
+
+  /// Whether the size is lowered where the face would cut the text.
+  package var shrinksWhenCut: Bool { shrink || (shrinking == .auto && maxLines == nil) }
+
+  /// The text as it is set in a face whose size is animated, where letters that shrank would pump.
+  package var inResizedFace: Text {
+    var text = self
+    if shrinking == .auto { text.shrinking = .never }
+    return text
+  }
 
   /// All that the text says, with no styles.
   package var wholeString: String { spans.isEmpty ? string : spans.map(\.string).joined() }

@@ -7,6 +7,8 @@ package struct TextBox: Sendable {
   package let layerID: String?
   /// One size, unless that is animated. None is empty.
   package let sizes: [SIMD2<Double>]
+  /// Whether the face's size is animated, by its own layer or by one around it, even at times that no output shows.
+  package let isResized: Bool
 }
 
 extension Job {
@@ -16,9 +18,17 @@ extension Job {
   /// animations and keyframes start and end, while the face is at rest and in view.
   package func textBoxes(imageSizes: [SIMD2<Double>], shown: ClosedRange<Double>) -> [TextBox] {
     var finder = TextBoxFinder()
-    let canvas = TextBoxFinder.Holder(pointer: "", id: nil, times: [shown.lowerBound, shown.upperBound]) { _ in size }
+    let times = [shown.lowerBound, shown.upperBound]
+    let canvas = TextBoxFinder.Holder(pointer: "", id: nil, times: times, extremes: []) { _ in size }
     finder.visit(layers, grid: grid, in: canvas, Timeline.Setting(self, imageSizes: imageSizes))
     return finder.boxes
+  }
+
+  /// Gives the faces at these pointers their text as it is set in a face whose size is animated.
+  package mutating func markResized(faces pointers: [String]) {
+    guard !pointers.isEmpty else { return }
+    let resized = Set(pointers)
+    changeFaces { face, place in if resized.contains(place.pointer) { face.text = face.text?.inResizedFace } }
   }
 }
 
@@ -29,6 +39,8 @@ private struct TextBoxFinder {
     let id: String?
     /// In order: when it starts and ends to show, and when it is tightest in between. There is at least one.
     let times: [Double]
+    /// When each side is shortest and longest, whether or not it shows then. Empty if its size never changes.
+    let extremes: [Double]
     let size: (Double) -> SIMD2<Double>
   }
 
@@ -42,6 +54,9 @@ private struct TextBoxFinder {
     /// The times at which it is at rest and in view.
     var times: [Double] = []
   }
+
+  /// In points. Sizes that differ by less do so only by rounding.
+  private static let leastResizing = 1e-6
 
   private(set) var boxes: [TextBox] = []
 
@@ -60,22 +75,29 @@ private struct TextBoxFinder {
     let size = { (time: Double) in motion.value(of: .size, at: time, in: parent.size(time)).lowHalf }
     let shown = parent.times[0]...parent.times[parent.times.count - 1]
     let turningPoints = (parent.times + schedule.flatMap(Self.turningPoints)).filter(shown.contains).sorted()
+    let extremes = Self.extremes(among: parent.extremes + schedule.flatMap(Self.tellingTimes), size)
 
     for side in Self.sides(of: layer, at: pointer, motion, schedule, setting, turningPoints: turningPoints) {
       // A face that no frame shows is held to the size that it would have.
       let times = side.times.isEmpty ? [side.arrival ?? parent.times[0]] : side.times
       let holder = Holder(
-        pointer: side.pointer, id: layer.id ?? parent.id, times: Self.tightest(times, size), size: size)
+        pointer: side.pointer, id: layer.id ?? parent.id, times: Self.tightest(times, size), extremes: extremes,
+        size: size)
       if let text = side.face.text {
         var sizes: [SIMD2<Double>] = []
         for box in holder.times.map(size) where box.min() > 0 && !sizes.contains(box) { sizes.append(box) }
-        boxes.append(TextBox(text: text, pointer: side.pointer, layerID: holder.id, sizes: sizes))
+        let isResized = !extremes.isEmpty
+        boxes.append(
+          TextBox(
+            text: isResized ? text.inResizedFace : text, pointer: side.pointer, layerID: holder.id, sizes: sizes,
+            isResized: isResized))
       }
       visit(side.face.layers, grid: side.face.grid, in: holder, side.setting)
     }
     if let mask = layer.mask, mask.mayHoldText {
       let holder = Holder(
-        pointer: pointer, id: layer.id ?? parent.id, times: Self.tightest(turningPoints, size), size: size)
+        pointer: pointer, id: layer.id ?? parent.id, times: Self.tightest(turningPoints, size), extremes: extremes,
+        size: size)
       visit(mask, at: pointer + "/mask", cell: nil, in: holder, setting)
     }
   }
@@ -85,6 +107,24 @@ private struct TextBoxFinder {
     let clock = scheduled.clock
     let keyframeTimes = scheduled.animation.keyframes.map { clock.start + $0.at * clock.duration }
     return [clock.start, clock.start + clock.duration, clock.end] + keyframeTimes
+  }
+
+  /// Times at which any change that an animation makes shows, also one that takes no time or is dragged and let go.
+  private static func tellingTimes(of scheduled: ScheduledAnimation) -> [Double] {
+    let start = scheduled.clock.start
+    let dragged = scheduled.animation.drag?.samples.map { start + $0.x } ?? []
+    return [start - 1] + turningPoints(of: scheduled) + dragged
+  }
+
+  /// Those of some times at which each side is shortest and longest. Empty if the size is the same at all of them.
+  private static func extremes(among times: [Double], _ size: (Double) -> SIMD2<Double>) -> [Double] {
+    let sizes = times.map { (time: $0, size: size($0)) }
+    return [0, 1].flatMap { axis -> [Double] in
+      guard let least = sizes.min(by: { $0.size[axis] < $1.size[axis] }),
+        let most = sizes.max(by: { $0.size[axis] < $1.size[axis] }), most.size[axis] - least.size[axis] > leastResizing
+      else { return [] }
+      return [least.time, most.time]
+    }
   }
 
   /// Follows a layer's transitions, and gives each turning point to the face that is in view then.

@@ -3,7 +3,7 @@ import FlipJSON
 extension Keys {
   package static let text = [
     "string", "spans", "font", "size", "weight", "italic", "color", "outline", "letterSpacing", "lineHeight", "align",
-    "verticalAlign", "padding", "maxLines", "shrink", "box", "language",
+    "verticalAlign", "padding", "maxLines", "shrink", "box", "language", "direction",
   ]
   package static let span = ["string", "font", "size", "weight", "italic", "color"]
   package static let textOutline = ["width", "color"]
@@ -30,7 +30,8 @@ extension Field {
   /// Names from CSS and UIKit, with what does their work in a text.
   private static let foreignTextKeys = [
     "bold": "\"weight\": 700", "fontStyle": "\"italic\": true", "stroke": "\"outline\"", "lang": "\"language\"",
-    "kern": "\"letterSpacing\"", "numberOfLines": "\"maxLines\"", "background": "\"box\": {\"color\": …}",
+    "dir": "\"direction\"", "kern": "\"letterSpacing\"", "numberOfLines": "\"maxLines\"",
+    "background": "\"box\": {\"color\": …}",
   ]
 
   func text() -> Text? {
@@ -57,9 +58,10 @@ extension Field {
     text.verticalAlign = self["verticalAlign"]?.verticalAlignment() ?? text.verticalAlign
     text.padding = self["padding"]?.padding() ?? text.padding
     text.maxLines = self["maxLines"]?.integer(in: 1...Self.largestWhole)
-    text.shrink = self["shrink"]?.bool() ?? text.shrink
+    if let shrink = self["shrink"]?.bool() { text.shrink = shrink }
     text.box = self["box"]?.box()
     text.language = self["language"]?.languageTag()
+    text.direction = self["direction"]?.choice() ?? text.direction
     return text
   }
 

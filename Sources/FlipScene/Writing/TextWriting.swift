@@ -1,8 +1,7 @@
 import FlipJSON
 
 extension Text {
-  /// The text as a job file has it. Batch records hold a hash of these bytes, so the keys after `shrink` are written
-  /// only where they are set.
+  /// The text as a job file has it.
   package var json: JSON {
     if self == Text(string) { return .string(string) }
     return .object([
@@ -12,7 +11,7 @@ extension Text {
       "weight": .integer(weight),
       "color": color.json,
       "align": align.json,
-      "shrink": shrink.json(unless: false),
+      "shrink": shrinking == .auto ? nil : .bool(shrink),
       "spans": spans.isEmpty ? nil : .array(spans.map(\.json)),
       "italic": italic.json(unless: false),
       "outline": outline?.json,
@@ -23,6 +22,7 @@ extension Text {
       "maxLines": maxLines.map(JSON.integer),
       "box": box?.json,
       "language": language.map(JSON.string),
+      "direction": direction == .auto ? nil : direction.json,
     ])
   }
 }

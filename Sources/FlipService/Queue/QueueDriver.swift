@@ -114,6 +114,9 @@ final class QueueDriver: Sendable {
         submission.numbered = record.terms.outputs.map(\.hasSeparateFiles)
         submission.user = record.owner
         submission.template = record.terms.template
+        submission.toleratesMissingFonts = record.status.warnings.contains { warning in
+          warning.hasPrefix("no font has ") || warning.hasPrefix("the font family ")
+        }
         return try intake.checking(for: record.owner) { try preparer.prepare(submission, depth: .resuming) }
       }
       guard prepared.outputs.count == record.status.outputs.count else { throw Problem.damagedRecord }

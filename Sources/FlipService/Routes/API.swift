@@ -58,6 +58,7 @@ struct API: HTTPHandler {
     Route("GET", "/v1/templates/*", nil) { try $0.templateFile($1) },
     Route("POST", "/v1/templates/*/jobs", ["wait", "base", "numbered"]) { try $0.submitValues($1) },
     Route("GET", "/v1/health") { api, _ in try api.health() },
+    Route("GET", "/v1/fonts") { try $0.fonts($1) },
     Route("GET", "/metrics") { api, _ in api.metrics() },
   ]
 

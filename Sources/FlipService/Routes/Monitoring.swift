@@ -11,6 +11,10 @@ extension API {
         renderer: capabilities.renderer, backend: capabilities.backend, workers: engine.workers, queueLength: length))
   }
 
+  func fonts(_ call: Call) throws -> HTTPResponse {
+    HTTPResponse(json: ["digest": try engine.fontsDigest(for: call.owner)])
+  }
+
   func metrics() -> HTTPResponse {
     // The jobs are read before the workers, so that the frames of every job that has ended are counted.
     let snapshot = queue.inspect { $0 }

@@ -58,6 +58,7 @@ private struct FileRequest {
 extension API {
   /// A request is queued by its size before its clips are measured. One that has any must not count as short.
   private static let framesOfUnmeasuredClip = 1000
+  private static let mostChangesOfFonts = 3
 
   func templateFile(_ call: Call) throws -> HTTPResponse {
     let folder = try templateFolder()
@@ -75,8 +76,26 @@ extension API {
     let needs = try request.folder.needs(of: request.tag) {
       try queue.intake.filling(for: call.owner) { try findNeeds(of: request) }
     }
+    func fonts() throws -> String { needs.usesInstalledFonts ? try engine.fontsDigest(for: call.owner) : "" }
+    // A file that was drawn while the fonts changed may be in either, and so fits no tag.
+    for _ in 0..<Self.mostChangesOfFonts {
+      let before = try fonts()
+      do {
+        let response = try answer(request, needing: needs, fonts: before, for: call)
+        if try fonts() == before { return response }
+      } catch let problem as Problem where problem.isFontChange {
+        continue
+      }
+    }
+    throw Problem.fontsChanged
+  }
+
+  private func answer(_ request: FileRequest, needing needs: TemplateFolder.Needs, fonts: String, for call: Call) throws
+    -> HTTPResponse
+  {
     let stamps = needs.assets.map { stamp(of: $0, within: needs.scope) }
-    let tag = EntityTag(of: [request.tag.text] + (try toolchain(for: request.output.format)) + stamps.map { $0 ?? "" })
+    let toolchain = try toolchain(for: request.output.format)
+    let tag = EntityTag(of: [request.tag.text, fonts] + toolchain + stamps.map { $0 ?? "" })
     // With a file that cannot be opened, the drawing says what is wrong.
     if !stamps.contains(nil), let response = call.request.answerByConditions(on: tag) { return response }
 
@@ -106,6 +125,7 @@ extension API {
     let count = frames.awaitsClips ? max(frames.count, Self.framesOfUnmeasuredClip) : frames.count
     return TemplateFolder.Needs(
       scope: scope, assets: job.assets.map(\.asset).filter { job.dataURI(of: $0) == nil },
+      usesInstalledFonts: job.usesInstalledFonts,
       work: Lanes.work(frames: count, size: [plans[0].width, plans[0].height]))
   }
 

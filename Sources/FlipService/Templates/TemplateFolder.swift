@@ -22,6 +22,7 @@ final class TemplateFolder: Sendable {
     let scope: TemplateScope
     /// Those that are on a disk.
     let assets: [Asset]
+    let usesInstalledFonts: Bool
     /// As `Lanes.work` counts it.
     let work: Double
   }

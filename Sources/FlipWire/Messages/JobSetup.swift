@@ -56,6 +56,10 @@ package struct JobSetup: Codable, Sendable {
   package var limits: Limits
   /// Whether the job has a `preserve3D` layer.
   package var hasSharedSpaces = false
+  /// The digest of the installed fonts in which all frames are to be drawn. Empty for a job that uses none.
+  package var fonts = ""
+  /// The pointers of the faces that have a text and an animated size.
+  package var resizedFaces: [String] = []
   /// Whether more frames of the same job are likely to follow as a job of their own, as in a preview.
   package var isExcerpt = false
   /// Which of the job's outputs is drawn.

@@ -76,3 +76,15 @@ package struct TextFit: OptionSet, Codable, Sendable {
   /// Its padding, plate and outline take all of the box, and it suffers by that.
   package static let noRoom = TextFit(rawValue: 4)
 }
+
+/// The answers to a `Lettering`.
+package struct Proof: Codable, Sendable {
+  /// One for each trial.
+  package var fits: [TextFit] = []
+  /// What is wrong with a font and what to do, by its index.
+  package var missingFamilies: [Int: String] = [:]
+  /// By a text's index: the characters that no font has, and what to do. Each goes on from the text: `has "é"`.
+  package var missingCharacters: [Int: String] = [:]
+
+  package init() {}
+}

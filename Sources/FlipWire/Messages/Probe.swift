@@ -24,6 +24,8 @@ package struct Probe: Codable, Sendable {
   /// Set to have some of a job's frames held against the limit `spaceCuts`.
   package var scene: Scene?
   package var lettering = Lettering()
+  /// Set to ask which fonts are installed.
+  package var surveysFonts = false
   package var slide: SlideProbe?
   /// Whether to decode images to their end, and not only their headers.
   package var isThorough: Bool
@@ -32,6 +34,13 @@ package struct Probe: Codable, Sendable {
   package init(isThorough: Bool, limits: Limits) {
     self.isThorough = isThorough
     self.limits = limits
+  }
+
+  /// What is to blame if the probe takes too long or kills its worker.
+  package var subject: String {
+    if surveysFonts { return "loading the installed fonts" }
+    if scene != nil { return "laying out the job's frames" }
+    return lettering.fonts.isEmpty ? "one of the job's files" : "setting the job's text"
   }
 }
 
@@ -45,9 +54,9 @@ package struct ProbeResult: Codable, Sendable {
 
   /// One for each item.
   package var findings: [Finding] = []
-  package var warnings: [String] = []
-  /// One for each of the lettering's trials.
-  package var fits: [TextFit] = []
+  package var proof = Proof()
+  /// Set when the probe `surveysFonts`.
+  package var fonts: FontSurvey?
   /// Why the scene cannot be drawn.
   package var refusal: Problem?
   /// Set when the probe has a `slide`.

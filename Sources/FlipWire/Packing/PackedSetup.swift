@@ -19,6 +19,8 @@ extension Packer {
     put(each: setup.locations) { $0.put($1) }
     put(each: setup.assets) { $0.put($1) }
     put(setup.hasSharedSpaces)
+    put(setup.fonts)
+    put(each: setup.resizedFaces) { $0.put($1) }
     put(setup.isExcerpt)
     put(setup.output)
     put(setup.target)
@@ -97,6 +99,8 @@ extension Unpacker {
     setup.locations = try each { try $0.location() }
     setup.assets = try each { try $0.assetInfo() }
     setup.hasSharedSpaces = try flag()
+    setup.fonts = try text()
+    setup.resizedFaces = try each { try $0.text() }
     setup.isExcerpt = try flag()
     setup.output = try integer()
     setup.target = try target()
