@@ -55,16 +55,15 @@ struct CaptionStyle {
   var layer: Layer {
     // The paddings do not shrink with the letters, so they must leave room on a tiny face.
     let unit = min(size, face.min() * Self.usualCover)
-    let text = Text(caption) { text in
-      text.size = size
-      text.color = .white
-      text.verticalAlign = .bottom
-      text.padding = SIMD2(repeating: (face.min() * Self.margin).rounded(.down))
-      text.shrink = !(isLegible && hasOverlongWord)
-      text.box = Text.Box(
-        color: Self.plateColor, padding: (Self.platePadding * unit).rounded(.down),
-        cornerRadius: (Self.plateRadius * unit).rounded())
-    }
+    var text = CaptionDirection.text(of: caption)
+    text.size = size
+    text.color = .white
+    text.verticalAlign = .bottom
+    text.padding = SIMD2(repeating: (face.min() * Self.margin).rounded(.down))
+    text.shrinking = isLegible && hasOverlongWord ? .auto : .always
+    text.box = Text.Box(
+      color: Self.plateColor, padding: (Self.platePadding * unit).rounded(.down),
+      cornerRadius: (Self.plateRadius * unit).rounded())
     return Layer { layer in
       layer.text = text
       layer.size = Size(face.x, face.y)

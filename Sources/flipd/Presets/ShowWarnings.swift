@@ -23,7 +23,7 @@ extension Slideshow {
     let pointer = warning.hasPrefix("/layers/") ? String(warning.prefix { $0 != ":" }) : ""
     if let text = texts[pointer] {
       // Only a caption with a word too long for a line is kept from shrinking.
-      let sufferers = slides.filter { $0.caption == text.wholeString }
+      let sufferers = slides.filter { $0.caption.map(CaptionDirection.text)?.string == text.string }
       return sufferers.map { text.shrink ? $0.warningOfLongCaption : $0.warningOfLongWord }
     }
     let rest = pointer.isEmpty ? warning : String(warning.dropFirst(pointer.count + ": ".count))
