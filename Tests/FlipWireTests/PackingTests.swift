@@ -45,7 +45,7 @@ import Testing
   /// A new field needs its lines in PackedSetup.swift and in `fullSetup`, before it is counted here.
   @Test func everyFieldOfASetupIsPacked() throws {
     let setup = try fullSetup()
-    #expect(Mirror(reflecting: setup).children.count == 11)
+    #expect(Mirror(reflecting: setup).children.count == 13)
     #expect(Mirror(reflecting: setup.assets[0]).children.count == 7)
     #expect(Mirror(reflecting: Self.rules).children.count == 2)
     try expectArrival(of: setup)
