@@ -5,7 +5,7 @@ struct LayerComposer {
   var layer: PosedLayer
   /// The layer's own plane.
   var stage: Stage
-  /// The plane that holds the layer. It is kept only for a layer that draws outside its own.
+  /// The plane that holds the layer. It is kept only for a layer that draws outside its own, or has a successor.
   private(set) var parent: Stage?
 
   /// Nil when the layer is seen edge-on, and has no thickness.
@@ -13,7 +13,7 @@ struct LayerComposer {
     self.layer = layer
     let isSlab = layer.looks.map { $0.thickness > 0 } ?? false
     if isSlab { self.layer.matrix = layer.matrix.withVisiblePlane }
-    if isSlab || layer.shadow?.plane == .parent { self.parent = parent }
+    if isSlab || layer.shadow?.plane == .parent || layer.successor != nil { self.parent = parent }
     guard let stage = parent.entering(self.layer) else { return nil }
     self.stage = stage
   }
@@ -23,6 +23,7 @@ struct LayerComposer {
 
   /// The layer in the order in which it is put together, up to its opacity.
   func unblendedDrawings() throws -> [Drawing] {
+    if let successor = layer.successor { return try dissolving(into: successor) }
     if layer.shadow?.plane == .parent { return try shadowOnParent() + withoutShadow.unblendedDrawings() }
     guard let looks = layer.looks else { return try plainDrawings() }
     let changesFace = looks.filter != nil || looks.mask != nil
@@ -72,7 +73,8 @@ struct LayerComposer {
   /// Whether anything is drawn outside the rectangle.
   var spillsOver: Bool {
     let looks = layer.looks
-    return !staysInside || layer.shadow != nil || looks?.filter != nil || (looks?.thickness ?? 0) > 0
+    let hasSpillingLook = layer.shadow != nil || looks?.filter != nil || (looks?.thickness ?? 0) > 0
+    return !staysInside || hasSpillingLook || layer.successor != nil
   }
 
   var rect: Rect { Rect(origin: .zero, size: layer.size) }

@@ -24,6 +24,14 @@ extension LayerComposer {
     return bare
   }
 
+  /// The whole layer as it turns into another.
+  func dissolving(into successor: PosedSuccessor) throws -> [Drawing] {
+    var old = self
+    old.layer.successor = nil
+    let new = try parent.flatMap { LayerComposer(successor.layer, on: $0) }?.unblendedDrawings() ?? []
+    return try old.unblendedDrawings().dissolving(into: new, share: successor.share)
+  }
+
   private func dissolve(_ change: PosedChange, progress: Double) throws -> [Drawing] {
     let old = try drawings(of: change.from)
     let new = try drawings(of: change.to)

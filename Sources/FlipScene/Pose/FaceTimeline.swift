@@ -13,8 +13,8 @@ final class FaceTimeline: Sendable {
   private let focus: Track
   let sublayers: [LayerTimeline]
 
-  /// `size` gives the layer's size at a time.
-  init(_ face: Face, _ setting: Timeline.Setting, size: (Double) -> SIMD2<Double>) {
+  /// `asParent` gives the layer as its sublayers see it at a time.
+  init(_ face: Face, _ setting: Timeline.Setting, asParent: (Double) -> Parent) {
     let schedule = setting.schedule(face.animations)
     func track(of key: FaceKey) -> Track {
       Track(key.own.rule, own: key.own.vector(face), schedule, given: { key.animated?.vector($0) })
@@ -26,7 +26,7 @@ final class FaceTimeline: Sendable {
     gradient = GradientTimeline(face.gradient, schedule)
     crop = track(of: Self.cropKey)
     focus = track(of: Self.focusKey)
-    sublayers = [LayerTimeline](face.layers, in: face.grid, setting, parentSize: size)
+    sublayers = [LayerTimeline](face.layers, in: face.grid, setting, parent: asParent)
   }
 
   /// `parent` is the face's layer, as its sublayers see it.

@@ -8,22 +8,20 @@ final class LooksTimeline: Sendable {
   private let blend: BlendMode
   private let edgeColor: SIMD4<Double>
 
-  /// Nil for a layer that has none of them at any time. `size` gives the layer's size at a time.
+  /// Nil for a layer that has none of them at any time. `asParent` gives the layer as its mask sees it at a time.
   init?(
     _ layer: Layer, _ motion: Motion, _ schedule: [ScheduledAnimation], _ setting: Timeline.Setting,
-    size: (Double) -> SIMD2<Double>
+    asParent: (Double) -> Parent
   ) {
     let filter = ObjectTimeline(layer.filter, schedule) { $0.filter }
     let hasNumbers = motion.uses(.backdropBlur) || motion.uses(.thickness) || motion.uses(.gloss)
     guard hasNumbers || filter != nil || layer.mask != nil || layer.blend != .normal else { return nil }
     self.motion = motion
     self.filter = filter
-    mask = layer.mask.map { LayerTimeline($0, in: nil, setting, parentSize: size) }
+    mask = layer.mask.map { LayerTimeline($0, in: nil, setting, parent: asParent) }
     blend = layer.blend
     edgeColor = (layer.edgeColor ?? Self.defaultEdgeColor).premultiplied
   }
-
-  func thickness(at time: Double) -> Double { motion.value(of: .thickness, at: time).x }
 
   /// `parent` is the layer as its sublayers see it. `thickness` is what a transition leaves of the layer's own.
   func pose(at time: Double, as parent: Parent, thickness: Double) -> PosedLooks {

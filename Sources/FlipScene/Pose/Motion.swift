@@ -31,6 +31,7 @@ struct Motion: Sendable {
 
   let anchor: SIMD2<Double>
   let usesZIndex: Bool
+  let sublayerPerspective: Double?
   private let perspective: Perspective
   private let transform: Matrix4?
   /// All but the parent's size, which changes with the time.
@@ -63,6 +64,7 @@ struct Motion: Sendable {
     self.anchor = anchor
     self.surroundings = surroundings
     usesZIndex = tracks[Slot.zIndex.index].isUsed
+    sublayerPerspective = layer.sublayerPerspective
     perspective = layer.perspective ?? .auto
     transform = layer.transform.map(Matrix4.listed)
   }

@@ -48,6 +48,20 @@ package struct PosedLayer: Sendable {
   package var isInSharedSpace = false
   /// Set while two sides of a cube transition are in view. They follow one another in their space.
   package var boxSide: BoxSide?
+  /// Set while a flip changes a side that is in view.
+  package var successor: PosedSuccessor?
+}
+
+/// A layer that another dissolves into. The two lie in one plane, but may be mirrored or turned against each other.
+package final class PosedSuccessor: Sendable {
+  package let layer: PosedLayer
+  /// How much of it shows.
+  package let share: Double
+
+  init(layer: PosedLayer, share: Double) {
+    self.layer = layer
+    self.share = share
+  }
 }
 
 /// One of the two sides of a cube transition.
@@ -56,6 +70,8 @@ package struct BoxSide: Sendable {
   package var isOutgoing: Bool
   /// How far it has faded in. Its layer's opacity includes this.
   package var presence: Double
+  /// Whether the viewer is on its side of the edge that the two share. Its thickness then hides that of the other.
+  package var isNearer: Bool
 }
 
 /// A transition under way, of a kind that moves no whole face in space.

@@ -8,11 +8,13 @@ struct Slab {
   var depthAxis = SIMD4<Double>.zero
 
   /// Whether the viewer is behind the slab's middle plane. `thin` is the matrix with no thickness.
-  func showsReverse(_ thin: Matrix4) -> Bool {
-    guard thickness > 0 else { return thin.showsReverse }
-    var middle = thin
-    middle.w -= depthAxis * (thickness / 2)
-    return middle.showsReverse
+  func showsReverse(_ thin: Matrix4) -> Bool { middle(thin).showsReverse }
+
+  /// The cosine of the angle between the middle plane's normal and the way from its origin to the viewer.
+  func facing(_ thin: Matrix4) -> Double {
+    let viewer = middle(thin).viewer
+    let distance = (viewer.x * viewer.x + viewer.y * viewer.y + viewer.z * viewer.z).squareRoot()
+    return distance > 0 ? viewer.z / distance : 0
   }
 
   /// The matrix of the face on the viewer's side, with the slab from its z = 0 to z = −thickness.
@@ -21,7 +23,21 @@ struct Slab {
     var face = thin
     // A front that shows mirrored has not been turned over, so its z axis still points away.
     if showsReverse(thin) { face.z = -face.z }
-    face.w += (face.z - depthAxis) * (thickness / 2)
-    return face
+    return front(face)
+  }
+
+  /// The same for the face toward which the z axis points, wherever the viewer is.
+  func front(_ thin: Matrix4) -> Matrix4 {
+    guard thickness > 0 else { return thin }
+    var front = thin
+    front.w += (thin.z - depthAxis) * (thickness / 2)
+    return front
+  }
+
+  private func middle(_ thin: Matrix4) -> Matrix4 {
+    guard thickness > 0 else { return thin }
+    var middle = thin
+    middle.w -= depthAxis * (thickness / 2)
+    return middle
   }
 }

@@ -58,10 +58,11 @@ package struct Timeline: Sendable {
   /// `imageSizes` has an upright size in pixels for each of the job's `assets`.
   package init(_ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) {
     let setting = Setting(job, imageSizes: imageSizes, recordings: recordings)
-    canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])
+    let canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])
+    self.canvas = canvas
     pixelRatio = job.scale
     background = job.background?.premultiplied ?? .zero
-    layers = [LayerTimeline](job.layers, in: job.grid, setting) { _ in job.size }
+    layers = [LayerTimeline](job.layers, in: job.grid, setting) { _ in canvas }
   }
 
   /// The frame at a time in seconds, which may lie before or after all animations.
@@ -89,10 +90,10 @@ struct Parent {
 }
 
 extension [LayerTimeline] {
-  /// The sublayers of a face or of the canvas. `parentSize` gives its size at a time.
-  init(_ layers: [Layer], in grid: Grid?, _ setting: Timeline.Setting, parentSize: (Double) -> SIMD2<Double>) {
+  /// The sublayers of a face or of the canvas. `parent` gives it as they see it at a time.
+  init(_ layers: [Layer], in grid: Grid?, _ setting: Timeline.Setting, parent: (Double) -> Parent) {
     self = layers.indices.map { index in
-      LayerTimeline(layers[index], in: GridCell(index, of: layers.count, in: grid), setting, parentSize: parentSize)
+      LayerTimeline(layers[index], in: GridCell(index, of: layers.count, in: grid), setting, parent: parent)
     }
   }
 

@@ -22,17 +22,32 @@ struct Turn {
     return Turn(matrix: .translation(.zero, z: -retreat) * edge.rotation(degrees), brightness: 1 - options.shade * tilt)
   }
 
-  /// The outgoing side of the box, then the incoming one.
-  static func cube(from edge: Transition.Edge, progress: Double, size: SIMD2<Double>, _ options: Options) -> [Turn] {
+  /// The outgoing side of the box, then the incoming one. `fold` is 1 for a true box. Toward 0 the two sides open about
+  /// their shared edge, and narrow until they fill the layer's rectangle together.
+  static func cube(from edge: Transition.Edge, progress: Double, fold: Double, size: SIMD2<Double>, _ options: Options)
+    -> [Turn]
+  {
     let half = edge.length(of: size) / 2
     let (sine, cosine) = sineAndCosine(degrees: 90 * progress)
     // With pullBack, the box's nearest edge stays in the layer's plane.
     let centre = options.pullBack ? half * (abs(sine) + abs(cosine)) : half
-    return [90 * progress, 90 * progress - 90].map { degrees in
-      Turn(
-        matrix: .translation(.zero, z: -centre) * edge.rotation(degrees) * .translation(.zero, z: half),
-        brightness: 1 - options.shade * abs(sineAndCosine(degrees: degrees).sine))
+    let edgeOfBox = (along: half * (cosine - sine), z: half * (sine + cosine) - centre)
+    let along = fold * edgeOfBox.along + (1 - fold) * half * (1 - 2 * progress)
+    let toSharedEdge = Matrix4.translation(edge.direction * along, z: fold * edgeOfBox.z)
+
+    /// `outward` is 1 for the side that reaches from the shared edge toward `edge`, and −1 for the other.
+    func side(degrees: Double, flatShare: Double, outward: Double) -> Turn {
+      let width = fold + (1 - fold) * max(flatShare, 0)
+      let narrowing = Matrix4.scale(edge.axis == .y ? [width, 1] : [1, width])
+      let fromSharedEdge = Matrix4.translation(edge.direction * half * outward)
+      return Turn(
+        matrix: toSharedEdge * edge.rotation(fold * degrees) * narrowing * fromSharedEdge,
+        brightness: 1 - options.shade * abs(sineAndCosine(degrees: fold * degrees).sine))
     }
+    return [
+      side(degrees: 90 * progress, flatShare: 1 - progress, outward: -1),
+      side(degrees: 90 * progress - 90, flatShare: progress, outward: 1),
+    ]
   }
 }
 

@@ -20,6 +20,20 @@ struct SpaceComposer {
     var bounds: PixelRect { drawings.bounds.union(box?.shadow.bounds ?? .empty) }
   }
 
+  /// A plane whose edges have been moved under the faces that it meets.
+  private struct JoinedPlane {
+    let drawings: [Drawing]
+    let seams: [Stage.Seam]
+    /// Near which lines are compared.
+    let centre: ScreenPoint
+
+    /// Nil for a piece that sticks out past a seam. It lies over the other face, so it must not have a moved edge.
+    func drawings(of piece: DepthSorter.Piece) -> [Drawing]? {
+      let sticksOut = piece.cuts.contains { cut in seams.contains { $0.carries(-cut.line, near: centre) } }
+      return sticksOut ? nil : drawings
+    }
+  }
+
   private var planes: [Plane] = []
   private var pieces: [DepthSorter.Piece] = []
   private let parent: Stage
@@ -91,11 +105,13 @@ struct SpaceComposer {
     }
   }
 
-  private func drawings(of ordered: [DepthSorter.Piece]) throws -> [Drawing] {
+  private func drawings(of sorted: [DepthSorter.Piece]) throws -> [Drawing] {
+    let ordered = withThickSidesInOrder(sorted)
     let joined = try closingSeams(order: ordered.map(\.plane))
     var shadowed: Set<Int> = []
     return ordered.flatMap { piece in
-      let part = piece.cuts.reduce(joined[piece.plane]) { $0.cut(by: $1.line, isFarPart: $1.isFarPart) }
+      let whole = joined[piece.plane]?.drawings(of: piece) ?? planes[piece.plane].drawings
+      let part = piece.cuts.reduce(whole) { $0.cut(by: $1.line, isFarPart: $1.isFarPart) }
       // A cut makes a group, inside which there would be nothing to blend with.
       let body = part.blended(planes[piece.plane].layer.looks?.blend ?? .normal)
       // A box's shadow is painted before any of the box.
@@ -104,18 +120,38 @@ struct SpaceComposer {
     }
   }
 
-  /// Each plane's drawings, with every edge that it shares with a nearer opaque face moved under that face.
-  private func closingSeams(order: [Int]) throws -> [[Drawing]] {
-    var drawings = planes.map(\.drawings)
+  /// Planes are sorted by their faces. The thick sides of a cube transition overlap only with their edges.
+  private func withThickSidesInOrder(_ sorted: [DepthSorter.Piece]) -> [DepthSorter.Piece] {
+    var placesByBox: [Int: [Int]] = [:]
+    for (place, piece) in sorted.enumerated() {
+      let layer = planes[piece.plane].layer
+      guard let side = layer.boxSide, (layer.looks?.thickness ?? 0) > 0 else { continue }
+      placesByBox[side.isOutgoing ? piece.plane : piece.plane - 1, default: []].append(place)
+    }
+    func isNearer(_ piece: DepthSorter.Piece) -> Bool { planes[piece.plane].layer.boxSide?.isNearer == true }
+    var ordered = sorted
+    for places in placesByBox.values {
+      let pieces = places.map { sorted[$0] }
+      for (place, piece) in zip(places, pieces.filter { !isNearer($0) } + pieces.filter(isNearer)) {
+        ordered[place] = piece
+      }
+    }
+    return ordered
+  }
+
+  /// The planes that share an edge with a nearer opaque face, by their numbers. A plane counts from its farthest piece.
+  private func closingSeams(order: [Int]) throws -> [Int: JoinedPlane] {
+    var joined: [Int: JoinedPlane] = [:]
     var finder = SeamFinder()
     var seen: Set<Int> = []
-    for index in order.reversed() where seen.insert(index).inserted {
+    let farToNear = order.filter { seen.insert($0).inserted }
+    for index in farToNear.reversed() {
       var composer = planes[index].composer
-      let seams = finder.seams(of: composer, drawn: drawings[index])
+      let seams = finder.seams(of: composer, drawn: planes[index].drawings)
       guard !seams.isEmpty else { continue }
       composer.stage.seams += seams
-      drawings[index] = try composer.unblendedDrawings()
+      joined[index] = JoinedPlane(drawings: try composer.unblendedDrawings(), seams: seams, centre: parent.clip.centre)
     }
-    return drawings
+    return joined
   }
 }
