@@ -4,8 +4,20 @@ uniform sampler2D picture;  // The sheet lying flat, with a clear margin.
 given vec4 toTexture;     // From points, measured from the layer's centre.
 given vec4 window;        // The texture coordinates of the margin.
 given vec4 roll;          // The direction toward the lifted corner, the axis's distance along it, and the radius.
-given vec4 viewer;        // In the layer's space, homogeneous.
+given vec4 viewer;        // In the layer's space, homogeneous, with a z of 1.
+given vec4 bandA, bandB, bandC;  // The sides of all that is drawn here, in the form of `sideA` and its fellows.
 given vec4 tint;
+
+// How much light the sheet stops around a point.
+#ifdef CLEAR_PARTS
+uniform sampler2D blurred;
+given vec4 toBlurred;
+float density(vec2 at) {
+  return textureLod(blurred, clamp(at, -outline.xy, outline.xy) * toBlurred.xy + toBlurred.zw, 0.0).a;
+}
+#else
+float density(vec2 at) { return 1.0; }
+#endif
 
 const float pi = 3.14159265;
 
@@ -21,17 +33,18 @@ vec2 wound(vec2 ground, vec2 lean, float height, float angle) {
 // Paper, with the print showing through a little.
 vec4 reverse(vec4 front, float light) { return vec4(mix(front.rgb, vec3(0.96 * front.a), 0.8) * light, front.a); }
 
-float inRectangle(vec2 at, float softness) {
+// The shade that the sheet gives around one of its points.
+float shade(vec2 at, float softness) {
   vec2 past = abs(at) - outline.xy + outline.z;
   float outside = length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - outline.z;
-  return clamp(0.5 - outside / softness, 0.0, 1.0);
+  return clamp(0.5 - outside / softness, 0.0, 1.0) * density(at);
 }
 
 void main() {
   vec2 p = pixel();
   Place here = place(p);
   float radius = roll.w, pixelSize = length(roll.x * here.xSlope + roll.y * here.ySlope);
-  vec2 ground = here.at, lean = (viewer.xy - ground * viewer.w) / max(viewer.z, 1e-9);
+  vec2 ground = here.at, lean = viewer.xy - ground * viewer.w;
 
   // Across the axis, the ray is t + tilt·height, and the cylinder is a circle about (0, radius).
   float t = dot(ground, roll.xy) - roll.z, tilt = dot(lean, roll.xy), stretch = 1.0 + tilt * tilt;
@@ -42,20 +55,26 @@ void main() {
   float onRoll = clamp((radius - abs(miss)) / pixelSize + 0.5, 0.0, 1.0);
 
   // The top of the roll shades the sheet under it, and the whole roll shades the page that it uncovers.
-  float overhead = inRectangle(ground + roll.xy * (pi * radius - 2.0 * t), 2.0 * radius);
+  float overhead = shade(ground + roll.xy * (pi * radius - 2.0 * t), 2.0 * radius);
   float onSheet = 0.35 * overhead * smoothstep(-1.9 * radius, -0.3 * radius, t);
-  float lifted = inRectangle(ground + roll.xy * (0.9 * radius - t), 1.5 * radius);
+  float lifted = shade(ground + roll.xy * (0.9 * radius - t), 1.5 * radius);
   float onPage = 0.5 * lifted * (1.0 - smoothstep(0.5 * radius, 2.4 * radius, t));
   float page = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
   vec4 lying = t < 0.0 ? sheet(ground) : vec4(0.0);
-  vec4 below = t < 0.0 ? vec4(lying.rgb * (1.0 - onSheet), lying.a) : vec4(0.0, 0.0, 0.0, onPage * page);
+  float uncovered = page * clamp(t / pixelSize + 0.5, 0.0, 1.0);
+  vec4 below = over(vec4(lying.rgb * (1.0 - onSheet), lying.a), vec4(0.0, 0.0, 0.0, onPage * uncovered));
 
   vec4 inner = sheet(wound(ground, lean, heights.x, angles.x));
+#ifdef CLEAR_PARTS
+  // Through a clear sheet, its first turn shows where it goes on into the second.
+  if (angles.x < pi) inner = over(sheet(wound(ground, lean, heights.x, angles.x + 2.0 * pi)), inner);
+#endif
   inner.rgb *= (1.0 - onSheet) * (0.75 + 0.25 * cos(angles.x));
   // Under the roll, the far wall is the sheet's last turn only once the sheet has come that far.
   if (t < 0.0 && angles.x < pi) inner = vec4(0.0);
   float light = 0.62 + 0.38 * max(cos(angles.y - 1.08 * pi), 0.0);
   vec4 outer = over(reverse(sheet(wound(ground, lean, heights.y, angles.y)), light),
                     reverse(sheet(wound(ground, lean, heights.y, angles.y + 2.0 * pi)), 0.9 * light));
-  color = over(over(outer, inner) * onRoll, below) * tint;
+  float band = slabCoverage(bandA * p.x + bandB * p.y + bandC) * limitCoverage(p);
+  color = band > 0.0 ? over(over(outer, inner) * onRoll, below) * band * tint : vec4(0.0);
 }

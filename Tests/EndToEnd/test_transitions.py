@@ -76,6 +76,42 @@ def test_curl_shows_the_sheet_its_reverse_and_a_shadow(studio):
     assert np.abs(down[..., [2, 1, 0, 3]] - frame).max() <= 1
 
 
+def test_a_curl_that_is_edge_on_paints_nothing(studio):
+    job = plain("curlUp")
+    job["layers"][0]["rotateY"] = 90 - 1e-4
+    assert studio.frames(job, [0.2, 0.5, 0.8])[..., 3].max() <= 1
+
+
+@pytest.mark.parametrize("degrees", [-53, 37, 0])
+def test_a_curl_keeps_the_part_of_its_roll_that_lies_far_from_its_page(degrees, studio):
+    job = plain("curlUp") | {"size": [600, 600]}
+    job["layers"][0] |= {"size": [400, 60], "rotateZ": degrees}
+    whole = studio.frame(job, 0.84)
+    ys, xs = np.nonzero(whole[..., 3] > 100)
+    for index in (ys.argmin(), ys.argmax(), xs.argmin(), xs.argmax()):
+        left, top = xs[index] - 20, ys[index] - 20
+        job["layers"][0]["position"] = [int(300 - left), int(300 - top)]
+        part = studio.frame(job | {"size": [40, 40]}, 0.84)
+        assert np.abs(premultiplied(part) - premultiplied(whole[top : top + 40, left : left + 40])).max() < 16
+
+
+def test_only_what_a_curling_sheet_shows_casts_a_shadow(studio):
+    job = plain("curlUp", face={"background": "white"}) | {"background": "white"}
+
+    def darkest(background):
+        job["layers"][0]["background"] = background
+        return studio.frame(job, 0.4)[100:160, 100:160, :3].min()
+
+    assert darkest("transparent") == 255 and darkest("white") + 15 < darkest("#ffffff60") < 250
+
+
+def test_a_clear_sheet_has_no_seam_where_it_leaves_the_page(studio):
+    job = plain("curlUp", face={"background": "transparent"})
+    job["layers"][0]["background"] = "#ff000080"
+    frame = studio.frame(job, 0.2)
+    assert np.abs(frame[42:110, 42:110] - [255, 0, 0, 128]).max() <= 3
+
+
 def test_shader_defaults_uniforms_and_origin(studio, tmp_path):
     frame = studio.frame(plain(shader(tmp_path)), 0.25)
     assert (frame[100, 40:70] == BLUE).all() and (frame[100, 70:160] == RED).all()
@@ -201,3 +237,13 @@ def test_a_cubes_shadow_moves_without_a_jump(studio):
     # The second side comes into view at about 0.11.
     ink = studio.frames(job, np.linspace(0.05, 0.3, 51))[..., 3].sum(axis=(1, 2))
     assert np.abs(np.diff(ink)).max() < 0.005 * ink[0]
+
+
+def test_pushed_gradients_meet_on_a_pixels_edge(studio):
+    def card(color):
+        return {"background": None, "gradient": {"colors": [color, color]}}
+
+    job = plain("pushFromLeft", face=card("blue"))
+    job["layers"][0] |= card("red")
+    row = studio.frame(job, 0.25)[100]
+    assert (row[40:70] == BLUE).all() and (row[70:160] == RED).all()

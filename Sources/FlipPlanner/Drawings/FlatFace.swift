@@ -16,8 +16,11 @@ extension LayerComposer {
     flat.stage = stage.flattened(
       clip: PixelRect(corner: SIMD2(repeating: margin), size: size),
       toLocal: .scale(scale, then: -scale * Double(margin)))
+    flat.stage.isFine = stage.isFine || isResampled
     return FlatFace(size: size &+ 2 * margin, group: Group(drawings: try flat.drawings(of: face)))
   }
+
+  private var isResampled: Bool { !Shape(toLocal: stage.toLocal, size: layer.size).isPixelAligned }
 
   /// The pixels in which to paint the face flat: the screen's own when they line up, and otherwise finer ones.
   private var flatSize: SIMD2<Int> {
@@ -29,7 +32,7 @@ extension LayerComposer {
       extent.x = max(distance(0, 1), distance(3, 2))
       extent.y = max(distance(0, 3), distance(1, 2))
     }
-    if !outline.isPixelAligned { extent *= Tuning.flatFaceFineness }
+    if isResampled, !stage.isFine { extent *= Tuning.flatFaceFineness }
     let limits = Tuning.flatFaceSideLimits
     let longest = (Tuning.flatFaceFineness * screenSide).clamped(from: limits.lowerBound, to: limits.upperBound)
     // A side that is no number comes out as one pixel.

@@ -33,6 +33,8 @@ struct Stage {
   var tilt = SIMD2<Double>.zero
   /// Whether it is painted flat for a blur, which hides the finer points of any blur inside.
   var isInsideBlur = false
+  /// Whether its pixels are finer than the screen's already, so that a flat face inside needs none finer still.
+  var isFine = false
 
   /// The plane of a layer on this one. Nil when it is seen edge-on.
   func entering(_ layer: PosedLayer) -> Stage? {
@@ -63,7 +65,7 @@ struct Stage {
   func flattened(clip: PixelRect, toLocal: ScreenToLayer, forBlur: Bool = false) -> Stage {
     Stage(
       assets: assets, mostCuts: mostCuts, clip: clip, toLocal: toLocal, tilt: tilt,
-      isInsideBlur: isInsideBlur || forBlur)
+      isInsideBlur: isInsideBlur || forBlur, isFine: isFine)
   }
 
   /// The same plane, with its origin at `offset`.

@@ -1,93 +1,117 @@
 import FlipScene
 import Shaders
 
-/// The drawing's shape, lifted from its bottom right corner and rolled.
+/// The band of a curling sheet in which its roll and the roll's shadows lie. The drawing's shape is the whole page.
+///
+/// Only this band needs `curl.frag`. Before it the sheet lies flat and is drawn as any face is, and beyond it the
+/// page that is uncovered shows.
 struct Curl: Effect {
   /// Clear pixels around the flat face.
   fileprivate static let margin = 2
-  /// Toward the lifted corner.
-  fileprivate static let direction = SIMD2(0.8, 0.6)
+  /// Rows of the rectangles that cover the band.
+  private static let stripHeight = 16
 
   var face: FlatFace
-  /// How far along `direction` from the centre the roll touches the page.
-  var axis: Double
-  var radius: Double
-  /// From the layer's centre, in homogeneous coordinates.
-  var viewer: SIMD4<Double>
+  var roll: Roll
+  /// Its left side is where the flat part of the sheet ends.
+  var band: Shape
+  /// For a sheet with clear parts, which cast no shadow: the flat pixels by which its alpha is blurred.
+  var shadowDeviation: SIMD2<Double>?
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let flat = plan.paintAside(face)
+    var inputs = [Pass.Input(texture: .target(flat.target))]
+    var program = CurlProgram(curl: self, drawing: placed.drawing, textureSize: SIMD2(flat.textureSize))
+    if let shadowDeviation {
+      var blur = GaussianBlur(of: flat, area: PixelRect(size: face.size).grown(by: -Self.margin), edges: .mirrored)
+      blur.run(deviation: shadowDeviation, isResampled: true, in: &plan)
+      inputs.append(Pass.Input(texture: .target(blur.painting.target), sampler: "blurred"))
+      program.blur = blur
+    }
     plan.add(
       Pass(
-        target: placed.canvas.target, inputs: [Pass.Input(texture: .target(flat.target))],
-        program: CurlProgram(curl: self, drawing: placed.drawing, textureSize: SIMD2(flat.textureSize)),
-        blend: placed.drawing.blend, rectangles: placed.bareRectangles))
+        target: placed.canvas.target, inputs: inputs, program: program, blend: placed.drawing.blend,
+        rectangles: rectangles(of: placed)))
+  }
+
+  private func rectangles(of placed: CanvasDrawing) -> [Rectangle] {
+    var rectangles: [Rectangle] = []
+    let tessellator = Tessellator(band, borderWidth: 0)
+    for row in tessellator.outer.tileRows(in: placed.bounds) {
+      tessellator.cover(row, stripHeight: Self.stripHeight) { area, _ in
+        placed.forEachBarePart(of: area) { rectangles.append(Rectangle($0)) }
+      }
+    }
+    return rectangles
   }
 }
 
 extension LayerComposer {
   /// The last share of the way, over which the roll fades out.
   private static let curlFadeShare = 0.12
+  /// The blur of a sheet's shadow, in the roll's radii.
+  private static let curlShadowSoftness = 0.5
 
   /// One face, rolled this far off another.
   func curl(_ upper: PosedFace, off lower: PosedFace, progress: Double) throws -> [Drawing] {
     guard layer.size.min() > 0 else { return [] }
-    // How far the lifted corner lies from the centre, along the direction.
-    let corner = (layer.size / 2 * Curl.direction).sum()
-    let curl = Curl(
-      face: try flat(upper, margin: Curl.margin), axis: corner - progress * 2 * corner,
-      radius: rollRadius(at: progress), viewer: viewerFromCentre)
-    let reach = stage.shape(Rect(size: layer.size, margin: overhang(of: curl)))
-    let rolled = stage.drawing(.effect(curl), outline, reach: reach)
-    let pastAxis = Line<LayerSpace>(Curl.direction.x, Curl.direction.y, -curl.axis - corner)
-    // The lower face reaches a pixel under the roll, so that no seam shows.
-    let uncovered = stage.toLocal.pullBack(pastAxis).normalized.pushedOut(by: 1)
-    return try drawings(of: lower).cut(by: uncovered) + rolled.faded(to: (1 - progress) / Self.curlFadeShare)
+    let roll = Roll(over: layer.size, seenFrom: layer.matrix.viewer, progress: progress)
+    var alongRoll = stage
+    alongRoll.toLocal = roll.frame * stage.toLocal
+    alongRoll.seams = []
+    let band = alongRoll.shape(roll.band)
+    let face = try flat(upper, margin: Curl.margin)
+    var curl = Curl(face: face, roll: roll, band: band)
+    let isOpaque = face.group.drawings.first.map { $0.isOpaque && $0.shape.size == layer.size } == true
+    if !isOpaque { curl.shadowDeviation = Self.curlShadowSoftness * roll.radius * SIMD2(face.size) / layer.size }
+
+    let page = try sheet(of: lower)
+    // The lower face reaches a pixel under an opaque sheet, so that no seam shows.
+    let uncovered = page.cut(by: alongRoll.toLocal.u.normalized.pushedOut(by: isOpaque ? 1 : 0))
+    let lying = try sheet(of: upper).cut(by: -band.toLocal.u, isFarPart: true)
+    let whole = uncovered + lying + stage.drawing(.effect(curl), outline, reach: band)
+    let faded = 1 - (1 - progress) / Self.curlFadeShare
+    return faded > 0 ? whole.dissolving(into: page, share: faded) : whole
   }
 
-  /// The roll opens as the corner lifts, so that its shadow grows from nothing.
-  private func rollRadius(at progress: Double) -> Double {
-    let shareOfSide = 0.1
-    let opening = (atStart: 0.02, speed: 3.0)
-    let openness = min(opening.atStart + opening.speed * progress.squareRoot() * (1 - progress / 2), 1)
-    return shareOfSide * (layer.size.x * layer.size.y).squareRoot() * openness
-  }
-
-  private var viewerFromCentre: SIMD4<Double> {
-    var viewer = layer.matrix.viewer
-    viewer.lowHalf -= viewer.w * layer.size / 2
-    return viewer / abs(viewer.z)
-  }
-
-  /// How many points the roll may reach past the layer: it slides along its axis by up to two diameters, and leans
-  /// away from the viewer.
-  private func overhang(of curl: Curl) -> Double {
-    let diameter = 2 * curl.radius
-    let lean = diameter * (curl.viewer.lowHalf.length + abs(curl.viewer.w) * layer.size.length)
-    let mostLean = 4 * layer.size.max()
-    return 2 * diameter + min(lean, mostLean)
+  /// A face that is cut to the rectangle, as its flat painting is.
+  private func sheet(of face: PosedFace) throws -> [Drawing] {
+    guard !layer.clips, !face.sublayers.isEmpty else { return try drawings(of: face) }
+    return try bare.clipping { inner in try on(inner.stage).drawings(of: face) }
   }
 }
 
 /// `curl.frag`.
 private struct CurlProgram: Program {
-  private static let shader = Shader("curl", source: Shaders.curl)
+  private static let solid = Shader("curl", source: Shaders.curl)
+  private static let withClearParts = Shader("curl", source: Shaders.curl, flags: ["CLEAR_PARTS"])
 
   let curl: Curl
   let drawing: Drawing
   /// Of the target that holds the flat face.
   let textureSize: SIMD2<Double>
+  /// Of the flat face, if it has clear parts.
+  var blur: GaussianBlur?
 
-  var shader: Shader { Self.shader }
+  var shader: Shader { blur == nil ? Self.solid : Self.withClearParts }
 
   func list(_ uniforms: inout Uniforms) {
     let pixels = SIMD2<Double>(curl.face.size)
     let pixelsPerPoint = (pixels - 2 * Double(Curl.margin)) / drawing.shape.size
-    Coverage(of: drawing).list(&uniforms)
+    var page = drawing
+    page.shape.limit = curl.band.limit
+    let coverage = Coverage(of: page)
+    coverage.list(&uniforms)
+    SideUniforms(curl.band.sides(), from: coverage.origin).list(&uniforms, as: "bandA", "bandB", "bandC")
     uniforms.set("toTexture", pixelsPerPoint / textureSize, pixels / 2 / textureSize)
     uniforms.set("window", 1 / textureSize, (pixels - 1) / textureSize)
-    uniforms.set("roll", Curl.direction, [curl.axis, curl.radius])
-    uniforms.set("viewer", curl.viewer)
+    uniforms.set("roll", Roll.direction, [curl.roll.axis, curl.roll.radius])
+    uniforms.set("viewer", curl.roll.viewer)
     uniforms.set("tint", drawing.tint)
+    guard let blur else { return }
+    let texture = SampledTexture(blur.painting)
+    let toBlurred = blur.fromOriginal.tangent(at: Point(pixels / 2))
+    let scale = SIMD2(toBlurred.across.x, toBlurred.down.y) * pixelsPerPoint
+    uniforms.set("toBlurred", scale * texture.scale, toBlurred.place.xy * texture.scale + texture.offset)
   }
 }

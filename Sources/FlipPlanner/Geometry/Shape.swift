@@ -64,6 +64,8 @@ struct Shape: Equatable {
 
   /// The pixels of `area` that the shape may touch.
   func bounds(within area: PixelRect) -> PixelRect {
+    // A block of pixels may be cut by its bounds alone, so they are exact.
+    guard bleed != .zero, !isPixelAligned else { return PixelRect(around: polygon(within: area)).intersection(area) }
     var plain = self
     plain.bleed = .zero
     let margin = bleed.max() > 0 ? 1 : 0
