@@ -3,10 +3,11 @@
 import json
 import re
 
+import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from players import by_pillow, probe
-from support import art, contents, flip_job, flipd
+from support import art, contents, flip_job, flipd, psnr
 
 
 def pan(**keys):
@@ -98,3 +99,17 @@ def test_attempts_that_are_thrown_away_do_not_count_against_the_spool(serve):
     )
     stored = int(daemon.request("GET", "/metrics").body.split()[-1])
     assert status["warnings"] and 0 < stored - status["outputs"][0]["bytes"] < 1000
+
+
+def test_a_gif_in_a_budget_is_as_good_as_a_smaller_one_that_is_chosen_by_hand(render, tmp_path):
+    job = pan(fps=20)
+    job["layers"][0]["animations"][0]["start"] = 0.5
+    render(job, [{"path": "truth.png", "times": [0]}, {"path": "by-hand.gif", "pixelRatio": 0.7, "fps": 12.5}])
+    render(job, {"path": "budget.gif", "maxBytes": int((tmp_path / "by-hand.gif").stat().st_size * 1.15)})
+
+    def from_afar(name):
+        picture = Image.open(tmp_path / name).convert("RGB").resize(job["size"], Image.BICUBIC)
+        return np.asarray(picture.filter(ImageFilter.GaussianBlur(2)))
+
+    truth = from_afar("truth.png")
+    assert psnr(from_afar("budget.gif"), truth) > psnr(from_afar("by-hand.gif"), truth) - 0.5

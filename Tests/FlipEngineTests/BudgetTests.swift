@@ -54,6 +54,18 @@ import Testing
     #expect(chosen.map { $0.width < plan.width } == [false, false, false, true])
   }
 
+  @Test func aGIFGivesUpFramesAndSizeBeforeItsColours() throws {
+    let plan = try Self.plan("a.gif")
+    let whole = Self.bytes(plan, pace: 1)
+    let chosen = try [0.9, 0.3, 0.12, 0.004].map { share in
+      try #require(Self.search(plan, budget: Int(Double(whole) * share)) { Self.bytes($0, pace: 1) }.0)
+    }
+    #expect(chosen.allSatisfy { $0.frames.count < plan.frames.count })
+    #expect(chosen.map { $0.width < plan.width } == [false, true, true, true])
+    #expect(chosen.map { $0.lossy != plan.lossy } == [false, false, false, true])
+    #expect(chosen.dropLast().allSatisfy { $0.quality == plan.quality })
+  }
+
   @Test func aLeapInBytesIsBridgedBySize() throws {
     let plan = try Self.plan("a.webp")
     func bytes(_ attempt: RenderPlan) -> Int {

@@ -17,7 +17,7 @@ package struct BudgetSearch {
   private static let fewAttempts = 4
   /// After this many attempts of which none fits, the smallest settings are tried. After twice as many, the best stays.
   private static let manyAttempts = 8
-  /// A stage's end is tried first when the next stage would be entered by less than this depth.
+  /// A landing of the ladder is tried first when it would be passed by less than this depth.
   private static let nearLanding = 0.4
   /// An attempt between two others keeps this share of their distance from each, so that the two close in.
   private static let margin = 0.1
@@ -103,7 +103,7 @@ package struct BudgetSearch {
     // One step of quality or of frames leaps past the budget, so a slightly smaller picture takes its place.
     guard !hasEnough, !isOnlyShrinking else { return nil }
     isOnlyShrinking = true
-    ladder = Ladder(shrinking: over.reduction)
+    ladder = ladder.onlyShrinking(from: over.reduction)
     self.over?.depth = 0
     self.under = nil
     slope = 1
