@@ -1,3 +1,5 @@
+import FlipScene
+
 /// The numbers that trade speed, memory and quality against each other, each with its unit and what decided it.
 ///
 /// Times were taken on llvmpipe of Mesa 22.3; `make bench` repeats them. A change to a number that is marked "bytes"
@@ -98,7 +100,7 @@ package enum Tuning {
   static let cornerWallsPerRootPixel = 1.8
   static let mostCornerWalls = 16
   /// Instants that a motion blur averages. Between these bounds they are about a pixel apart. Bytes.
-  static let motionSamples = 4...32
+  static let motionSamples = 4...Job.mostInstants
   /// Parts of the shutter's time over which movement is measured. Bytes.
   static let motionProbeSteps = 4
 

@@ -95,6 +95,22 @@ private func nest(_ keys: String, depth: Int) -> String {
     #expect(found.map(\.pointer) == ["/layers/0/layers/0"] && found[0].message.contains("effectDepth=6"))
   }
 
+  @Test(arguments: [
+    #""shadow": {"shape": "content"}"#, #""shadow": {"plane": "parent"}"#, #""animations": [{"transition": "curlUp"}]"#,
+  ])
+  func motionBlurMultipliesWhatIsPaintedTwice(keys: String) {
+    func job(depth: Int) -> String { #"{"size": [8, 8], "motionBlur": 180, "layers": [\#(nest(keys, depth: depth))]}"# }
+    #expect(mistakes(in: job(depth: 3)).isEmpty)
+    let found = mistakes(in: job(depth: 5))
+    #expect(found.map(\.pointer) == ["/layers/0/layers/0"] && found[0].message.contains("paintings=256"))
+  }
+
+  @Test func curlsNestOnlySoDeep() {
+    let keys = #""animations": [{"transition": "curlDown"}]"#
+    #expect(mistakes(in: text(layer: nest(keys, depth: 8))).isEmpty)
+    #expect(mistakes(in: text(layer: nest(keys, depth: 9))).first?.message.contains("512 times") == true)
+  }
+
   @Test func effectsNestThroughEveryFaceAndMask() {
     let inner = nest(#""backdropBlur": 1"#, depth: 6)
     let holders = [

@@ -67,7 +67,7 @@ import Testing
   @Test(arguments: [#""layers": [{"if": "{{_item.x}}"}]"#, #""id": "{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}""#])
   func workThatMakesNothingCountsToo(keys: String) throws {
     var limits = Limits()
-    limits[.jsonValues] = 800
+    limits[.templateValues] = 800
     let template = try Template(
       parsing: #"{"size": [8, 8], "values": {"e": ""}, "layers": [{"each": 100, \#(keys)}]}"#.utf8)
     #expect(#expect(throws: JobError.self) { try template.fill([:], limits: limits) }?.mistakes.first?.kind == .limit)
@@ -109,7 +109,11 @@ import Testing
     (#"{"each": 1e9}"#, "layers="), (#"{"each": 1e300}"#, "layers="),
     (#"{"each": 1000, "layers": [{"each": 1000, "layers": [{"each": 1000}]}]}"#, "layers="),
     (#"{"each": 9000, "animations": [{"each": 9000, "to": {}}]}"#, "animations="),
-    (#"{"each": 1e9, "if": false}"#, "jsonValues="),
+    (#"{"each": 1e9, "if": false}"#, "templateValues="),
+    (
+      #"{"each": 9000, "animations": [{"each": 10, "keyframes": [{"at": 0, "scale": 1}, {"at": 0.2, "scale": 2}, "#
+        + #"{"at": 0.6, "scale": 3}, {"at": 1, "scale": 1}]}]}"#, "templateValues="
+    ),
     (#"{"each": 9000, "text": "{{long}}"}"#, "jobBytes="),
   ])
   func whatIsTooLargeIsRefusedByTheLimitsName(layer: String, limit: String) {

@@ -10,6 +10,7 @@ extension Fuzz {
     limits[.layers] = 60
     limits[.animations] = 60
     limits[.jsonValues] = 5000
+    limits[.templateValues] = 5000
     try Campaign.run("templates") { campaign in
       var jobs = JobMaker(seed: campaign.dice.next())
       var maker = TemplateMaker(dice: Dice(seed: campaign.dice.next()))

@@ -13,9 +13,15 @@ public struct Animation: Buildable, Hashable, Sendable {
   /// `easeInOut` by default, and `ease` after a drag.
   public var easing: Easing?
   /// The values to start from. By default, those that the keys have at `start`.
-  public var from: Values?
+  public var from: Values? {
+    get { storedFrom?.value }
+    set { storedFrom = newValue.map(Indirect.stored) }
+  }
   /// The values to end at. By default, the layer's own.
-  public var to: Values?
+  public var to: Values? {
+    get { storedTo?.value }
+    set { storedTo = newValue.map(Indirect.stored) }
+  }
   /// In place of `from` and `to`: two or more, from 0 to 1, which all set the same keys.
   public var keyframes: [Keyframe] = []
   /// The key `repeat`: the number of passes.
@@ -25,13 +31,19 @@ public struct Animation: Buildable, Hashable, Sendable {
   /// How the layer changes from one face to the next. A layer's transitions may not overlap.
   public var transition: Transition?
   /// The face that the transition brings in. With none, the front and the back change places.
-  public var face: Face?
+  public var face: Face? {
+    get { storedFace?.value }
+    set { storedFace = newValue.map(Indirect.stored) }
+  }
   /// Whether a flip or a cube moves away as it turns, so that it stays behind the layer's plane. True by default.
   public var pullBack: Bool?
   /// From 0 to 1: how much a flip or a cube darkens a face that is edge-on. 0.3 by default.
   public var shade: Double?
   /// A gesture that drives the animation in place of the clock.
   public var drag: Drag?
+  private var storedFrom: Indirect<Values>?
+  private var storedTo: Indirect<Values>?
+  private var storedFace: Indirect<Face>?
 
   /// An animation that changes nothing yet.
   public init() {}

@@ -2,8 +2,8 @@
 package struct Limits: Codable, Equatable, Sendable {
   /// A limit, as `--limit` and docs/job-format.md name it.
   package enum Name: String, CaseIterable, Codable, Sendable {
-    case jobBytes, jsonDepth, jsonValues, layerDepth, layers, animations, keyframes
-    case frameSide, framePixels, frames, imagePixels, spaceCuts, effectDepth, outputs
+    case jobBytes, jsonDepth, jsonValues, templateValues, layerDepth, layers, animations, keyframes
+    case frameSide, framePixels, frames, imagePixels, spaceCuts, effectDepth, paintings, outputs
     case frameSeconds, workerMemory, queuedJobs, userJobs, userSpoolBytes, userConnections
 
     private static let mebibyte = 1024.0 * 1024
@@ -15,6 +15,7 @@ package struct Limits: Codable, Equatable, Sendable {
       case .jobBytes: 64 * Self.mebibyte
       case .jsonDepth: 256
       case .jsonValues: 8e6
+      case .templateValues: 500_000
       case .layerDepth: 32
       case .layers: 10_000
       case .animations: 100_000
@@ -24,6 +25,7 @@ package struct Limits: Codable, Equatable, Sendable {
       case .imagePixels: 270e6
       case .spaceCuts: 3000
       case .effectDepth: 6
+      case .paintings: 256
       case .outputs: 16
       case .frameSeconds: 60
       case .workerMemory: 2 * Self.gibibyte

@@ -9,8 +9,9 @@ final class Field {
     var mistakes: [JobError.Mistake] = []
     /// How much of each limit the job has spent so far.
     var used: [Limits.Name: Int] = [:]
-    /// How deep effects nest in the layers that have been read so far, inside the one that is being read.
-    var effectDepth = 0
+    /// How effects nest in the layers that have been read so far, inside the one that is being read.
+    var nesting = EffectNesting()
+    var hasMotionBlur = false
 
     init(limits: Limits) { self.limits = limits }
   }

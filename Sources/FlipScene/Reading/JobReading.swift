@@ -66,6 +66,7 @@ extension Field {
       job.background = self["background"]?.color()
       job.sublayerPerspective = self["sublayerPerspective"]?.viewerDistance()
       job.motionBlur = self["motionBlur"]?.number(in: Job.shutterAngles)
+      findings.hasMotionBlur = (job.motionBlur ?? 0) > 0
       job.layers = self["layers"]?.layers(depth: 1) ?? []
       job.grid = self["grid"]?.grid()
       job.audio = self["audio"]?.sounds() ?? []

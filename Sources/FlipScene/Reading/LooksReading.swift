@@ -75,34 +75,6 @@ extension Field {
       }
     }
   }
-
-  // MARK: Effects
-
-  /// Reads a layer, and holds the effects in and on it to the limit `effectDepth`.
-  func countingEffects(_ read: () -> Layer) -> Layer {
-    let ofSiblings = findings.effectDepth
-    findings.effectDepth = 0
-    let layer = read()
-    if layer.drawsOffscreen {
-      findings.effectDepth += 1
-      if findings.effectDepth == findings.limits.count(.effectDepth) + 1 {
-        let what =
-          "from this layer inward, blurs, masks and content or parent shadows nest \(findings.effectDepth) deep"
-        report(findings.limits.complaint(what, past: .effectDepth), kind: .limit)
-      }
-    }
-    findings.effectDepth = max(findings.effectDepth, ofSiblings)
-    return layer
-  }
-}
-
-extension Layer {
-  /// Whether it ever has an effect that doubles the work of all that lies inside it.
-  fileprivate var drawsOffscreen: Bool {
-    func isBlur(_ radius: Double?) -> Bool { (radius ?? 0) > 0 }
-    if mask != nil || shadow?.isTraced == true || isBlur(filter?.blur) || isBlur(placement.backdropBlur) { return true }
-    return front.animations.contains { $0.sets { isBlur($0.filter?.blur) || isBlur($0.placement.backdropBlur) } }
-  }
 }
 
 extension Gradient {

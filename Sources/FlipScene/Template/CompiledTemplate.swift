@@ -122,7 +122,7 @@ struct Weight: Sendable {
   func excess(over limits: Weight) -> (limit: Limits.Name, what: String)? {
     if layers > limits.layers { return (.layers, "layers") }
     if animations > limits.animations { return (.animations, "animations") }
-    if values > limits.values { return (.jsonValues, "values") }
+    if values > limits.values { return (.templateValues, "values") }
     return bytes > limits.bytes ? (.jobBytes, "bytes") : nil
   }
 
@@ -130,7 +130,7 @@ struct Weight: Sendable {
   init(_ limits: Limits) {
     layers = limits.count(.layers)
     animations = limits.count(.animations)
-    values = limits.count(.jsonValues)
+    values = limits.count(.templateValues)
     bytes = limits.count(.jobBytes)
   }
 }

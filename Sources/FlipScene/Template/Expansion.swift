@@ -17,9 +17,9 @@ struct Expansion {
     case index(Int)
   }
 
-  /// What a part of a copy counts toward `jsonValues` when it is left out. Nested copies could otherwise take for ever to
-  /// make nothing.
-  private static let valuesOfLeftOutPart = 32
+  /// What a part of a copy counts toward `templateValues` when it is left out. Nested copies could otherwise take for
+  /// ever to make nothing.
+  private static let valuesOfLeftOutPart = 2
   /// For each key that holds such an object, the key inside it that it cannot do without.
   private static let essentialKeys = ["text": "string", "spans": "string", "video": "path", "audio": "path"]
 

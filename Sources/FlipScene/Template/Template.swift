@@ -113,7 +113,7 @@ public struct Template: Sendable {
 
 extension Template {
   /// The limits that hold while a template is filled in.
-  package static let limitNames: [Limits.Name] = [.layers, .animations, .jsonValues, .jobBytes]
+  package static let limitNames: [Limits.Name] = [.layers, .animations, .jsonValues, .templateValues, .jobBytes]
 
   /// Whether a job is a template even when it is given no values.
   package static func isDeclared(in document: JSON) -> Bool { TemplateMarks(in: document).declaresTemplate }

@@ -111,6 +111,7 @@ extension Intake {
       var small = limits
       small[.jobBytes] = min(limits[.jobBytes], Double(largeTextBytes))
       small[.jsonValues] = min(limits[.jsonValues], valuesOfLargeText)
+      small[.templateValues] = min(limits[.templateValues], valuesOfLargeText)
       do {
         return try template.fill(values, limits: small)
       } catch {
