@@ -24,6 +24,8 @@ package enum Host {
   }
 
   package static var userID: UInt32 { geteuid() }
+  /// Tells this boot of the machine from all others, and from those of other machines.
+  package static let boot = text(of: "/proc/sys/kernel/random/boot_id") ?? randomID()
   /// Read once, since the link is lost when an upgrade replaces the file.
   package static let executable = Path.canonical("/proc/self/exe")
 

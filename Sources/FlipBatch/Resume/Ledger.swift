@@ -7,6 +7,9 @@ import Posix
 ///
 /// Each run appends to a file of its own and reads everyone's, so shards need no locks, which network file systems may
 /// lack. A record stays true for good: one that is out of date just has a seal that nothing matches.
+///
+/// After a power cut, a file can have its size and time but not its bytes. So a record holds only in the boot that wrote
+/// it, until a later line says that a sync has settled it.
 final class Ledger: Sendable {
   /// What a finished job's status said that the job itself does not.
   struct Finished: Sendable {
@@ -22,6 +25,26 @@ final class Ledger: Sendable {
     /// Seconds since 1970.
     let time: Double
     let finished: Finished
+    /// The boot in which its files were written. Nil once they are known to be on the disk.
+    var boot: String?
+  }
+
+  /// What some of the ledger's files say.
+  private struct Contents {
+    var records: [Digest: Record] = [:]
+    var settled: Set<Digest> = []
+
+    /// Skips what it cannot read, such as the half line of a writer that was killed.
+    mutating func add(_ text: [UInt8]) {
+      for line in text.split(separator: .lineFeed) {
+        var reader = JSONReader(Array(line))
+        guard let json = try? reader.document(), json["version"]?.double == version else { continue }
+        settled.formUnion(json["settled"]?.items?.compactMap { $0.text.flatMap(Digest.init(hex:)) } ?? [])
+        if let record = record(in: json) { records[record.seal] = record }
+      }
+    }
+
+    func isSettled(_ record: Record) -> Bool { record.boot == nil || settled.contains(record.seal) }
   }
 
   /// Lines of any other version are passed over, which at worst renders a job again.
@@ -31,29 +54,31 @@ final class Ledger: Sendable {
   /// Past this many files, the closed ones are merged.
   private static let mostFiles = 8
   private static let mostReadings = 3
+  private static let mostSealsInLine = 100
 
   let folder: String
   private let ownFile: String
   private let hasWritten = Monitor(false)
-  /// Each finished job, by its seal.
-  private let known: [Digest: Finished]
+  private let known: Contents
+  private let settler: Settler?
 
-  /// `reads` loads the records of earlier runs, and `tidies` merges their files.
-  init(in parent: String, reads: Bool, tidies: Bool) {
+  /// `reads` loads the records of earlier runs, and `tidies` merges their files. A dry run has no `settler`.
+  init(in parent: String, reads: Bool, tidies: Bool, settler: Settler?) {
+    self.settler = settler
     folder = Path.resolve(".flipd-batch", in: parent)
     ownFile = Self.newFile(in: folder)
     if tidies { try? Self.mergeClosedFiles(in: folder) }
-    known = reads ? Self.readRecords(in: folder) : [:]
+    known = reads ? Self.readRecords(in: folder) : Contents()
   }
 
-  private static func readRecords(in folder: String) -> [Digest: Finished] {
-    var known: [Digest: Finished] = [:]
+  private static func readRecords(in folder: String) -> Contents {
+    var known = Contents()
     // A file that has vanished was merged into a new one by another run, so the folder is listed again.
     for _ in 0..<mostReadings {
       var hasMissedOne = false
       for path in files(in: folder) {
         if let text = try? Descriptor.reading(path).readAll() {
-          forEachRecord(in: text) { known[$0.seal] = $0.finished }
+          known.add(text)
         } else {
           hasMissedOne = true
         }
@@ -64,19 +89,34 @@ final class Ledger: Sendable {
   }
 
   /// Nil unless the job's outputs are whole and up to date.
-  func finished(_ recipe: Recipe) -> Finished? { known.isEmpty ? nil : recipe.seal().flatMap { known[$0] } }
+  func finished(_ recipe: Recipe, in folders: [String]) -> Finished? {
+    guard !known.records.isEmpty, let seal = recipe.seal(), let record = known.records[seal] else { return nil }
+    if known.isSettled(record) { return record.finished }
+    guard record.boot == Host.boot else { return nil }
+    // Its own run was killed before it could settle it.
+    settler?.add(seal, of: self, folders: folders)
+    return record.finished
+  }
 
-  /// Records a finished job, unless one of its files is missing.
-  func add(_ recipe: Recipe, status: JobStatus) throws {
+  /// Records a finished job, unless one of its files is missing. Those are in `folders`.
+  func add(_ recipe: Recipe, in folders: [String], status: JobStatus) throws {
     guard let seal = recipe.seal() else { return }
     var finished = Finished(warnings: status.warnings, fps: status.fps, outputs: status.outputs)
     for index in status.outputs.indices { finished.outputs?[index].output = nil }
-    let line = Self.line(Record(output: recipe.output, seal: seal, time: Host.wallTime, finished: finished))
+    let record = Record(output: recipe.output, seal: seal, time: Host.wallTime, finished: finished, boot: Host.boot)
+    try append(Self.line(record))
+    settler?.add(seal, of: self, folders: folders)
+  }
+
+  /// Notes that the files of these records are on their disks.
+  func markSettled(_ seals: [Digest]) throws { try append(Self.lines(settling: seals)) }
+
+  private func append(_ lines: [UInt8]) throws {
     try hasWritten.locked { hasWritten in
       if !hasWritten { _ = try Folder.make(folder) }
       // Not kept open: a batch of job files can have thousands of ledgers, and closing is what NFS shows to other nodes.
       let file = try Descriptor.appending(to: ownFile)
-      try file.write(line)
+      try file.write(lines)
       try file.flush()
       hasWritten = true
     }
@@ -103,42 +143,50 @@ final class Ledger: Sendable {
         "output": .string(record.output), "seal": .string(record.seal.hex), "time": .number(record.time),
         "warnings": finished.warnings.isEmpty ? nil : .array(finished.warnings.map(JSON.string)),
         "fps": finished.fps.map(JSON.number), "outputs": finished.outputs.map(JSON.init(encoding:)),
+        "boot": record.boot.map(JSON.string),
       ]))
   }
 
-  /// Skips what it cannot read, such as the half line of a writer that was killed.
-  private static func forEachRecord(in text: [UInt8], _ visit: (Record) -> Void) {
-    for line in text.split(separator: .lineFeed) {
-      var reader = JSONReader(Array(line))
-      guard let json = try? reader.document(), json["version"]?.double == version, let output = json["output"]?.text,
-        let seal = json["seal"]?.text.flatMap(Digest.init(hex:)), let time = json["time"]?.double
-      else { continue }
-      let finished = Finished(
-        warnings: json["warnings"]?.items?.compactMap(\.text) ?? [], fps: json["fps"]?.double,
-        outputs: json["outputs"].flatMap { try? [OutputStatus](json: $0.bytes) })
-      visit(Record(output: output, seal: seal, time: time, finished: finished))
+  private static func lines(settling seals: [Digest]) -> [UInt8] {
+    stride(from: 0, to: seals.count, by: mostSealsInLine).flatMap { start in
+      line(.object(["settled": .array(seals[start...].prefix(mostSealsInLine).map { .string($0.hex) })]))
     }
+  }
+
+  private static func record(in json: JSON) -> Record? {
+    guard let output = json["output"]?.text, let seal = json["seal"]?.text.flatMap(Digest.init(hex:)),
+      let time = json["time"]?.double
+    else { return nil }
+    let finished = Finished(
+      warnings: json["warnings"]?.items?.compactMap(\.text) ?? [], fps: json["fps"]?.double,
+      outputs: json["outputs"].flatMap { try? [OutputStatus](json: $0.bytes) })
+    return Record(output: output, seal: seal, time: time, finished: finished, boot: json["boot"]?.text)
   }
 
   /// Keeps the folder from growing with every run: only the newest record of each output stays.
   private static func mergeClosedFiles(in folder: String) throws {
     let paths = files(in: folder)
     guard paths.count > mostFiles else { return }
-    var newest: [Digest: Record] = [:]
+    var contents = Contents()
     var merged: [String] = []
     for path in paths {
       let file = try Descriptor.reading(path)
       let tail = max(try file.status().size - closingLine.count, 0)
       guard try file.read(upTo: closingLine.count, at: tail) == closingLine else { continue }
       merged.append(path)
-      forEachRecord(in: try file.readAll()) { record in
-        let key = Digest(of: record.output)
-        if record.time >= newest[key]?.time ?? 0 { newest[key] = record }
-      }
+      contents.add(try file.readAll())
     }
     guard merged.count > 1 else { return }
+    var newest: [Digest: Record] = [:]
+    for var record in contents.records.values {
+      if contents.isSettled(record) { record.boot = nil }
+      let key = Digest(of: record.output)
+      if record.time >= newest[key]?.time ?? 0 { newest[key] = record }
+    }
+    // These settle the records of killed runs, whose files are never closed and so stay.
+    let ofOthers = contents.settled.filter { contents.records[$0] == nil }
     let file = try AtomicFile(path: newFile(in: folder))
-    try file.descriptor.write(newest.values.flatMap { line($0) } + closingLine)
+    try file.descriptor.write(newest.values.flatMap { line($0) } + lines(settling: Array(ofOthers)) + closingLine)
     try file.descriptor.sync()
     try file.publish()
     for path in merged { try Folder(path: folder).remove(Path.split(path).name) }

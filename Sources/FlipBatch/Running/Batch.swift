@@ -39,6 +39,7 @@ package final class Batch: Sendable {
   private let share: [Int]
   private let claims: Claims
   private let ledgers = Monitor<[Digest: Ledger]>([:])
+  private let settler = Settler()
   private let progress = Monitor(Progress())
 
   package init(_ source: any JobSource, claims: Claims, on backend: any Backend, options: Options) {
@@ -56,8 +57,11 @@ package final class Batch: Sendable {
   package func run(onProgress: @escaping @Sendable (_ ended: Int) -> Void, onResult: (JobResult) throws -> Void) throws
   {
     let threads = (0..<min(backend.jobsInFlight, count)).map { _ in Thread { [self] in takeJobs(onProgress) } }
+    let settling = Thread(settler.run)
     defer {
       for thread in threads { thread.join() }
+      settler.end()
+      settling.join()
       for ledger in ledgers.value.values { ledger.close() }
     }
     do {
@@ -148,12 +152,13 @@ package final class Batch: Sendable {
     let usesFonts = planned.job.usesInstalledFonts
     let fonts = usesFonts ? try backend.fontsDigest() : ""
     let recipe = Recipe(planned, fonts: fonts, recordFolder: recordFolder)
-    if let earlier = ledger.finished(recipe) { return (planned.status(from: earlier), true) }
+    let folders = planned.outputs.map(\.pattern.folder)
+    if let earlier = ledger.finished(recipe, in: folders) { return (planned.status(from: earlier), true) }
     var status = try backend.run(planned)
     // A job that ran while the fonts changed may be in either, and so gets no record.
     if usesFonts, try backend.fontsDigest() != fonts { return (status, false) }
     do {
-      if status.state == .done { try ledger.add(recipe, status: status) }
+      if status.state == .done { try ledger.add(recipe, in: folders, status: status) }
     } catch {
       status.warnings.append(
         "--resume will redo this job: cannot write in \(Suggestion.quote(ledger.folder)): \(error)")
@@ -166,7 +171,7 @@ package final class Batch: Sendable {
     return ledgers.locked { ledgers in
       if let ledger = ledgers[key] { return ledger }
       let tidies = options.shard == .whole && !backend.isDryRun
-      let ledger = Ledger(in: folder, reads: options.resumes, tidies: tidies)
+      let ledger = Ledger(in: folder, reads: options.resumes, tidies: tidies, settler: backend.isDryRun ? nil : settler)
       ledgers[key] = ledger
       return ledger
     }

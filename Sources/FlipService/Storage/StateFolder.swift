@@ -61,8 +61,7 @@ final class StateFolder: Sendable {
     }
     // SQLite has to make the log, and on a disk without inodes the reserve gives it one.
     if !folder.hasFreeInodes() { releaseReserve() }
-    let boot = Host.text(of: "/proc/sys/kernel/random/boot_id") ?? Host.randomID()
-    let journal = try Journal(path: journalPath, boot: boot)
+    let journal = try Journal(path: journalPath, boot: Host.boot)
     let known = max(try journal.acceptedCount(), 0)
     if last.acceptedJobs > known {
       Log.error(
