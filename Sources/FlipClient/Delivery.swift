@@ -87,7 +87,7 @@ package struct Delivery: Sendable {
     // Base64 takes four bytes for every three.
     var room = Limits.widest.count(.jobBytes) / 4 * 3
     for (asset, pointer) in job.assets where kinds.contains(asset.kind) && job.dataURI(of: asset) == nil {
-      let path = Path.resolve(asset.name, in: base)
+      let path = PathRules.anywhere.path(of: asset.name, in: base)
       do {
         let file = try PathRules.anywhere.openFile(path)
         room -= try file.status().size

@@ -33,18 +33,25 @@ extension Problem {
       case PathRules.Refusal.outside:
         (.forbiddenPath, Self.outsideRoots + "; send it in \"files\", or put it under a --root")
       case PathRules.Refusal.notAFile: (.badInput, "is not a regular file")
-      case let error as SystemError where error.isMissing: (.badInput, Self.absence(at: location))
+      case let error as SystemError where error.isMissing: (.badInput, Self.absence(of: asset, at: location))
       case let error as SystemError where error.isDenied: (.forbiddenPath, "cannot be read: \(error)")
       default: (.badInput, "cannot be read: \(error)")
       }
     self.init(code, "\(name) \(predicate)", pointer: pointer)
   }
 
-  /// Says that a file is missing, or that its name is in an encoding that a job cannot spell.
-  private static func absence(at location: Location?) -> String {
-    guard case .file(let path, let rules) = location, let name = rules.misencodedName(for: path) else {
-      return "does not exist; check the path"
+  /// Says that a file is missing, and which file may have been meant.
+  private static func absence(of asset: Asset, at location: Location?) -> String {
+    let plain = "does not exist; check the path"
+    guard case .file(let path, let rules) = location else { return plain }
+    if let meant = rules.lookalike(of: path) {
+      // It is offered as the job would write it, from the same folder.
+      let base = path.utf8.dropLast(asset.name.utf8.count)
+      let written =
+        meant.utf8.starts(with: base) ? String(decoding: meant.utf8.dropFirst(base.count), as: UTF8.self) : meant
+      return "does not exist; did you mean \(quote(path: written))?"
     }
+    guard let name = rules.misencodedName(for: path) else { return plain }
     return "is not found, but \"\(FileName.spelledOut(name))\" is there, whose name is not UTF-8; rename it"
   }
 

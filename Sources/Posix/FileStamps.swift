@@ -41,5 +41,8 @@ package struct FileStamps: Codable, Equatable, Sendable {
     return renewed
   }
 
-  private static func stamp(of path: String) -> String { (try? FileStatus(path: path))?.stamp ?? "" }
+  /// Of the file that a job would open by this absolute path.
+  private static func stamp(of path: String) -> String {
+    (try? FileStatus(path: PathRules.anywhere.path(of: path, in: "/")))?.stamp ?? ""
+  }
 }

@@ -29,7 +29,7 @@ struct Survey {
     }
     guard let job = valid ?? Job.salvaged(from: document, limits: limits) else { return }
     for (asset, pointer) in job.assets where job.dataURI(of: asset) == nil {
-      let path = Path.resolve(asset.name, in: base)
+      let path = PathRules.anywhere.path(of: asset.name, in: base)
       do {
         _ = try PathRules.anywhere.openFile(path)
       } catch {

@@ -20,14 +20,14 @@ package struct Access: Sendable {
     if let scope = submission.template { return isCarried ? nil : try allowedLocation(of: asset, within: scope) }
     if asset.kind == .shader {
       if let shaders, !isCarried {
-        let path = Path.resolve(asset.name, in: shaders.folder)
+        let path = shaders.rules.path(of: asset.name, in: shaders.folder)
         if isShared || (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
       }
       guard !isShared else {
         throw Problem(.forbiddenPath, "is refused: a shared daemon runs only the shaders in its --shaders folder")
       }
     }
-    return isCarried ? nil : .file(Path.resolve(asset.name, in: submission.base), files)
+    return isCarried ? nil : .file(files.path(of: asset.name, in: submission.base), files)
   }
 
   /// The advice for a posted job, to send the file along, would not help a template's author.
@@ -46,16 +46,17 @@ package struct Access: Sendable {
 
   /// Where a template's asset is, if that is on a disk. The template's own shaders are the operator's, so they run.
   package func location(of asset: Asset, within scope: TemplateScope) throws -> Location {
-    let path = Path.resolve(asset.name, in: scope.folder)
     // The folder is looked up each time, since a new release of the templates may have taken its place.
     let folder = try Folder(path: scope.folder).node()
     if scope.chosenNames.contains(asset.name) {
-      return .file(path, PathRules(rootNodes: [folder], hiddenNodes: files.hidden))
+      let rules = PathRules(rootNodes: [folder], hiddenNodes: files.hidden)
+      return .file(rules.path(of: asset.name, in: scope.folder), rules)
     }
     if asset.kind == .shader, let shaders {
-      let path = Path.resolve(asset.name, in: shaders.folder)
+      let path = shaders.rules.path(of: asset.name, in: shaders.folder)
       if (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
     }
-    return .file(path, files.allowing(folder))
+    let rules = files.allowing(folder)
+    return .file(rules.path(of: asset.name, in: scope.folder), rules)
   }
 }

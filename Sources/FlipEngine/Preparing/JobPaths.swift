@@ -18,8 +18,13 @@ extension PathPattern {
 }
 
 extension Job {
-  /// The paths of the assets that the job does not carry, in their order.
+  /// The paths of the assets that the job does not carry, in their order. Where the disk spells one in another way, both
+  /// are there, since a new file with the job's own spelling would be read in its place.
   package func inputPaths(in base: String) -> [String] {
-    assets.filter { dataURI(of: $0.asset) == nil }.map { Path.resolve($0.asset.name, in: base) }
+    assets.filter { dataURI(of: $0.asset) == nil }.flatMap { asset, _ in
+      let written = Path.resolve(asset.name, in: base)
+      let found = PathRules.anywhere.path(of: asset.name, in: base)
+      return found.utf8.elementsEqual(written.utf8) ? [written] : [written, found]
+    }
   }
 }

@@ -62,7 +62,7 @@ package struct TemplateScope: Codable, Hashable, Sendable {
       return false
     }
     do {
-      _ = try rules.openFile(Path.resolve(name, in: folder))
+      _ = try rules.openFile(rules.path(of: name, in: folder))
       return true
     } catch {
       return error as? PathRules.Refusal != .outside

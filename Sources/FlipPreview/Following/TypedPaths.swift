@@ -29,13 +29,16 @@ struct TypedPaths {
     for (asset, pointer) in job.assets where job.dataURI(of: asset) == nil {
       if freeNames.contains(Array(asset.name.utf8)) || !isTyped(at: pointer) { continue }
       let folders = [base, writtenFolder(at: pointer)].filter { (try? Folder(path: $0)) != nil }
+      let rules = try PathRules(roots: folders, hiding: [])
+      let path = rules.path(of: asset.name, in: base)
       do {
-        _ = try PathRules(roots: folders, hiding: []).openFile(Path.resolve(asset.name, in: base))
+        _ = try rules.openFile(path)
       } catch PathRules.Refusal.outside {
         let detail = "\(asset.label) is outside the job's folder, where the form cannot reach; give it with --set"
         throw Problem(.forbiddenPath, detail, pointer: pointer)
       } catch {
-        // The job's own check has better words for a file that is missing.
+        // The job's own check would offer a name that is alike, which may lie outside these folders.
+        throw Problem(error, reading: asset, at: .file(path, rules), pointer: pointer)
       }
     }
   }
@@ -52,7 +55,7 @@ struct TypedPaths {
     let entry = written?.items?.first ?? written
     let path = entry?.text ?? entry?["path"]?.text ?? ""
     let fixedStart = String(path.unicodeScalars.prefix { $0 != "{" })
-    return Path.resolve(Path.split(fixedStart).folder, in: base)
+    return PathRules.anywhere.path(of: Path.split(fixedStart).folder, in: base)
   }
 
   private static func strings(in json: JSON) -> [String] {
