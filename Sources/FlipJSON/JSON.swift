@@ -68,11 +68,11 @@ package struct JSON: Sendable {
     }
   }
 
-  /// Nil unless it is true or false, or a cell that says so in any letter case.
+  /// Nil unless it is true or false, or a cell that says so in one of `TruthWords`.
   package var flag: Bool? {
     switch value {
     case .bool(let flag): flag
-    case .cell(let text, _): Bool(text.lowercased())
+    case .cell(let text, _): TruthWords.meaning(of: text)
     default: nil
     }
   }

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -58,6 +59,15 @@ class Project:
         shutil.rmtree(self.out)
         return files
 
+    def reboot(self):
+        for path in self.out.glob(".flipd-batch/*"):
+            path.write_text(re.sub(r'"boot":"[^"]*"', '"boot":"earlier"', path.read_text()))
+
+    def cut_short(self):
+        """Leaves the records as they were just before the run's last sync."""
+        for path in self.out.glob(".flipd-batch/*"):
+            path.write_text("".join(line for line in path.read_text().splitlines(True) if '"seal"' in line))
+
     def records(self):
         return sum(path.read_text().count('"seal"') for path in self.out.glob(".flipd-batch/*.jsonl"))
 
@@ -78,7 +88,7 @@ def test_a_row_gives_the_bytes_of_the_job_written_out(project):
 @pytest.mark.parametrize(
     "saved",
     [
-        'sep=;\r\nCards;;\r\n;;\r\n Name ;WIDTH;Image\r\nFée;20,5;a.png\r\n"x\r\ny";31;b.png\r\n'.encode("cp1252"),
+        'sep=;\r\nCards;;\r\n;;\r\n Name ;WIDTH;Image\r\nFée;20,5;a.png\r\n"x\r\ny";31;b.png\r\n'.encode("utf-8-sig"),
         'name\twidth\timage\r\nFée\t20.5\ta.png\r\n\r\n"x\ny"\t31\tb.png'.encode("utf-16"),
     ],
     ids=["german-excel", "unicode-text"],
@@ -132,7 +142,7 @@ def test_a_dry_run_decodes_the_images(project):
         ({}, ["-o", "-"], "standard output"),
         ({}, ["--shard", "4/4"], "K from 0"),
         ({}, ["--report", "rows.csv"], "would replace"),
-        ({}, ["--data", "book.xlsx"], "CSV UTF-8"),
+        ({}, ["--data", "book.xlsx"], "cannot open it as a workbook"),
     ],
 )
 def test_a_mistake_of_the_whole_batch_is_told_once(project, keys, flags, cause):
@@ -185,7 +195,7 @@ def test_records_hold_in_a_copy_with_other_inodes_and_paths(tmp_path):
 def test_damaged_and_newer_records_are_passed_over(project):
     project.run("--workers", 1)
     (path,) = project.out.glob(".flipd-batch/*")
-    first, second, *rest = sorted(path.read_text().splitlines()[:-1])
+    first, second, *rest = sorted(line for line in path.read_text().splitlines() if '"seal"' in line)
     path.write_text("\n".join([first.replace('"version":1', '"version":2'), "\0\0", *rest, second[:50]]))
     assert project.resume() == [1, 2]
 
@@ -196,7 +206,43 @@ def test_records_do_not_pile_up(project):
     for _ in range(12):
         (project.out / "n0/0.png").unlink()
         assert project.resume() == [1]
+        project.reboot()
     assert len(list(project.out.glob(".flipd-batch/*"))) <= 9
+
+
+def test_after_a_power_cut_only_settled_records_hold(project):
+    project.run()
+    project.reboot()
+    assert project.resume() == []
+    expected = project.take_files()
+    project.run()
+    project.cut_short()
+    project.reboot()
+    # A power cut can leave a file its size and its time, and nothing but zeros.
+    lost = project.out / "n2/1.png"
+    status = lost.stat()
+    lost.write_bytes(bytes(status.st_size))
+    os.utime(lost, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert project.resume() == [1, 2, 3, 4, 5, 6]
+    assert project.files() == expected
+
+
+def test_a_killed_runs_records_hold_in_its_boot_and_the_next_run_settles_them(project):
+    project.run()
+    project.cut_short()
+    assert project.resume() == []
+    for _ in range(10):
+        (project.out / "n0/0.png").unlink()
+        assert project.resume() == [1]
+        project.reboot()
+
+
+def test_records_with_no_boot_hold_as_earlier_releases_wrote_them(project):
+    project.run()
+    project.cut_short()
+    (path,) = project.out.glob(".flipd-batch/*")
+    path.write_text(re.sub(r',"boot":"[^"]*"', "", path.read_text()))
+    assert "boot" not in path.read_text() and project.resume() == []
 
 
 @pytest.mark.parametrize(("seed", "output"), [(1, "out/{{name}}/%d.png"), (2, "out/{{name}}.webp")])

@@ -57,13 +57,13 @@ def test_a_cell_may_hold_all_of_the_data(tmp_path):
     assert draw(tmp_path, {"image": "data:image/svg+xml;base64,{{v}}"}, [uri(body).partition(",")[2]]) == expected
 
 
-def test_a_table_in_another_encoding_is_warned_of_until_that_is_named(tmp_path):
+def test_a_table_in_another_encoding_is_refused_until_that_is_named(tmp_path):
     save(tmp_path / "t.json", {"size": [9, 9], "output": "out/{{v}}.png"})
     (tmp_path / "t.csv").write_bytes("v\r\nМосква\r\n".encode("cp1251"))
+    said = flipd(*BATCH, cwd=tmp_path, status=2).stderr
+    assert said.startswith("flipd: t.csv: line 2: ") and "--encoding" in said and not (tmp_path / "out").exists()
     assert flipd(*BATCH, "--encoding", "windows-1251", cwd=tmp_path).stderr == ""
     assert [path.name for path in tmp_path.glob("out/*.png")] == ["Москва.png"]
-    said = flipd(*BATCH, cwd=tmp_path).stderr
-    assert said.startswith("flipd: warning: t.csv: ") and "Windows-1252 was assumed" in said and "--encoding" in said
     assert flipd(*BATCH, "--encoding", "runes", cwd=tmp_path, status=2).stderr.startswith("flipd: --encoding should")
     assert "--data" in flipd(*BATCH[:2], "--encoding", "cp1251", cwd=tmp_path, status=2).stderr
 
@@ -76,3 +76,14 @@ def test_a_colon_ends_the_place_whatever_word_follows(tmp_path):
         'flipd: rows.jsonl, line 2: columns 1 and 2 are both called "a"; rename one',
         'flipd: rows.jsonl, line 3, column "a", /layers/0/opacity: should be at most 1, not "2" (t.json, line 8)',
     ]
+
+
+def test_an_error_cell_fails_its_row_or_its_caption(tmp_path):
+    save(tmp_path / "t.json", {"size": [9, 9], "output": "out/{{v}}.png"})
+    (tmp_path / "t.csv").write_text('v,unused\n="007",#REF!\n#N/A,\n')
+    said = flipd(*BATCH, cwd=tmp_path, status=1).stderr
+    assert said.startswith('flipd: t.csv, line 3, column "v"') and "#N/A" in said and said.count("\n") == 1
+    assert [path.name for path in tmp_path.glob("out/*.png")] == ["007.png"]
+    (tmp_path / "c.csv").write_text("file,caption\n007,#NV\n")
+    said = flipd("pan", "out", "--captions", "c.csv", "--print-job", cwd=tmp_path, status=2).stderr
+    assert "line 2" in said and "#NV" in said

@@ -7,10 +7,11 @@ import signal
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from media import ffmpeg, ffmpegs
-from support import art, children, flip_job, flipd, is_alive, read, save, until
+from support import acting_as, art, children, flip_job, flipd, is_alive, read, save, until
 
 pytest_plugins = ["previewing"]
 
@@ -192,10 +193,30 @@ def test_it_opens_a_browser_that_outlives_it(preview, job, tmp_path, variable):
     script.chmod(0o755)
     running = preview(job, opens=True, env=os.environ | {"PATH": str(tmp_path), "BROWSER": variable})
     pid, *words = until(lambda: read(tmp_path / "opened")).split()
-    assert words == (["--new"] if variable else []) + [running.url]
+    assert words[:-1] == (["--new"] if variable else []) and running.root not in words[-1]
+    ticket = urlsplit(words[-1]).path
+    assert running.request("GET", ticket + "state").status == 403
+    answer = running.request("GET", ticket)
+    assert (answer.status, answer.headers["Location"]) == (303, running.url)
+    assert running.request("GET", ticket).status == 403
     running.stop()
     assert is_alive(pid)
     os.kill(int(pid), signal.SIGKILL)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root to act as another user")
+def test_the_browsers_address_is_no_use_to_another_user(preview, job, tmp_path, page):
+    script = tmp_path / "opener"
+    script.write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/opened\n')
+    script.chmod(0o755)
+    running = preview(job, opens=True, env=os.environ | {"BROWSER": str(script)})
+    url = until(lambda: read(tmp_path / "opened")).strip()
+    assert running.request("GET", "").status == 200
+    with acting_as(65534):
+        assert running.request("GET", urlsplit(url).path).status == 403
+    page.call("Page.navigate", url=url)
+    page.wait(f"location.href == '{running.url}' && document.readyState == 'complete'")
+    page.settle()
 
 
 def test_with_no_browser_it_says_so_and_serves(preview, job, tmp_path):

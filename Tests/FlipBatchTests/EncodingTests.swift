@@ -6,10 +6,8 @@ import Testing
 struct EncodingTests {
   private static let header = Array("v\n".utf8)
 
-  private func read(_ bytes: [UInt8], as encoding: String?) throws -> (text: String, warnings: [String]) {
-    var warnings: [String] = []
-    let table = try Tables.read(bytes, named: "t.csv", columns: ["v"], encoding: encoding) { warnings.append($0) }
-    return (try table[0].cells.get()[0]?.text ?? "", warnings)
+  private func read(_ bytes: [UInt8], as encoding: String?) throws -> String? {
+    try Tables.read(bytes, named: "t.csv", columns: ["v"], options: .init(encoding: encoding))[0].cells.get()[0]?.text
   }
 
   static let named: [(String, [UInt8], String)] = [
@@ -27,17 +25,17 @@ struct EncodingTests {
   ]
 
   @Test(arguments: named.indices)
-  func aNamedEncodingIsReadWithNoWarning(index: Int) throws {
+  func aNamedEncodingIsRead(index: Int) throws {
     let (encoding, bytes, expected) = Self.named[index]
-    let (text, warnings) = try read(bytes, as: encoding)
-    #expect(text == expected && warnings.isEmpty)
+    #expect(try read(bytes, as: encoding) == expected)
   }
 
-  @Test func onlyAnAssumedEncodingIsWarnedOf() throws {
-    let (text, warnings) = try read(Self.header + [0xe9], as: nil)
-    #expect(text == "é" && warnings.count == 1)
-    #expect(try read(Array("v\né".utf8), as: nil).warnings.isEmpty)
-    #expect(try read([0xff, 0xfe, 0x76, 0, 10, 0, 0xe9, 0], as: nil).warnings.isEmpty)
+  @Test func onlyUnicodeNeedsNoName() throws {
+    #expect(try read(Array("v\né".utf8), as: nil) == "é")
+    #expect(try read([0xff, 0xfe, 0x76, 0, 10, 0, 0xe9, 0], as: nil) == "é")
+    let problem = #expect(throws: Problem.self) { try read(Array("v\ré\r\ncaf".utf8) + [0xe9, 10, 0xe9], as: nil) }
+    #expect(problem?.description.hasPrefix("line 3: this line is not UTF-8: \"caf\u{fffd}\"") == true)
+    #expect(problem?.description.contains("--encoding windows-1252") == true)
   }
 
   @Test func aByteOutsideTheNamedEncodingIsRefusedWithItsLine() {

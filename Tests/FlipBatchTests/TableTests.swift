@@ -38,7 +38,6 @@ struct TableTests {
     ("t.csv", utf16("\u{feff}" + clean, bigEndian: false)),
     ("t.csv", utf16("\u{feff}" + clean, bigEndian: true)),
     ("t.csv", utf16(clean, bigEndian: false)),
-    ("t.csv", clean.unicodeScalars.map { $0 == "€" ? 0x80 : UInt8($0.value) }),
   ]
 
   @Test(arguments: [("hodl", 1), ("Hold (s)", 1), ("holder of", 0), ("HOLD", 0)])
@@ -61,6 +60,8 @@ struct TableTests {
     ("Name\nid;name\n1;a\n", ["a"]),
     ("id\tname\n1\t\"Big\" deal\n2\t5\" nail\n3\n", ["\"Big\" deal", "5\" nail", ""]),
     ("Name,name\nx,\" y \"\n", [" y "]),
+    (#"name,id\#n="0045"\#n"=""007"""\#n="a,""b"""\#n="",1"#, ["0045", "007", "a,\"b\"", ""]),
+    (#"name,id\#n="a"&"b"\#n"=""a""&""b"""\#n=A1"#, [#"="a"&"b""#, #"="a"&"b""#, "=A1"]),
   ])
   func readsOneColumn(text: String, expected: [String]) throws {
     #expect(try rows(Array(text.utf8), columns: ["name"]).map { try $0.cells.get()[0]?.text } == expected)
@@ -84,12 +85,9 @@ struct TableTests {
   }
 
   static let refusals: [([UInt8], String)] = [
-    (Array("PK\u{3}\u{4}".utf8), "CSV UTF-8"),
     (Array(" \n".utf8), "empty"),
     (Array("Cards\nname,sise\n".utf8), "line 2: a column \"size\" is needed, which is not here; did you mean"),
     (Array("name,size,name\n".utf8), "columns 1 and 3 are both"),
-    (Array("name,size\né,1\n".utf8) + [0xe9, 10], "line 3: this line is not UTF-8, but line 2 is"),
-    (Array("name,size\n".utf8) + [0x81], "line 2: this line is not UTF-8, UTF-16 or Windows-1252"),
     (Array("name,size\na\0,1".utf8), "line 2: there is a NUL"),
   ]
 
@@ -109,11 +107,36 @@ struct TableTests {
 
   @Test(arguments: numbers)
   func readsNumbers(text: String, hasDecimalComma: Bool, expected: Double?) {
-    #expect(Cell(text, hasDecimalComma: hasDecimalComma).number == expected)
+    #expect(Cell(text, style: .init(decimalMark: hasDecimalComma ? "," : ".")).number == expected)
+  }
+
+  static let prices: [(String, Character, Double?)] = [
+    ("$12.5", ".", 12.5), ("$1,234.50", ".", 1234.5), ("$1,234", ".", 1234), ("£.50", ".", 0.5), ("-$5", ".", -5),
+    ("$-5", ".", -5), ("($3.00)", ".", -3), (" $ (12.50)", ".", -12.5), (" $-   ", ".", 0), ("¥12,000", ".", 12000),
+    ("US$ 5", ".", 5), ("₹1,23,456.00", ".", 123_456), ("CHF 1’234.50", ",", 1234.5), ("Fr. 12.–", ",", 12),
+    ("12,50\u{a0}€", ",", 12.5), ("-1.234,50 €", ",", -1234.5), ("1.234 €", ",", 1234), ("12,50 €", ".", 12.5),
+    ("-   €", ",", 0), ("12,- €", ",", 12), ("R$ 1.234,56", ",", 1234.56), ("1 234,50 zł", ",", 1234.5),
+    ("990 руб.", ",", 990), ("500円", ".", 500), ("12.5 USD", ".", 12.5), ("\u{200f}12.50 ₪", ".", 12.5),
+    ("€ 1.234", ".", nil), ("1,799 €", ".", nil), ("$1,234", ",", nil), ("$", ".", nil), ("$$5", ".", nil),
+    ("$5 €", ".", nil), ("$5%", ".", nil), ("12 kg", ".", nil), ("12 PCS", ".", nil), ("$5-10", ".", nil),
+    ("--5", ".", nil), ("$5k", ".", nil),
+  ]
+
+  @Test(arguments: prices)
+  func readsPrices(text: String, decimalMark: Character, expected: Double?) {
+    #expect(Cell(text, style: .init(decimalMark: decimalMark)).number == expected)
+  }
+
+  @Test func aWorkbooksMarkLeavesNoDoubt() {
+    #expect(Cell("1,234", style: .init(decimalMark: ".", isCertain: true)).number == 1234)
+    #expect(Cell("$3.499", style: .init(decimalMark: ".", isCertain: true)).number == 3.499)
+    #expect(Cell("$3.499").doubt?.hasSuffix("write 3499 or 3.499") == true)
   }
 
   @Test func noTextTrapsTheReader() {
-    let pieces = [",", ";", "\t", "\"", "\n", "\r", " ", "name", "size", "1", ".", "é", "{", "[", "}", ":", "sep="]
+    let pieces = [
+      ",", ";", "\t", "\"", "\n", "\r", " ", "name", "size", "1", ".", "é", "{", "[", "}", ":", "=\"", "sep=",
+    ]
     var state: UInt64 = 6
     for _ in 0..<3000 {
       let text = (0..<24).map { _ in

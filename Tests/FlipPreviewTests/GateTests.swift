@@ -1,3 +1,4 @@
+import Posix
 import Testing
 
 @testable import FlipPreview
@@ -24,6 +25,16 @@ struct GateTests {
   func anotherHostOrOriginIsRefused(name: String) {
     #expect(gate.route(ofPath: path, headers: ["host": name]) == nil)
     #expect(gate.route(ofPath: path, headers: own.merging(["origin": "http://" + name]) { $1 }) == nil)
+  }
+
+  @Test func theTicketIsGoodOnceAndNotForAnotherUser() {
+    let ticket = String(gate.ticketURL.dropFirst("http://127.0.0.1:8123".count))
+    #expect(gate.route(ofPath: ticket, headers: own) == nil)
+    #expect(!gate.redeemsTicket(path: ticket + "state", headers: own) { Host.userID })
+    #expect(!gate.redeemsTicket(path: ticket, headers: ["host": "example.test:8123"]) { Host.userID })
+    #expect(!gate.redeemsTicket(path: ticket, headers: own) { Host.userID + 1 })
+    #expect(gate.redeemsTicket(path: ticket, headers: own) { Host.userID })
+    #expect(!gate.redeemsTicket(path: ticket, headers: own) { Host.userID })
   }
 
   @Test func aBrowserLeavesPort80Out() {

@@ -24,9 +24,9 @@ package struct TableJobs: JobSource {
   private let tableName: String
   private var recordFolder: String?
 
-  /// `encoding` is the table's, and `warn` is told when one had to be assumed.
+  /// `warn` is told of a column that may be mistyped.
   package init(
-    template path: String, table tablePath: String, encoding: String?, limits: Limits, flags: any JobFlags,
+    template path: String, table tablePath: String, options: Tables.Options, limits: Limits, flags: any JobFlags,
     warn: (String) -> Void
   ) throws {
     let templateFile = InputFile(path)
@@ -54,7 +54,7 @@ package struct TableJobs: JobSource {
     columns = wanted.map(\.name)
     do {
       let bytes = try tableFile.read()
-      table = try Tables.read(bytes, named: tablePath, columns: columns, optional: optional, encoding: encoding) {
+      table = try Tables.read(bytes, named: tablePath, columns: columns, optional: optional, options: options) {
         warn("\(tableName): \($0)")
       }
       guard table.count > 0 else { throw Problem(.badInput, "the table has no rows") }
@@ -168,7 +168,7 @@ package struct TableJobs: JobSource {
     // A daemon may have a shader of that name in a folder of its own.
     for (asset, pointer) in job.assets where asset.kind != .shader && job.dataURI(of: asset) == nil && isFixed(pointer)
     {
-      let path = Path.resolve(asset.name, in: base)
+      let path = PathRules.anywhere.path(of: asset.name, in: base)
       do {
         _ = try FileStatus(path: path)
       } catch {

@@ -1,20 +1,26 @@
 import FlipProtocol
 import FlipScene
 
-/// CSV or TSV. It keeps only the text and where each row starts, so a long table takes little memory.
+/// CSV, TSV or a workbook's sheet. It keeps only the text and where each row starts, so a long table takes little memory.
 struct DelimitedTable: Table {
   private let text: [UInt8]
   private let header: Header
+  private let numbers: Cell.NumberStyle
   /// Where each of the template's columns stands in a record, if it does.
   private let positions: [Int?]
   private var starts: [RecordScanner.Position] = []
 
-  init(_ text: [UInt8], columns: [String], optional: Set<String>, warn: (String) -> Void) throws(Problem) {
-    guard let header = Header(in: text, columns: columns) else {
+  /// Only a workbook's sheet has `sheetNumbers`. In other text, the separator suggests the decimal mark.
+  init(
+    _ text: [UInt8], sheetNumbers: Cell.NumberStyle? = nil, columns: [String], optional: Set<String>,
+    warn: (String) -> Void
+  ) throws(Problem) {
+    guard let header = Header(in: text, columns: columns, isSheet: sheetNumbers != nil) else {
       throw Problem(.badInput, "the table has no header; its first line should name the columns")
     }
     self.text = text
     self.header = header
+    numbers = sheetNumbers ?? Cell.NumberStyle(decimalMark: header.separator == UInt8(ascii: ";") ? "," : ".")
     let names = ColumnNames(header.record.cells)
     do {
       positions = try columns.map { column throws(BatchFault) in
@@ -50,10 +56,9 @@ struct DelimitedTable: Table {
       let sizes = "the row has \(record.cells.count) cells and the header \(names.count)"
       return .failure(BatchFault("\(sizes); put a value that holds the separator in double quotes"))
     }
-    let hasDecimalComma = header.separator == UInt8(ascii: ";")
     // Some programs leave out the empty cells at the end of a row.
     func cell(at position: Int) -> Cell {
-      Cell(record.cells.dropFirst(position).first ?? "", hasDecimalComma: hasDecimalComma)
+      Cell(record.cells.dropFirst(position).first ?? "", style: numbers)
     }
     return .success(positions.map { $0.map(cell) })
   }

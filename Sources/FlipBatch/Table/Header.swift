@@ -10,12 +10,13 @@ struct Header {
   private static let separators = Array(",;\t|".utf8)
   private static let mostTitleLines = 50
 
-  /// The likeliest header, even if it lacks some of `columns`.
-  init?(in text: [UInt8], columns: [String]) {
-    let declared = Self.declaredSeparator(in: text)
-    let start = declared.map { RecordScanner.Position(offset: $0.after, line: 2) } ?? .init()
+  /// The likeliest header, even if it lacks some of `columns`. A workbook's sheet is separated by tabs.
+  init?(in text: [UInt8], columns: [String], isSheet: Bool = false) {
+    let declared = isSheet ? nil : Self.declaredSeparator(in: text)
+    let start = declared.map { RecordScanner.Position(offset: $0.after, line: 2) } ?? .init(countsRows: isSheet)
+    let known = isSheet ? UInt8(ascii: "\t") : declared?.separator
     var best: (header: Header, rank: (found: Int, filled: Int, earliness: Int, cells: Int))?
-    for separator in declared.map({ [$0.separator] }) ?? Self.separators {
+    for separator in known.map({ [$0] }) ?? Self.separators {
       var scanner = RecordScanner(text, separator: separator, from: start)
       for _ in 0...Self.mostTitleLines {
         guard let record = scanner.next() else { break }

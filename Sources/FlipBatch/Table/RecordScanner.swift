@@ -3,6 +3,8 @@ struct RecordScanner {
   struct Position {
     var offset = 0
     var line = 1
+    /// Whether `line` is a spreadsheet's row, and so does not count the line breaks inside cells.
+    var countsRows = false
   }
 
   struct Record {
@@ -15,6 +17,8 @@ struct RecordScanner {
   }
 
   private static let quote = UInt8(ascii: "\"")
+  /// Exports write `="0045"` for 0045, so that Excel keeps the zeros.
+  private static let textFormula = [UInt8(ascii: "="), quote]
 
   private let text: [UInt8]
   /// Nil for a table of one column.
@@ -66,13 +70,17 @@ struct RecordScanner {
   /// Reads up to the next separator or line break. Nil when a quote is left open.
   private mutating func cell() -> String? {
     let start = skippingSpaces(from: position.offset)
-    if start < text.count, text[start] == Self.quote {
-      guard let (content, after) = quoted(from: start + 1) else { return nil }
+    let isFormula = text[start...].starts(with: Self.textFormula)
+    if isFormula || text[start...].first == Self.quote {
+      guard let (content, after) = Self.quoted(in: text, from: start + (isFormula ? Self.textFormula.count : 1)) else {
+        return nil
+      }
       let end = skippingSpaces(from: after)
       let breaks = content.count { $0 == .lineFeed }
       if endsCell(end) {
-        position = Position(offset: end, line: position.line + breaks)
-        return String(decoding: content, as: UTF8.self)
+        position.offset = end
+        if !position.countsRows { position.line += breaks }
+        return String(decoding: Self.result(ofTextFormula: content) ?? content, as: UTF8.self)
       }
       // Text goes on after the closing quote. On one line, that is a cell which starts with a quotation, and it is
       // read as it stands. Over several lines, the quote was left open and has met that of some later cell.
@@ -83,8 +91,16 @@ struct RecordScanner {
     return String(decoding: text[start..<position.offset], as: UTF8.self).trimmed
   }
 
+  /// Nil unless the whole cell is one text formula.
+  private static func result(ofTextFormula cell: [UInt8]) -> [UInt8]? {
+    guard cell.starts(with: textFormula), let (content, after) = quoted(in: cell, from: textFormula.count) else {
+      return nil
+    }
+    return after == cell.count ? content : nil
+  }
+
   /// The text up to the closing quote, with doubled quotes made single. Nil when no quote closes it.
-  private func quoted(from start: Int) -> (content: [UInt8], after: Int)? {
+  private static func quoted(in text: [UInt8], from start: Int) -> (content: [UInt8], after: Int)? {
     var content = [UInt8]()
     var offset = start
     while let close = text[offset...].firstIndex(of: Self.quote) {

@@ -11,7 +11,7 @@ package protocol Table: Sendable {
 
 /// A row's cells, or why it has none that can be used.
 package struct Row: Sendable {
-  /// Where the row starts in its file, from 1.
+  /// Where the row starts in its file, from 1. In a workbook, it is the row's number.
   package let line: Int
   /// In the order in which the columns were asked for. An optional one that the row lacks is nil.
   package let cells: Result<[Cell?], BatchFault>
@@ -19,13 +19,30 @@ package struct Row: Sendable {
 
 /// Picks the reader for a table.
 package enum Tables {
-  /// Reads CSV, TSV, JSON or JSON Lines. The file's name tells which; failing that, its first character does.
-  /// `encoding` is a name for iconv. `warn` is told when one had to be assumed, and of a column that may be mistyped.
+  /// What the user has said of a table.
+  package struct Options: Sendable {
+    /// A name for iconv.
+    let encoding: String?
+    /// The name of a workbook's sheet.
+    let sheet: String?
+
+    package init(encoding: String? = nil, sheet: String? = nil) {
+      self.encoding = encoding
+      self.sheet = sheet
+    }
+  }
+
+  /// Reads a workbook, CSV, TSV, JSON or JSON Lines. For text, the file's name tells which; failing that, its first
+  /// character does. `warn` is told of a column that may be mistyped.
   package static func read(
-    _ bytes: [UInt8], named name: String, columns: [String], optional: Set<String> = [], encoding: String? = nil,
+    _ bytes: [UInt8], named name: String, columns: [String], optional: Set<String> = [], options: Options = Options(),
     warn: (String) -> Void = { _ in }
   ) throws(Problem) -> any Table {
-    let text = try TableText.utf8(from: bytes, encoding: encoding, warn: warn)
+    if Workbook.isOne(bytes) {
+      return try Workbook.read(bytes).table(named: options.sheet, columns: columns, optional: optional, warn: warn)
+    }
+    guard options.sheet == nil else { throw Problem(.badInput, "is not a workbook, so it has no sheet for --sheet") }
+    let text = try TableText.utf8(from: bytes, encoding: options.encoding)
     guard let first = text.first(where: { !$0.isBlank }) else {
       throw Problem(.badInput, "the table is empty; it needs a header and rows")
     }

@@ -105,7 +105,7 @@ struct Loading {
     var line: Int?
     do {
       let table = try Tables.read(
-        file.read(), named: file.input.name, columns: columns, optional: optional, encoding: sources.encoding
+        file.read(), named: file.input.name, columns: columns, optional: optional, options: sources.tableOptions
       ) { warnings.append(Remark(warning: $0, in: file.shortName, document: .null)) }
       guard table.count > 0 else { throw Problem(.badInput, "the table has no rows") }
       form?.rowCount = table.count

@@ -8,16 +8,16 @@ import Posix
 package struct Sources: Sendable {
   let job: SourceFile
   let table: SourceFile?
-  let encoding: String?
+  let tableOptions: Tables.Options
   let flags: any JobFlags
 
-  /// `encoding` is the table's. Throws when a file cannot be read. Its contents may be wrong, since they can be mended.
-  package init(job: String, table: String?, encoding: String?, flags: any JobFlags) throws(Problem) {
+  /// Throws when a file cannot be read. Its contents may be wrong, since they can be mended.
+  package init(job: String, table: String?, tableOptions: Tables.Options, flags: any JobFlags) throws(Problem) {
     self.job = try SourceFile(job, called: "job", limit: flags.templateLimits.count(.jobBytes))
     self.table = try table.map { path throws(Problem) in
       try SourceFile(path, called: "table", limit: SourceFile.mostTableBytes)
     }
-    self.encoding = encoding
+    self.tableOptions = tableOptions
     self.flags = flags
   }
 }

@@ -54,10 +54,14 @@ package final class PreviewServer: HTTPHandler {
   package func respond(to request: HTTPRequest) -> HTTPResponse {
     var response: HTTPResponse
     do {
-      guard let route = gate.route(ofPath: request.path, headers: request.headers) else {
+      if let route = gate.route(ofPath: request.path, headers: request.headers) {
+        response = try answer(request, at: route)
+      } else if gate.redeemsTicket(path: request.path, headers: request.headers, user: request.socket.loopbackPeerUser)
+      {
+        response = .redirection(to: gate.url)
+      } else {
         throw Problem(.forbiddenUser, "open the very address that flipd preview has printed")
       }
-      response = try answer(request, at: route)
     } catch {
       response = HTTPResponse(Problem(error))
     }
@@ -145,6 +149,13 @@ extension HTTPRequest {
 
 extension HTTPResponse {
   fileprivate static var nothing: HTTPResponse { HTTPResponse(status: noContent, type: "text/plain", .bytes([])) }
+
+  fileprivate static func redirection(to url: String) -> HTTPResponse {
+    let seeOther = 303
+    var response = HTTPResponse(status: seeOther, type: "text/plain", .bytes([]))
+    response.headers["Location"] = url
+    return response
+  }
 
   fileprivate static func json(_ value: some Encodable) -> HTTPResponse {
     HTTPResponse(type: "application/json", .bytes(value.jsonBytes()))

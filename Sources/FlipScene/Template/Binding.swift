@@ -19,6 +19,10 @@ extension Parameters {
   /// Finds a placeholder's value, and takes it through its parameter's `map` and `decimals`.
   func binding(of placeholder: String, given values: [String: Template.Value]) -> Binding {
     let parameter = self[placeholder] ?? Parameter(named: placeholder)
+    // A map may have an entry for an error, and so say what to draw for it.
+    if let cell = values[parameter.source], let failure = cell.failure, parameter.map?[cell.json.text ?? ""] == nil {
+      return Binding(source: parameter.source, complaint: "\(Suggestion.quote(parameter.source)) \(failure)")
+    }
     var binding = choose(for: parameter, outside: values[parameter.source])
     if binding.given != nil { translate(&binding, by: parameter) }
     if let decimals = parameter.decimals, binding.complaint == nil {

@@ -14,6 +14,7 @@ extension Expansion {
     noteGaps(in: slot, values: values)
     let isLeftOut = values.contains(where: \.isNull)
     guard !isLeftOut || slot.role == .outputPath else { return nil }
+    if parts.count == 1, filled.template.switches.isOff(values[0], in: slot) { return .bool(false) }
     let isAlone = parts.count == 1 && slot.role != .outputPath
     guard var json = isAlone ? alone(values[0], of: parts[0], in: slot) : joined(values, in: slot) else { return nil }
     // A list that is only gone through, or only tested, adds nothing to the job.

@@ -27,6 +27,7 @@ public struct Template: Sendable {
   /// Nil for a job that has nothing to fill in.
   let compiled: CompiledTemplate?
   let parameters: Parameters
+  private(set) var switches = Switches()
   /// The document before flags or a route changed it. A value that only this one uses is no mistake.
   private let unchanged: JSON?
 
@@ -56,6 +57,7 @@ public struct Template: Sendable {
     guard mistakes.isEmpty else { throw JobError(mistakes.sorted { $0.line ?? 0 < $1.line ?? 0 }) }
     self.compiled = compiled
     inputs = parameters.inputs(for: compiled.names)
+    switches = Switches(in: compiled, parameters: parameters)
   }
 
   /// The job that these values give, checked as `Job(parsing:)` checks one. Mistakes point into the template.

@@ -9,11 +9,14 @@ extension Template {
     var isCell = false
     /// Why its text, which looks like a number, is not taken for one.
     var doubt: String?
+    /// Why its cell has no value, though it has text.
+    var failure: String?
 
     /// Text, as a table or `--set` would give it.
     public init(_ text: String) {
       self.init(cell: Cell(text))
       isCell = false
+      failure = nil
     }
 
     /// A number, which is shown in its shortest form unless its parameter has `decimals`.
@@ -36,6 +39,7 @@ extension Template {
       json = cell.list?.asCells ?? cell.json
       isCell = true
       if json.double == nil { doubt = cell.doubt }
+      failure = cell.failure
     }
   }
 }
@@ -90,8 +94,13 @@ extension JSON {
   var isTruthy: Bool {
     if let items { return !items.isEmpty }
     if isBlank || double == 0 { return false }
-    guard let text = showable.text, text.utf8.count <= Self.longestRefusal else { return true }
-    return !["false", "no", "null", "0"].contains(text.trimmed.lowercased())
+    return !["false", "no", "null", "0"].contains(shortWord)
+  }
+
+  /// Its text in lower case and without outer spaces, if that is short enough to mean "no".
+  var shortWord: String? {
+    guard let text = showable.text, text.utf8.count <= Self.longestRefusal else { return nil }
+    return text.trimmed.lowercased()
   }
 
   /// Whether it is an object, or has one anywhere inside.

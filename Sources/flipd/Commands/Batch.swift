@@ -6,10 +6,8 @@ import Posix
 
 extension Option {
   fileprivate static let data = Option(
-    "data", "FILE", help: "A CSV, TSV, JSON or JSON Lines table. Each row fills the template's {{column}} placeholders."
+    "data", "FILE", help: "An .xlsx, CSV, TSV, JSON or JSON Lines table. Each row fills the template's placeholders."
   )
-  fileprivate static let encoding = Option(
-    "encoding", "NAME", help: "The table's encoding, such as windows-1251 or shift_jis. iconv -l lists the names.")
   fileprivate static let resume = Option("resume", help: "Skips jobs whose output is whole and up to date.")
   fileprivate static let shard = Option("shard", "K/N", help: "Does only the Kth of N shares, K from 0.")
   fileprivate static let report = Option(
@@ -31,7 +29,7 @@ extension Command {
   static let batch = Command(
     name: "batch", operands: "JOB…", operandCount: 1...Int.max,
     summary: "Renders a template for each row of a table, or many job files.",
-    options: [.data, .encoding, .resume, .shard, .report, .gallery, .dryRun, .batchOutput]
+    options: [.data] + Option.table + [.resume, .shard, .report, .gallery, .dryRun, .batchOutput]
       + Option.filling + Option.overrides.dropFirst()
       + [.batchSocket] + Option.engine,
     example: "flipd batch template.json --data cards.csv -o 'out/{{name}}.gif' --resume --gallery out/index.html"
@@ -88,8 +86,7 @@ extension Arguments {
     if has(.socket), try has(.workers) || limits().changesMoreThanTemplates {
       throw UsageError("with --socket, the workers and limits are the daemon's; give them to flipd serve")
     }
-    if has(.encoding), !has(.data) { throw UsageError("--encoding is for a table; give one with --data") }
-    _ = try value(.encoding, "a name that iconv -l lists, such as windows-1251", read: Transcoder.init)
+    _ = try tableOptions(for: .data)
     if has(.data), operands.count > 1 { throw UsageError("--data takes one template, not \(operands.count)") }
     if self[.data] == "-", operands == ["-"] {
       throw UsageError("the template and the table cannot both come from standard input")
@@ -120,7 +117,7 @@ extension Arguments {
       }
       let flags = try Overrides(self, hasRows: true)
       return try TableJobs(
-        template: operands[0], table: table, encoding: self[.encoding], limits: limits, flags: flags,
+        template: operands[0], table: table, options: tableOptions(for: .data), limits: limits, flags: flags,
         warn: { Terminal.say("warning: \($0)") })
     } catch let error as SourceError {
       throw JobFailure(source: error.file, problem: error.problem, flags: error.flags)

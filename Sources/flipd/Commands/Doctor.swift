@@ -1,3 +1,4 @@
+import FlipBatch
 import FlipClient
 import FlipEngine
 import FlipProtocol
@@ -19,6 +20,7 @@ extension Command {
       canDraw = false
     }
     rows += encoderRows()
+    rows.append(workbookRow())
     rows.append(daemonRow(arguments.client))
     Terminal.print(Terminal.table(rows))
     return canDraw ? .done : .failed
@@ -43,6 +45,13 @@ extension Command {
       return ["missing", "fonts", "text needs a font: apt install fonts-dejavu-core"]
     }
     return ["ok", "fonts", "in \(folder)"]
+  }
+
+  private static func workbookRow() -> [String] {
+    guard let program = LibreOffice.program else {
+      return ["missing", "tables", ".xlsx needs LibreOffice Calc: \(LibreOffice.remedy)"]
+    }
+    return ["ok", "tables", ".xlsx, .xls and .ods, by \(program)"]
   }
 
   private static func daemonRow(_ client: Client) -> [String] {

@@ -4,9 +4,7 @@ import Posix
 
 extension Option {
   fileprivate static let rows = Option(
-    "data", "FILE", help: "A CSV, TSV, JSON or JSON Lines table, through whose rows the page steps.")
-  fileprivate static let rowEncoding = Option(
-    "encoding", "NAME", help: "The table's encoding, such as windows-1251 or shift_jis.")
+    "data", "FILE", help: "An .xlsx, CSV, TSV, JSON or JSON Lines table, through whose rows the page steps.")
   fileprivate static let port = Option("port", "N", help: "The port on 127.0.0.1. Default: any free one.")
   fileprivate static let noOpen = Option("no-open", help: "Only prints the page's address, and opens no browser.")
 }
@@ -15,20 +13,20 @@ extension Command {
   static let preview = Command(
     name: "preview", operands: "JOB", operandCount: 1...1,
     summary: "Shows a job in the browser while you edit it, until Ctrl-C.",
-    options: [.rows, .rowEncoding] + Option.filling + [.pixelRatio, .fps, .port, .noOpen] + Option.engine,
+    options: [.rows] + Option.table + Option.filling + [.pixelRatio, .fps, .port, .noOpen] + Option.engine,
     example: "flipd preview cards.json --data cards.csv"
   ) { arguments in
-    if arguments.has(.rowEncoding), !arguments.has(.rows) { throw UsageError("--encoding is for the table of --data") }
     // Every flag is checked before the address is printed.
+    let tableOptions = try arguments.tableOptions(for: .rows)
     _ = try arguments.workerCount()
     let socket = try arguments.listen()
     let sources = try Sources(
-      job: arguments.operands[0], table: arguments[.rows], encoding: arguments[.rowEncoding],
+      job: arguments.operands[0], table: arguments[.rows], tableOptions: tableOptions,
       flags: Overrides(arguments))
     let gate = Gate(port: socket.port)
     guard Terminal.print(gate.url) == .done else { return .failed }
     // The engine sets variables for its workers, which the browser is not to inherit. Its requests wait meanwhile.
-    if !arguments.has(.noOpen) { Browser.open(gate.url) }
+    if !arguments.has(.noOpen) { Browser.open(gate.ticketURL) }
     Terminal.say("previewing at that address; Ctrl-C ends it")
     try PreviewServer.serve(sources, on: socket, gate: gate, engine: arguments.startEngine())
   }

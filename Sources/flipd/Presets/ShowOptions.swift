@@ -1,3 +1,4 @@
+import FlipBatch
 import FlipJSON
 import FlipScene
 import Posix
@@ -29,15 +30,13 @@ extension Option {
   fileprivate static let focus = Option(
     "focus", "FOCUS", choices: ShowRequest.Focus.allCases.map(\.rawValue),
     help: "auto, the default, keeps what draws the eye in view. Or center.")
-  fileprivate static let captionsEncoding = Option(
-    "encoding", "NAME", help: "The captions' encoding, such as windows-1251 or shift_jis. iconv -l lists the names.")
   fileprivate static let audio = Option(
     "audio", "FILE", help: "Music for an mp4 or a webm. It repeats if it is short, and fades out at the end.")
 
   /// The options of a slideshow, with those of its style.
   static func show(with own: [Option] = []) -> [Option] {
     let timing: [Option] = [.duration, .hold, .length, .transition]
-    let slides: [Option] = [.sort, .skipBroken, .fit, .focus, .captions, .captionsEncoding, .audio]
+    let slides: [Option] = [.sort, .skipBroken, .fit, .focus, .captions] + table + [.audio]
     return overrides + [.showSize] + timing + slides + [.background] + own + [.printJob] + engine
   }
 }
@@ -58,7 +57,7 @@ struct ShowRequest {
   private(set) var show = Slideshow()
   let order: Order?
   let focus: Focus
-  let encoding: String?
+  let captionOptions: Tables.Options
   /// Whether the show lasts as long as its sound.
   let followsAudio: Bool
   /// Where a job that is only printed writes when there is no `-o`.
@@ -74,16 +73,11 @@ struct ShowRequest {
     }
     show.fit = fit ?? .auto
     self.focus = focus ?? .auto
-    encoding = try arguments.value(.captionsEncoding, "a name that iconv -l lists, such as windows-1251") {
-      Transcoder(from: $0) == nil ? nil : $0
-    }
+    captionOptions = try arguments.tableOptions(for: .captions)
     followsAudio = arguments[.length]?.lowercased() == "audio"
     standardPath = arguments.has(.audio) ? "out.mp4" : "out.gif"
     let pattern = Path.isStandardOutput(arguments[.output]) ? nil : arguments[.output].flatMap { try? PathPattern($0) }
     outputFile = pattern?.isNumbered == false ? pattern?.path(number: 0) : nil
-    if encoding != nil, !arguments.has(.captions) {
-      throw UsageError("--encoding is for a table; give one with --captions")
-    }
     if followsAudio, !arguments.has(.audio) { throw UsageError("--length audio needs a sound; give one with --audio") }
     if arguments.has(.length), arguments.has(.hold) { throw UsageError("--length sets the hold; keep it or --hold") }
     if arguments.all(.audio).count > 1 {

@@ -25,24 +25,24 @@ struct CaptionTable {
   private var readersWarnings: [String] = []
 
   /// `-` is standard input. Throws a `JobFailure` that names the table.
-  init(at path: String, encoding: String?) throws {
+  init(at path: String, options: Tables.Options) throws {
     let file = InputFile(path)
     do {
       let bytes = try file.read(limit: Self.mostBytes)
       guard bytes.count <= Self.mostBytes else {
         throw Problem(.tooLarge, "is too large for captions; is it the right file?")
       }
-      try self.init(bytes, named: file.name, encoding: encoding)
+      try self.init(bytes, named: file.name, options: options)
     } catch {
       throw JobFailure(source: file.name, problem: error as? Problem ?? Problem(.badInput, "cannot be read: \(error)"))
     }
   }
 
   /// Throws the mistakes of all rows as one problem.
-  init(_ bytes: [UInt8], named name: String, encoding: String? = nil) throws(Problem) {
+  init(_ bytes: [UInt8], named name: String, options: Tables.Options = .init()) throws(Problem) {
     self.name = name
     var warnings: [String] = []
-    let table = try Tables.read(bytes, named: name, columns: Self.columns, optional: ["hold"], encoding: encoding) {
+    let table = try Tables.read(bytes, named: name, columns: Self.columns, optional: ["hold"], options: options) {
       warnings.append("\(name): \($0)")
     }
     readersWarnings = warnings + (table.count == 0 ? ["\(name): the table has no rows"] : [])
@@ -60,6 +60,9 @@ struct CaptionTable {
 
   private static func entry(of row: Row) throws(Problem) -> Entry {
     let cells = try row.cells.mapError(\.problem).get()
+    for (column, cell) in zip(columns, cells) {
+      if let failure = cell?.failure { throw Problem(.badInput, "\(Suggestion.quote(column)) \(failure)") }
+    }
     let texts = cells.map { $0?.text.trimmed ?? "" }
     var hold: Double?
     if !texts[2].isEmpty {

@@ -25,7 +25,7 @@ struct ShowLoader {
   init(_ request: ShowRequest, _ arguments: Arguments) throws {
     self.arguments = arguments
     self.request = request
-    captions = try arguments[.captions].map { try CaptionTable(at: $0, encoding: request.encoding) }
+    captions = try arguments[.captions].map { try CaptionTable(at: $0, options: request.captionOptions) }
     listing = try SlideListing(
       of: arguments.operands, ownInputs: [arguments[.captions], request.show.audio].compactMap { $0 },
       output: request.outputFile)
