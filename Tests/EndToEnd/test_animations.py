@@ -178,7 +178,12 @@ def test_a_video_says_how_its_colours_are_coded(ending, render, tmp_path):
     render(flip_job(), f"a.{ending}")
     (stream,) = probe(tmp_path / f"a.{ending}", "streams")
     tags = [stream[key] for key in ("color_space", "color_primaries", "color_transfer", "color_range")]
-    assert tags == ["bt709", "bt709", "bt709", "tv"]
+    assert tags == ["bt709", "bt709", "iec61966-2-1", "tv"]
+
+
+def test_the_smallest_1080p_video_stays_within_level_4(render, tmp_path):
+    render({"size": [1920, 1080], "duration": 0.1}, {"path": "a.mp4", "effort": "small"})
+    assert probe(tmp_path / "a.mp4", "streams")[0]["level"] == 40
 
 
 @pytest.mark.parametrize(("size", "workers", "threads"), [([64, 64], 3, 3), ([7680, 4320], 4, 2)])

@@ -10,6 +10,8 @@ package enum VideoEncoder {
   private static let mostThreads = 16
   /// In frames a second. A slower video needs a coarser clock.
   private static let slowestUsualRate = 1e-4
+  /// sRGB's curve, which the samples have. A player that manages colour would show them paler as BT.709's.
+  private static let transfer = "iec61966-2-1"
 
   /// The path of ffmpeg. Throws when it is not installed.
   package static func program() throws(Problem) -> String {
@@ -34,9 +36,9 @@ package enum VideoEncoder {
     let size = plan.videoSize
     let pixelFormat = plan.matte == nil ? "yuva420p" : "yuv420p"
     // From version 7.1, the encoder takes its colour tags from the frames, and no longer from its own options.
-    let frameTags = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+    let frameTags = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=\(transfer)"
     let streamTags =
-      "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709 -chroma_sample_location center"
+      "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc \(transfer) -chroma_sample_location center"
     let codec = plan.format.codec == .h264 ? h264(plan, canSeek: canSeek) : vp9(plan)
     let destination = canSeek ? "file:/proc/self/fd/1" : "pipe:1"
     let samples = plan.sound == nil ? "" : "-f f32le -ar \(Soundtrack.sampleRate) -ac 2 -i pipe:3"
@@ -66,7 +68,8 @@ package enum VideoEncoder {
       switch plan.effort {
       case .fast: ("superfast", 1)
       case .balanced: ("veryfast", 0)
-      case .small: ("slow", 2.5)
+      // The preset's fifth reference frame would raise 1080p to level 5, which many phones and televisions refuse.
+      case .small: ("slow -refs 4", 2.5)
       }
     // On ffmpeg's own clock, a frame of many hours would pass the 31 bits in which an MP4 keeps its duration.
     let clock = plan.frames.rate < slowestUsualRate ? "-video_track_timescale 1000" : ""
