@@ -104,8 +104,9 @@ struct OutputRun {
         draft.discard()
         deaths += 1
         // What has gone down a pipe cannot be taken back.
-        let mayStartOver = folder != nil && deaths < Self.mostEncoderDeaths
+        let mayStartOver = draft.canSeek && deaths < Self.mostEncoderDeaths
         guard (error as? Problem)?.isEncoderDeath == true, mayStartOver else { throw error }
+        try draft.file.empty()
       }
     }
   }

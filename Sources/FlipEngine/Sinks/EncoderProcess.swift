@@ -73,6 +73,16 @@ final class EncoderProcess: @unchecked Sendable {
     return Watchdog.Usage(memory: own.memory + mixing.memory, ticks: own.ticks + mixing.ticks)
   }
 
+  /// Says what has taken too much memory. Each sound that is playing has a decoder, and many of them outweigh an encoder.
+  func problem(ofUsing bytes: Int, under limits: Limits) -> Problem {
+    guard Watchdog.Usage(of: process).memory < bytes / 2, mixer != nil else {
+      let need = "the encoder needs \(bytes) bytes of memory or more"
+      return Problem(.limitExceeded, limits.complaint(need, past: .workerMemory))
+    }
+    let need = "too many sounds play at once: with a decoder for each, they need \(bytes) bytes of memory or more"
+    return Problem(.limitExceeded, limits.complaint(need, past: .workerMemory) + ", or let fewer sounds overlap")
+  }
+
   func kill() {
     process.kill()
     mixer?.process.kill()
@@ -97,7 +107,7 @@ final class EncoderProcess: @unchecked Sendable {
     // ffmpeg can report a failed write and still exit with 0. Its words are then the only sign.
     let reportsError = said.split(separator: " ").contains("Error")
     if exit == .status(0), !reportsError { return }
-    if case .signal = exit {
+    if exit.isKillOfFFmpeg {
       throw Problem(.workerCrashed, "the encoder of \(outputName) ended with \(exit)", pointer: "/output")
     }
     if !isVideo, case .failed(let problem) = try? Channel<Request, Reply>(complaints).receive(waiting: false)?.message {

@@ -97,9 +97,7 @@ final class OrderedSink: Sink {
       switch watchdog.judge(usage, doing: .encoding, under: limits, at: Host.now) {
       case nil: break
       case .hung, .tooSlow: encoder.kill()
-      case .tooLarge(let bytes):
-        let complaint = limits.complaint("the encoder needs \(bytes) bytes of memory or more", past: .workerMemory)
-        report(.failed(Problem(.limitExceeded, complaint)))
+      case .tooLarge(let bytes): report(.failed(encoder.problem(ofUsing: bytes, under: limits)))
       }
       if let size = try? draft.file.status().size, size > reportedSize {
         report(.grew(bytes: size - reportedSize))
