@@ -8,10 +8,13 @@ package struct AssetFile {
   let descriptor: Descriptor
   /// Differs whenever the bytes do.
   package let stamp: String
+  /// False for a `data:` URI, which nothing else can write to.
+  private let isOnDisk: Bool
 
   static let mebibyte = 1 << 20
   /// How much is read at a time of a file that is not read whole.
   static let chunkLength = 64 << 10
+  private static let changed = Problem(.badInput, "changed while the job ran; send the job again")
 
   /// Throws what `PathRules` does for a file, and a `Problem` for a malformed URI.
   package init(_ location: Location) throws {
@@ -19,17 +22,26 @@ package struct AssetFile {
     case .file(let path, let rules):
       descriptor = try rules.openFile(path)
       stamp = try descriptor.status().stamp
+      isOnDisk = true
     case .dataURI(let uri):
       let bytes = try DataURI.contents(of: uri)
       descriptor = try .memoryFile(bytes)
       stamp = Self.digest(bytes)
+      isOnDisk = false
     }
   }
 
   /// Opens the asset as it was probed. Frames that mixed two versions of a file would belong to neither.
   package init(_ location: Location, stamp: String) throws {
     try self.init(location)
-    guard self.stamp == stamp else { throw Problem(.badInput, "changed while the job ran; send the job again") }
+    guard self.stamp == stamp else { throw Self.changed }
+  }
+
+  /// Runs what reads the file, and throws in place of its result if the file has been written to since it was opened.
+  func unchanged<Value>(through reading: () throws -> Value) throws -> Value {
+    let result = Result(catching: reading)
+    if isOnDisk, try descriptor.status().stamp != stamp { throw Self.changed }
+    return try result.get()
   }
 
   /// The whole file. Throws a `Problem` if it is too large.
@@ -47,5 +59,4 @@ package struct AssetFile {
     defer { g_free(text) }
     return String(cString: text)
   }
-
 }

@@ -21,6 +21,31 @@ package struct PlaneCoding {
   }
 }
 
+/// How the red, green and blue of planes of ten bits become sRGB.
+package struct LightTables {
+  fileprivate let light: [Int16]
+  fileprivate let matrix: [Int16]
+  fileprivate let levels: [UInt8]
+
+  /// `light` and `sRGBLight` take a sample from 0 to 1 to its light from 0 to 1. `matrix` has three rows, which make
+  /// sRGB's light of the planes'.
+  package init(isFullRange: Bool, light: (Double) -> Double, matrix: [Float], sRGBLight: (Double) -> Double) {
+    precondition(matrix.count == 9)
+    let white = Double(1 << FLIPD_LIGHT_BITS)
+    // The weights of a `PlaneCoding` bring white to 255 in eight bits, and leave a full range as it is.
+    let stepOfWhite = isFullRange ? 1023.0 * 4 : 255.0 * 16
+    self.light = (0..<FLIPD_DEEP_STEPS).map { Int16((light(min(Double($0) / stepOfWhite, 1)) * white).rounded()) }
+    self.matrix = matrix.map { Int16(($0 * Float(1 << FLIPD_MATRIX_BITS)).rounded()) }
+    var levels: [UInt8] = []
+    for level in UInt8.min...UInt8.max {
+      let highest = Int(sRGBLight(min((Double(level) + 0.5) / 255, 1)) * white + 1e-6)
+      levels += repeatElement(level, count: highest + 1 - levels.count)
+    }
+    precondition(levels.count == Int(white) + 1)
+    self.levels = levels
+  }
+}
+
 extension Bitmap {
   /// Fills a bitmap whose sides are even from planes of 4:2:0.
   ///
@@ -29,5 +54,13 @@ extension Bitmap {
   package func fill(fromPlanes planes: UnsafeRawBufferPointer, as coding: PlaneCoding) {
     precondition((width | height) & 1 == 0 && planes.count == width * height * 3 / 2)
     flipd_from_planes(planes.bindMemory(to: UInt8.self).baseAddress, width, height, coding.numbers, storage)
+  }
+
+  /// The same from planes of ten bits, in colours other than sRGB's.
+  package func fill(fromDeepPlanes planes: UnsafeRawBufferPointer, as coding: PlaneCoding, through tables: LightTables)
+  {
+    precondition((width | height) & 1 == 0 && planes.count == width * height * 3)
+    let samples = planes.bindMemory(to: UInt16.self).baseAddress
+    flipd_from_deep_planes(samples, width, height, coding.numbers, tables.light, tables.matrix, tables.levels, storage)
   }
 }

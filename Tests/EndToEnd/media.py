@@ -1,10 +1,11 @@
 """Makes clips and sounds with ffmpeg, and reads back what flipd has made of them."""
 
+import shutil
 import subprocess
 import wave
 
 import numpy as np
-from support import children, read
+from support import children, read, with_ffmpeg
 
 BITS = 12
 SIZE = [96, 32]
@@ -44,6 +45,22 @@ def numbers(frames):
 
 def clip_job(video, size=SIZE, **keys):
     return {"size": list(size), "layers": [{"size": list(size), "video": video}], **keys}
+
+
+def played(daemon, job, **output):
+    """All of a job's frames."""
+    status = daemon.run(job | {"output": {"format": "rgba", **output}}, numbered="false")
+    data = daemon.request("GET", f"/v1/jobs/{status['id']}/files/0").body
+    return np.frombuffer(data, np.uint8).reshape(-1, status["height"], status["width"], 4)
+
+
+def lavfi(source):
+    return "-f", "lavfi", "-i", source
+
+
+def noting_calls(folder):
+    """An environment in which each call of ffmpeg adds its arguments to the file `calls`."""
+    return with_ffmpeg(folder, f'#!/bin/sh\necho "$@" >> {folder}/calls\nexec {shutil.which("ffmpeg")} "$@"\n')
 
 
 def tone(path, seconds, pitch=1000, level=0.25, after=0, until=None, channels=1, rate=44100):

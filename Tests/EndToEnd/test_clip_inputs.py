@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from media import clip_job, ffmpeg, ffmpegs, heard, level, numbered, numbers, tone
+from media import clip_job, ffmpeg, ffmpegs, heard, level, noting_calls, numbered, numbers, tone
 from PIL import Image
 from support import art, flipd, is_alive, save, until, with_ffmpeg
 
@@ -39,15 +39,15 @@ def test_a_list_is_refused_by_name_and_opens_nothing(render, tmp_path, kind, mak
 
 
 def test_a_format_that_is_not_listed_is_refused(render, tmp_path, clip):
-    ffmpeg("-i", clip, "-t", 1, "-f", "avi", tmp_path / "b.mp4")
-    assert "is of another format" in render(clip_job("b.mp4"), "%d.png", status=2).stderr
+    ffmpeg("-i", clip, "-t", 1, "-f", "flv", tmp_path / "b.mp4")
+    said = render(clip_job("b.mp4"), "%d.png", status=2).stderr
+    assert "is of another format" in said and "cut off" not in said
 
 
 def test_ffmpeg_never_gets_a_users_name(render, tmp_path, clip):
     name = "concat:-i a,b'.mp4"
     ffmpeg("-i", clip, "-i", tone(tmp_path / "a.wav", 1), "-t", 0.2, tmp_path / name)
-    script = f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\nexec {shutil.which("ffmpeg")} "$@"\n'
-    render(clip_job({"path": name, "volume": 1}, audio=name), "out.mp4", env=with_ffmpeg(tmp_path, script))
+    render(clip_job({"path": name, "volume": 1}, audio=name), "out.mp4", env=noting_calls(tmp_path))
     calls = (tmp_path / "calls").read_text()
     assert calls.count("-format_whitelist") >= 3
     assert "concat" not in calls
@@ -73,12 +73,30 @@ def test_a_cut_off_animation_is_refused(render, tmp_path, name):
     assert "cut off" in render(clip_job(name), "a.rgba", status=2).stderr.replace("-", " ")
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.caf", "a.w64"])
+@pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.caf", "a.w64", "a.wma", "a.flac"])
 def test_a_cut_off_sound_is_warned_of(render, tmp_path, name):
     job = sound_job(tone(tmp_path / name, 2))
     assert "warning" not in render(job, "a.mp4").stderr
     os.truncate(tmp_path / name, (tmp_path / name).stat().st_size // 2)
     assert "is cut off" in render(job, "a.mp4").stderr
+
+
+def test_a_whole_wav_that_overstates_its_length_is_not_called_cut_off(render, tmp_path):
+    data = bytearray(Path(tone(tmp_path / "a.wav", 1)).read_bytes())
+    data[4:8] = len(data).to_bytes(4, "little")
+    (tmp_path / "a.wav").write_bytes(data)
+    assert "warning" not in render(sound_job("a.wav"), "a.mp4").stderr
+
+
+@pytest.mark.parametrize("kind", ["clip", "sound"])
+def test_an_input_that_is_overwritten_while_it_is_read_fails_the_job(render, tmp_path, clip, kind):
+    path = shutil.copy(clip, tmp_path) if kind == "clip" else tone(tmp_path / "a.wav", 1)
+    # By the time that its decoder runs, the file has been opened and found unchanged.
+    overwrite = f'case "$*" in *self/fd/0*) printf x | dd of={path} bs=1 seek=5000 conv=notrunc;; esac'
+    environment = with_ffmpeg(tmp_path, f'#!/bin/sh\n{overwrite}\nexec {shutil.which("ffmpeg")} "$@"\n')
+    job = clip_job(path, duration=0.1) if kind == "clip" else sound_job(path)
+    assert "changed while the job ran" in render(job, "out.mp4", "--workers", 1, env=environment, status=None).stderr
+    assert not (tmp_path / "out.mp4").exists()
 
 
 @pytest.mark.parametrize("cut", ["open-ended data", "before the data", "after a fragment's index", "in its header"])
@@ -233,6 +251,44 @@ def test_a_film_starts_over_when_the_decoder_of_its_sound_is_killed(render, tmp_
     render(sound_job(tone(tmp_path / "a.wav", 1)), "a.mp4", env=environment)
     assert (tmp_path / "killed").exists()
     assert level(heard(tmp_path / "a.mp4"), 0.1, 0.9) == pytest.approx(0.25, abs=0.01)
+
+
+@pytest.mark.parametrize("program", ["ffprobe", "ffmpeg"])
+def test_a_program_that_is_killed_is_started_again_and_the_clip_is_not_blamed(render, tmp_path, clip, program):
+    def killing(condition):
+        (tmp_path / program).write_text(f'#!/bin/sh\n{condition} && kill -9 $$\nexec {shutil.which(program)} "$@"\n')
+        (tmp_path / program).chmod(0o755)
+        return {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+
+    job = clip_job(clip, duration=0.1)
+    render(job, "a.rgba", env=killing(f"mkdir {tmp_path}/killed 2>/dev/null"))
+    assert (tmp_path / "killed").exists()
+    said = render(job, "b.rgba", env=killing("true"), status=1).stderr
+    assert f"because {program} ended with" in said
+
+
+@pytest.mark.parametrize("victim", ["encoder", "mixer"])
+def test_a_templates_url_starts_over_when_a_process_is_killed(serve, tmp_path, victim):
+    (tmp_path / "templates").mkdir()
+    tone(tmp_path / "templates/a.wav", 1)
+    save(tmp_path / "templates/a.json", sound_job("a.wav"))
+    # The encoder leaves a long file behind. The mixer is the parent of the sound's decoder.
+    pattern, kill = (
+        ("*libx264*", "head -c 99999 /dev/zero; kill -9 $$") if victim == "encoder" else ("*atrim*", "kill -9 $PPID")
+    )
+    once = f'case "$*" in {pattern}) mkdir {tmp_path}/killed 2>/dev/null && {{ {kill}; }};; esac'
+    environment = with_ffmpeg(tmp_path, f'#!/bin/sh\n{once}\nexec {shutil.which("ffmpeg")} "$@"\n')
+    daemon = serve("--templates", tmp_path / "templates", env=environment)
+    first, second = (daemon.request("GET", "/v1/templates/a.mp4") for _ in range(2))
+    assert (tmp_path / "killed").exists()
+    assert (first.status, first.body) == (200, second.body)
+
+
+def test_too_many_sounds_at_once_are_named_as_the_cause(render, tmp_path):
+    song = tone(tmp_path / "a.wav", 60, rate=8000)
+    job = sound_job([{"path": song, "trim": [index, 60]} for index in range(30)]) | {"duration": 30, "fps": 1}
+    said = render(job, "a.mp4", "--limit", "workerMemory=250MiB", status=None).stderr
+    assert "too many sounds play at once" in said
 
 
 def test_a_show_keeps_only_the_decoders_that_are_in_view(tmp_path, clip):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from media import SIZE, clip_job, encode, ffmpeg, numbered, numbers
+from media import SIZE, clip_job, encode, ffmpeg, numbered, numbers, played
 from PIL import Image
 from players import by_pillow, probe
 from support import art, contents, data_uri, flipd, pixels, premultiplied, psnr, save
@@ -22,12 +22,6 @@ LARGE = 8
 def clip(tmp_path_factory):
     """Three seconds at 30 frames a second, with B-frames and several keyframes."""
     return numbered(tmp_path_factory.mktemp("clip") / "a.mp4", 90, options="-g 24 -bf 3", scale=LARGE)
-
-
-def played(daemon, job, **output):
-    status = daemon.run(job | {"output": {"format": "rgba", **output}}, numbered="false")
-    data = daemon.request("GET", f"/v1/jobs/{status['id']}/files/0").body
-    return np.frombuffer(data, np.uint8).reshape(-1, status["height"], status["width"], 4)
 
 
 KINDS = {
@@ -233,8 +227,30 @@ def test_hdr_is_mapped_and_warned_of(studio, tmp_path, transfer, paper):
     options = f"-vf scale=out_color_matrix=bt2020,format=yuv420p10le,{tags} -crf 1"
     job = clip_job(encode(tmp_path / "a.mp4", frames, 30, options), (48, 32))
     black, white, peak = studio.frame(job)[16, 8::16, 1]
-    assert black <= 1 and 220 < white < 240 and peak > 248
+    assert black <= 1 and 200 < white < 215 and peak > 252
     assert "is HDR" in studio.run(job)["warnings"][0]
+
+
+@pytest.mark.parametrize(("transfer", "levels"), [("arib-std-b67", "tv"), ("smpte2084", "pc"), ("bt709", "tv")])
+def test_the_quick_way_for_wide_colours_agrees_with_that_of_photos(studio, tmp_path, transfer, levels):
+    def shown(form):
+        tags = f"setparams=range={levels}:colorspace=bt2020nc:color_primaries=bt2020:color_trc={transfer}"
+        options = f"-vf scale=out_color_matrix=bt2020:out_range={levels},format={form},{tags} -qp 0"
+        return studio.frame(clip_job(encode(tmp_path / f"{form}.mp4", frames, 30, options), (64, 48)))
+
+    frames = patches((64, 48)) * 0.5 + 60
+    assert np.abs(middles(shown("yuv420p10le")).astype(int) - middles(shown("yuv444p10le"))).max() <= 3
+
+
+@pytest.mark.parametrize(
+    ("transfer", "samples"), [("arib-std-b67", np.linspace(0.7, 1, 7)), ("smpte2084", np.linspace(0.5, 0.74, 7))]
+)
+def test_hdr_keeps_its_highlights_apart(studio, tmp_path, transfer, samples):
+    frames = np.repeat(np.round(samples * 255), 16)[None, None, :, None] + np.zeros((2, 32, 112, 3), int)
+    tags = f"setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={transfer}"
+    options = f"-vf scale=out_color_matrix=bt2020,format=yuv420p10le,{tags} -crf 1"
+    levels = studio.frame(clip_job(encode(tmp_path / "a.mp4", frames, 30, options), (112, 32)))[16, 8::16, 1]
+    assert np.diff(levels.astype(int)).min() >= 5
 
 
 @pytest.mark.parametrize(

@@ -179,7 +179,7 @@ def test_hdr_is_mapped(studio, tmp_path):
     # The codes of PQ for 0, 26, 203 and 1,000 cd/m².
     greys = np.array([[[0], [24906], [38055], [49271]]], np.uint16)
     (tmp_path / "a.png").write_bytes(png(greys.repeat(3, axis=2), cICP=bytes([9, 16, 0, 1])))
-    assert studio.frame(showing(tmp_path / "a.png", (4, 1)))[0, :, 1] == pytest.approx([0, 100, 231, 251], abs=1)
+    assert studio.frame(showing(tmp_path / "a.png", (4, 1)))[0, :, 1] == pytest.approx([0, 100, 207, 243], abs=1)
 
 
 def test_a_line_feed_may_be_the_first_sample(studio, tmp_path):

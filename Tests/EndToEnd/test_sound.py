@@ -1,12 +1,12 @@
 """Sound in a video: when it is heard, how loud, and in which outputs."""
 
-import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
-from media import RATE, SIZE, clip_job, ffmpeg, heard, level, numbered, tone, tones
+from media import RATE, SIZE, clip_job, ffmpeg, heard, lavfi, level, noting_calls, numbered, numbers, tone, tones
 from players import probe
-from support import data_uri, flip_job, with_ffmpeg
+from support import data_uri, flip_job
 
 CODECS = {"a.mp4": "aac", "a.webm": "opus"}
 
@@ -173,19 +173,123 @@ def test_a_chained_ogg_plays_all_of_its_links(render, tmp_path, ending):
     assert_tones(tmp_path / "a.mp4", [[1, 1.5], [2.25, 2.75], [4, 4.5]])
 
 
-def test_surround_sound_is_folded_down_without_clipping(render, tmp_path):
-    everywhere = "pan=5.1|c0=c0|c1=c0|c2=c0|c4=c0|c5=c0"
-    ffmpeg("-i", tone(tmp_path / "a.wav", 1, level=0.5), "-af", everywhere, tmp_path / "b.flac")
-    render(film("b.flac", 1), "a.mp4")
+@pytest.mark.parametrize("ending", ["wav", "flac", "ac3", "m4a"])
+def test_surround_sound_is_folded_down_at_the_usual_level(render, tmp_path, ending):
+    front, centre, back = (f"0.2*sin(2*PI*{pitch}*t)" for pitch in (400, 1000, 1600))
+    ffmpeg(*lavfi(f"aevalsrc={front}|0|{centre}|0|{back}|0:c=5.1:d=1"), tmp_path / f"b.{ending}")
+    render(film(f"b.{ending}", 1), "a.mp4")
+    levels = [level(heard(tmp_path / "a.mp4"), 0.2, 0.8, pitch) / 0.2 for pitch in (400, 1000, 1600)]
+    assert levels == pytest.approx([1, 0.707, 0.707], abs=0.04)
+
+
+@pytest.mark.parametrize(("pitch", "volume"), [(440, 1), (50, 1), (440, 20)])
+def test_a_sum_that_is_too_loud_is_turned_down_and_not_clipped(render, tmp_path, pitch, volume):
+    loud = {"path": tone(tmp_path / "a.wav", 1, pitch, 0.9), "start": 0.5, "volume": volume}
+    render(film([loud, tone(tmp_path / "b.wav", 3, level=0.9)], 3), "a.mp4")
     samples = heard(tmp_path / "a.mp4")
-    assert [level(samples, 0.2, 0.8, pitch) for pitch in (1000, 3000)] == pytest.approx([0.5, 0], abs=0.015)
+    wanted = level(samples, 0.8, 1.3, pitch) ** 2 + level(samples, 0.8, 1.3) ** 2
+    assert wanted / 2 == pytest.approx(np.mean(samples[round(0.8 * RATE) : round(1.3 * RATE)] ** 2), rel=0.002)
+    assert 0.85 < np.abs(samples[round(0.8 * RATE) : round(1.3 * RATE)]).max() < 1.02
+    assert [level(samples, 0.1, 0.4), level(samples, 2.5, 2.9)] == pytest.approx([0.9, 0.9], abs=0.02)
+
+
+@pytest.mark.parametrize("ending", ["wma", "ac3", "eac3"])
+def test_sounds_of_older_devices_play(render, tmp_path, ending):
+    sound = tone(tmp_path / f"sound.{ending}", 9, after=7.5, until=8)
+    assert "warning" not in render(film({"path": sound, "trim": [7, 9]}), "a.mp4").stderr
+    assert tones(heard(tmp_path / "a.mp4")) == pytest.approx(np.array([[0.5, 1]]), abs=0.06)
+
+
+def test_a_voice_memo_in_amr_plays_with_its_pauses(render, tmp_path):
+    # Debian's ffmpeg has no encoder for AMR. Any bits make a frame of speech, and one byte makes a frame of a pause.
+    noise = np.random.default_rng(1)
+    speech = b"".join(b"\x3c" + noise.bytes(31) for _ in range(25))
+    (tmp_path / "a.amr").write_bytes(b"#!AMR\n" + speech + b"\x7c" * 50 + speech)
+    assert "warning" not in render(film("a.amr"), "a.mp4").stderr
+    first, pause, _, second = np.abs(heard(tmp_path / "a.mp4")[: 2 * RATE]).reshape(4, -1)[:, RATE // 10 :].mean(1)
+    assert min(first, second) > 0.01 > pause
+
+
+@pytest.mark.parametrize("name", ["b.mp4", "b.mkv", "b.ts"])
+def test_a_clip_lasts_as_long_as_its_sound(render, tmp_path, name):
+    picture, sound = numbered(tmp_path / "mute.mp4", 30), tone(tmp_path / "a.wav", 3, after=2, until=2.8)
+    ffmpeg("-i", picture, "-i", sound, "-c:v", "copy", "-c:a", "aac", tmp_path / name)
+    render(clip_job({"path": name, "volume": 1}), ["a.mp4", "a.rgba"])
+    assert_tones(tmp_path / "a.mp4", [[2, 2.8]])
+    shown = numbers(np.fromfile(tmp_path / "a.rgba", np.uint8).reshape(-1, 32, 96, 4))
+    assert shown[:90] == [*range(30), *[29] * 60]
+    assert len(shown) < 94
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("b.mp4", "copy"), ("b.mkv", "copy"), ("b.ts", "copy"), ("b.mpg", "mpeg2video")]
+)
+def test_a_picture_that_starts_late_is_held_while_the_sound_plays(render, tmp_path, name, codec):
+    picture, sound = numbered(tmp_path / "mute.mp4", 20, fps=25), tone(tmp_path / "a.wav", 9, after=1, until=8.5)
+    ffmpeg("-itsoffset", 8, "-i", picture, "-i", sound, "-c:v", codec, "-fps_mode", "passthrough", tmp_path / name)
+    render(clip_job({"path": name, "volume": 1}, fps=5), ["a.mp4", "a.rgba"])
+    assert tones(heard(tmp_path / "a.mp4")) == pytest.approx(np.array([[1, 8.5]]), abs=0.04)
+    shown = numbers(np.fromfile(tmp_path / "a.rgba", np.uint8).reshape(-1, 32, 96, 4))
+    assert shown[:41] == [0] * 41
+    assert shown[41:45] == pytest.approx([5, 10, 15, 19], abs=1)
+
+
+@pytest.mark.parametrize("name", ["b.ts", "b.mpg"])
+def test_a_sound_that_starts_late_in_a_stream_is_found(render, tmp_path, name):
+    picture, sound = numbered(tmp_path / "mute.mp4", 275, fps=25), tone(tmp_path / "a.wav", 2, after=0.5, until=1)
+    ffmpeg("-i", picture, "-itsoffset", 9, "-i", sound, tmp_path / name)
+    render(clip_job({"path": name, "volume": 1}, fps=2), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[9.5, 10]])
+
+
+@pytest.mark.parametrize(("name", "codec"), [("b.mts", "ac3"), ("b.avi", "mp3"), ("b.mpg", "mp2"), ("b.wmv", "wmav2")])
+def test_a_camcorders_sound_is_in_step_after_a_seek(render, tmp_path, name, codec):
+    picture, sound = numbered(tmp_path / "mute.mp4", 225, fps=25), tone(tmp_path / "a.wav", 9, after=7.5, until=8)
+    ffmpeg("-i", picture, "-i", sound, "-c:a", codec, tmp_path / name)
+    assert "warning" not in render(clip_job({"path": name, "volume": 1, "trim": [7, 9]}), "a.mp4").stderr
+    assert tones(heard(tmp_path / "a.mp4")) == pytest.approx(np.array([[0.5, 1]]), abs=0.05)
+
+
+def test_the_first_track_that_can_be_decoded_is_heard(render, tmp_path):
+    def with_unknown_track(name, options):
+        data = Path(talkie(tmp_path, name, options)).read_bytes()
+        before, _, after = data.rpartition(b"sowt")
+        (tmp_path / name).write_bytes(before + b"apac" + after)
+        return clip_job({"path": name, "volume": 1})
+
+    render(with_unknown_track("two.mov", "-map 0 -map 1 -map 1 -c:a:0 pcm_s16le -c:a:1 aac"), "a.mp4")
+    assert_tones(tmp_path / "a.mp4", [[0.5, 1]])
+    job = with_unknown_track("one.mov", "-c:a pcm_s16le")
+    assert 'one.mov" has sound that ffmpeg cannot decode' in render(job, "b.mp4", status=None).stderr
+    render(clip_job("one.mov"), "b.mp4")
+
+
+CLOCKS = {
+    "slow": ("TS*1.008", 1.008),
+    "fast": ("TS*0.992", 0.992),
+    "jittering": ("TS+(random(0)-0.5)*0.02/TB+sin(N/4)*0.03/TB", 1),
+    "in bursts": ("TS-mod(N\\,4)*0.02/TB", 1),
+}
+
+
+@pytest.mark.parametrize("clock", CLOCKS)
+def test_a_sound_whose_clock_is_unsteady_plays_whole_and_in_step(render, tmp_path, clock):
+    stamps, stretch = CLOCKS[clock]
+    ffmpeg("-i", tone(tmp_path / "a.wav", 12, until=11, rate=48000), "-c:a", "aac", tmp_path / "a.mka")
+    ffmpeg("-i", tmp_path / "a.mka", "-c", "copy", "-bsf:a", f"setts=ts={stamps}", tmp_path / "b.mka")
+    render(film("b.mka", 12, fps=1), "a.mp4")
+    samples = heard(tmp_path / "a.mp4")
+    assert tones(samples)[-1, 1] == pytest.approx(11 * stretch, abs=0.07)
+    # Three samples in a row give a sine's amplitude and pitch, so a hole or a cut shows as a spike in this.
+    steady = samples[RATE // 5 : 10 * RATE]
+    residue = steady[2:] + steady[:-2] - 2 * np.cos(2 * np.pi * 1000 / RATE) * steady[1:-1]
+    assert np.abs(residue).max() < 0.005
 
 
 @pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "wav", "webm"])
 def test_a_late_part_of_a_sound_is_sought(render, tmp_path, ending):
     sound = tone(tmp_path / f"sound.{ending}", 14, after=12.5, until=13, rate=16000)
-    script = f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\nexec {shutil.which("ffmpeg")} "$@"\n'
-    environment = with_ffmpeg(tmp_path, script)
+    environment = noting_calls(tmp_path)
     render(film({"path": sound, "trim": [12, 14]}), "a.mp4", env=environment)
     render(film(sound, 14), "b.mp4", "--frames", "120-139", env=environment)
     for name in ("a.mp4", "b.mp4"):

@@ -14,9 +14,9 @@ import Testing
     #expect(abs(transfer.light(of: 0.38) - 26.0 / 203) < 0.002)
   }
 
-  /// It puts white at 58% and 75%. That is as far above the knee of 0.6 as there is room, so it gets half of the room.
+  /// It puts white at 58% and 75%. That is as far above the knee of 0.25 as there is room, so it gets about half of it.
   @Test(arguments: [(Transfer.pq, 0.5807), (.hlg, 0.75)]) func whiteIsDimmed(transfer: Transfer, sample: Double) {
-    #expect(abs(transfer.light(of: sample) - 0.8) < 0.001)
+    #expect(abs(transfer.light(of: sample) - 0.63) < 0.006)
   }
 
   @Test(arguments: [Transfer.sRGB, .gamma(2.2), .pq, .hlg]) func lightRisesFromBlackAndNeverClips(transfer: Transfer) {

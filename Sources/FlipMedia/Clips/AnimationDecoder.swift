@@ -7,6 +7,7 @@ import FlipWire
 final class AnimationDecoder: ClipDecoder {
   /// Some frames as one image, which can only be read from the top down.
   private struct Reading {
+    let asset: AssetFile
     let file: VipsFile
     let format: ImageFormat
     let strip: Raster
@@ -32,7 +33,7 @@ final class AnimationDecoder: ClipDecoder {
     var info = try ImageFile(file).info(limits: limits)
     let outline = [.gif, .webp].contains(format) ? try VipsFile(file.descriptor, as: format).outline : nil
     guard let outline, outline.pageCount > 1 else {
-      let kinds = "a clip is MP4, MOV, WebM, Matroska, or an animated GIF or WebP"
+      let kinds = "a clip is \(MediaFile.clipFormats)"
       if format == .png, try isAnimatedPNG(file) {
         throw Problem(.badInput, "is an animated PNG, which flipd does not play; \(kinds)")
       }
@@ -67,17 +68,21 @@ final class AnimationDecoder: ClipDecoder {
   func frame(_ index: Int, reusing spare: Bitmap?) throws -> Bitmap {
     // After a failure, there is no telling how far the image has been read.
     var current = try reading.take().flatMap { $0.ahead.contains(index) ? $0 : nil } ?? start(at: index)
-    let outline = current.file.outline
-    let bitmap = try ImageFile.explaining(current.format) {
-      let top = (index - current.first) * outline.height
-      let place = ["x": "0", "y": "\(-top)", "width": "\(outline.width)", "height": "\(outline.height)"]
-      let whole = Rect(origin: .zero, size: SIMD2(current.file.header.size))
-      let frame = try current.strip.applying("embed", place)
-      return try PixelRequest(region: whole, level: 0).read(frame, as: current.file.header)
-    }
+    let bitmap = try current.asset.unchanged { try read(index, from: current) }
     current.ahead = index + 1..<current.ahead.upperBound
     reading = current
     return bitmap
+  }
+
+  private func read(_ index: Int, from reading: Reading) throws -> Bitmap {
+    let outline = reading.file.outline
+    return try ImageFile.explaining(reading.format) {
+      let top = (index - reading.first) * outline.height
+      let place = ["x": "0", "y": "\(-top)", "width": "\(outline.width)", "height": "\(outline.height)"]
+      let whole = Rect(origin: .zero, size: SIMD2(reading.file.header.size))
+      let frame = try reading.strip.applying("embed", place)
+      return try PixelRequest(region: whole, level: 0).read(frame, as: reading.file.header)
+    }
   }
 
   private func start(at index: Int) throws -> Reading {
@@ -87,7 +92,7 @@ final class AnimationDecoder: ClipDecoder {
       let file = try VipsFile(asset.descriptor, as: format)
       let count = min(file.outline.pageCount - index, Self.mostRows / file.outline.height - 1)
       let strip = try file.load(["page": "\(index)", "n": "\(count)"])
-      return Reading(file: file, format: format, strip: strip, first: index, ahead: index..<index + count)
+      return Reading(asset: asset, file: file, format: format, strip: strip, first: index, ahead: index..<index + count)
     }
   }
 }

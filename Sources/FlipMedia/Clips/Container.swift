@@ -8,11 +8,19 @@ enum Container {
   private static let sniffedLength = 512
   /// An SVG has named itself within so many bytes, even after a long comment.
   private static let textLength = 16 << 10
+  /// No real WAV or AVI has more chunks before its data.
+  private static let mostLeadingChunks = 100
   /// How lists of other files begin: HLS and M3U, ffmpeg's concat, PLS, DASH and SDP.
   private static let listMarks = ["#extm3u", "ffconcat", "file ", "[playlist]", "<mpd", "v=0"]
 
   /// Of a Matroska file's header and of its segment.
   private static let matroskaIDs = [0x1A45_DFA3, 0x1853_8067]
+  /// How a WMV or a WMA begins, and an MPG.
+  private static let asfMark = 0x3026_B275
+  private static let programStreamMark = 0x0000_01BA
+  /// Each packet of a transport stream starts with this byte. A camcorder's MTS puts four bytes before each.
+  private static let transportMark = 0x47
+  private static let transportLayouts = [(first: 0, length: 188), (first: 4, length: 192)]
 
   /// Throws for a file that is empty, a playlist, or shorter than it says that it is.
   static func check(_ file: AssetFile) throws {
@@ -35,9 +43,15 @@ enum Container {
     return isText ? String(decoding: start, as: UTF8.self) : nil
   }
 
-  /// Whether a file begins as an MP4, a MOV, a WebM or a Matroska file does.
+  /// Whether a file begins as one of the containers of clips does.
   static func isClip(_ start: Fields) -> Bool {
-    ["ftyp", "moov", "mdat", "wide"].contains(start.name(at: 4)) || start.number(at: 0, size: 4) == matroskaIDs[0]
+    let mark = start.number(at: 0, size: 4)
+    if ["ftyp", "moov", "mdat", "wide"].contains(start.name(at: 4)) { return true }
+    if [matroskaIDs[0], asfMark, programStreamMark].contains(mark) { return true }
+    if start.name(at: 0) == "RIFF", start.name(at: 8) == "AVI " { return true }
+    return transportLayouts.contains { first, length in
+      [first, first + length].allSatisfy { start.number(at: $0, size: 1) == transportMark }
+    }
   }
 
   private static func isList(_ start: [UInt8]) -> Bool {
@@ -76,20 +90,44 @@ enum Container {
     return rest.name(at: 4).hasPrefix("mo") ? .cut : .doubtful
   }
 
-  /// Whether a WAV, an RF64, a W64 or a CAF file is shorter than it says.
-  static func isCutSound(_ file: AssetFile) throws -> Bool {
+  /// Whether a WAV, RF64, W64, CAF, AVI or ASF file ends before the samples or frames that it announces.
+  static func endsWithinItsData(_ file: AssetFile) throws -> Bool {
     let start = try file.fields(at: 0, count: sniffedLength, isBigEndian: false)
     // One that was written as a stream says that it is as long as can be.
     let endless = (short: 0x7FFF_0000, long: 1 << 48)
     let (stated, leastStreamLength) =
       switch start.name(at: 0) {
-      case "RIFF": (start.number(at: 4, size: 4), endless.short)
+      case "RIFF": (try endOfData(inRIFF: file), endless.short)
       case "RF64": (start.number(at: 20, size: 8), endless.long)
       case "riff": (start.number(at: 16, size: 8), endless.long)
       case "caff": (try endOfSamples(inCAF: file), endless.long)
-      default: (0, 0)
+      default: (try endOfData(inASF: file), endless.long)
       }
     return try stated < leastStreamLength && stated > file.descriptor.status().size
+  }
+
+  /// A RIFF file is a row of chunks, each with its name and its length. Programs often get the whole file's length
+  /// wrong, so only that of the chunk with the data counts.
+  private static func endOfData(inRIFF file: AssetFile) throws -> Int {
+    let (fileHeader, chunkHeader) = (12, 8)
+    var offset = fileHeader
+    for _ in 0..<mostLeadingChunks {
+      let header = try file.fields(at: offset, count: fileHeader, isBigEndian: false)
+      offset += chunkHeader + header.number(at: 4, size: 4)
+      if header.name(at: 0) == "data" || (header.name(at: 0), header.name(at: 8)) == ("LIST", "movi") { return offset }
+      offset += offset % 2
+    }
+    return 0
+  }
+
+  /// An ASF file is a header and its data, each with an id of 16 bytes and its length. 0 for any other file.
+  private static func endOfData(inASF file: AssetFile) throws -> Int {
+    guard try file.fields(at: 0, count: 4).number(at: 0, size: 4) == asfMark else { return 0 }
+    func length(at offset: Int) throws -> Int {
+      try file.fields(at: offset + 16, count: 8, isBigEndian: false).number(at: 0, size: 8)
+    }
+    let header = try length(at: 0)
+    return try header + length(at: header)
   }
 
   /// After its own header, a CAF file is a row of chunks, each with its name and its length.

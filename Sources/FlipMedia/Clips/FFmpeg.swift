@@ -1,4 +1,5 @@
 import FlipProtocol
+import FlipWire
 import Posix
 
 /// A running `ffmpeg` or `ffprobe` that reads one asset. It ends with this value, and with the thread that made it.
@@ -7,17 +8,34 @@ import Posix
 final class FFmpeg {
   enum Program: String, CaseIterable { case ffmpeg, ffprobe }
 
-  /// `mov` also reads MP4 and M4A, and `matroska` WebM. `mov` follows a link to another file only when told to.
-  private static let demuxers = "mov,matroska,mp3,aac,wav,w64,aiff,caf,flac,ogg"
+  /// `mov` also reads MP4 and M4A, `matroska` WebM, `asf` WMV and WMA, and `mpegts` MTS. `mov` follows a link to
+  /// another file only when told to.
+  static let clipDemuxers = ["mov", "matroska", "mpegts", "mpeg", "avi", "asf"]
+  private static let soundDemuxers = ["mp3", "aac", "ac3", "eac3", "amr", "wav", "w64", "aiff", "caf", "flac", "ogg"]
+  /// How often a program is started on a task while it keeps being killed.
+  private static let mostStarts = 3
   /// With no name to go by, an MP3 is known only once the picture of its cover has been passed.
   private static let mostProbedBytes = 16 << 20
   private static let mostComplaintBytes = 64 << 10
   private static let mostComplaintLines = 2
 
-  /// The options that open the asset.
-  static let input = """
-    -protocol_whitelist file -format_whitelist \(demuxers) -formatprobesize \(mostProbedBytes) -i file:/proc/self/fd/0
-    """
+  /// The options that open the asset. With `analysing`, that many bytes may be read to learn what its streams hold.
+  static func input(analysing bytes: Int?) -> String {
+    let demuxers = (clipDemuxers + soundDemuxers).joined(separator: ",")
+    let analysis = bytes.map { "-probesize \($0) -analyzeduration 1T" } ?? ""
+    return """
+      -protocol_whitelist file -format_whitelist \(demuxers) -formatprobesize \(mostProbedBytes) \(analysis) \
+      -i file:/proc/self/fd/0
+      """
+  }
+
+  /// Does a task again when its program is killed, since that says nothing of the file.
+  static func outlastingKills<Value>(_ task: () throws -> Value) throws -> Value {
+    for _ in 1..<mostStarts {
+      do { return try task() } catch let problem as Problem where problem.code == .workerCrashed { continue }
+    }
+    return try task()
+  }
 
   /// The options that start the input at the keyframe before a time, in the seconds of the file's stamps.
   static func seeking(to seconds: Double) -> String {
@@ -28,6 +46,7 @@ final class FFmpeg {
 
   /// The program's standard output.
   let output: Descriptor
+  private let program: Program
   private let process: ChildProcess
   private let errors: Descriptor
 
@@ -45,6 +64,7 @@ final class FFmpeg {
   init(_ program: Program, _ options: String, reading file: AssetFile, notes: Descriptor? = nil) throws {
     let (reading, writing) = try Descriptor.pipe()
     reading.widenPipe()
+    self.program = program
     output = reading
     errors = try .memoryFile()
     let descriptors = [file.descriptor, writing, errors] + (notes.map { [$0] } ?? [])
@@ -71,9 +91,14 @@ final class FFmpeg {
     return filled
   }
 
-  /// Waits for its end, once its output has ended. Returns why it failed, or nil when it did not.
-  func failure() -> String? {
+  /// Waits for its end, once its output has ended. Returns why it failed, or nil when it did not. Throws when it was
+  /// killed, which is no fault of the file's.
+  func failure() throws(Problem) -> String? {
     let exit = process.wait()
+    if exit.isKillOfFFmpeg {
+      let cause = "\(program.rawValue) ended with \(exit)"
+      throw Problem(.workerCrashed, "could not be read, because \(cause); see whether memory ran out, and try again")
+    }
     guard exit != .status(0) else { return nil }
     // A line may start with the address of what wrote it, as in "[h264 @ 0x55d0]", or with the descriptor's path.
     let lines = complaints.split(separator: "\n").prefix(Self.mostComplaintLines).map { line in
@@ -83,8 +108,8 @@ final class FFmpeg {
     return lines.isEmpty ? "ffmpeg ended with \(exit)" : lines.joined(separator: "; ")
   }
 
-  /// Waits for its end, once its output has ended, and says whether a signal brought that.
-  func wasKilled() -> Bool { if case .signal = process.wait() { true } else { false } }
+  /// Whether it has written to standard error so far.
+  var hasComplained: Bool { ((try? errors.status().size) ?? 0) > 0 }
 
   /// What it has written to standard error.
   var complaints: String {

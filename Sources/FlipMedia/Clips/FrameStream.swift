@@ -4,13 +4,16 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// One run of ffmpeg, which gives a clip's frames in the order in which they show, each with its stamp.
+/// One run of ffmpeg, which gives a clip's frames in the order in which they show, and tells which each one is.
 final class FrameStream {
   private static let notesChunk = 4096
 
-  /// Of the frame that was read last. Nil before the first.
-  private(set) var stamp: Int?
+  let file: AssetFile
+  /// The place in the clip's `FrameTimes` of the frame that was read last. Nil before the first.
+  private(set) var index: Int?
   private let picture: PictureStream
+  private let frames: FrameTimes
+  private let lightTables: LightTables?
   private let ffmpeg: FFmpeg
   /// The frame that was read last, as ffmpeg gave it.
   private let pixels: UnsafeMutableRawBufferPointer
@@ -19,21 +22,27 @@ final class FrameStream {
   private var notesRead = 0
   private var comingStamps: ArraySlice<Int> = []
 
-  /// It starts at the keyframe before `seconds` on the file's own clock, and leaves out the frames before `firstStamp`.
-  init(_ file: AssetFile, _ picture: PictureStream, seekingTo seconds: Double?, from firstStamp: Int, threads: Int)
-    throws
-  {
+  /// It starts at the keyframe before `seconds` on the file's own clock. It gives the frame at which decoding began,
+  /// which shows where a seek has landed, and then those from `first` on.
+  init(
+    _ file: AssetFile, _ picture: PictureStream, frames: FrameTimes, seekingTo seconds: Double?, from first: Int,
+    threads: Int
+  ) throws {
     let seeking = seconds.map(FFmpeg.seeking) ?? ""
     let decoder = picture.alphaDecoder.map { "-c:v \($0.rawValue)" } ?? ""
+    let choosing = #"select=not(n)+gte(pts\,\#(frames.stamps[first]))"#
     let noting = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
-    let filters = ["trim=start_pts=\(firstStamp)", noting] + picture.filters
+    let filters = [choosing] + picture.deinterlacing + [noting] + picture.fitting + picture.turning
     // A damaged frame would be patched up from those before it, and so would depend on where decoding began.
     let options = """
       -v error -nostdin -xerror -copyts -filter_threads 1 -threads \(threads) -noautorotate \(seeking) \(decoder) \
-      \(FFmpeg.input) -map 0:\(picture.index) -vf \(filters.joined(separator: ",")) -fps_mode passthrough \
-      -enc_time_base 1:1000000 -threads 1 -avioflags direct -flush_packets 1 -f rawvideo pipe:1
+      \(FFmpeg.input(analysing: picture.analysedBytes)) -map 0:\(picture.index) -vf \(filters.joined(separator: ",")) \
+      -fps_mode passthrough -enc_time_base 1:1000000 -threads 1 -avioflags direct -flush_packets 1 -f rawvideo pipe:1
       """
+    self.file = file
     self.picture = picture
+    self.frames = frames
+    lightTables = picture.lightTables
     notes = try .memoryFile()
     ffmpeg = try FFmpeg(.ffmpeg, options, reading: file, notes: notes)
     pixels = .allocate(byteCount: picture.frameBytes, alignment: MemoryLayout<UInt64>.alignment)
@@ -43,24 +52,31 @@ final class FrameStream {
 
   var memory: Int { ffmpeg.memory }
 
-  /// Why ffmpeg failed, once it has given its last frame. Nil when it did not.
-  func failure() -> String? { ffmpeg.failure() }
+  /// Why ffmpeg failed, once it has given its last frame. Nil when it did not. Throws when it was killed.
+  func failure() throws -> String? { try ffmpeg.failure() }
 
   /// Waits for the next frame, and leaves it unread. Nil when there is none.
-  func nextStamp() throws -> Int? {
+  func nextIndex() throws -> Int? {
     while comingStamps.isEmpty {
       let isReady = Descriptor.waitForInput([ffmpeg.output], seconds: nil) == [true]
       try readNotes()
       if isReady, comingStamps.isEmpty { return nil }
     }
-    return comingStamps.first
+    return comingStamps.first.map(index(ofNext:))
   }
 
-  /// Reads the frame that `nextStamp` has told of. False when ffmpeg has ended before all of it came.
+  /// Reads the frame that `nextIndex` has told of. False when ffmpeg has ended before all of it came.
   func readFrame() throws -> Bool {
     guard try ffmpeg.read(into: pixels) == pixels.count else { return false }
-    stamp = comingStamps.popFirst()
+    index = comingStamps.popFirst().map(index(ofNext:))
     return true
+  }
+
+  /// A stamp that ffmpeg has worked out may be a little off, and one that it has made up may be anything.
+  private func index(ofNext stamp: Int) -> Int {
+    let nearest = frames.index(nearest: stamp)
+    guard let index, index + 1 >= frames.count - picture.unstampedTail else { return nearest }
+    return min(max(nearest, index + 1), frames.count - 1)
   }
 
   /// Takes in whole lines, of which those that matter read "frame:0    pts:512     pts_time:0.04".
@@ -79,9 +95,11 @@ final class FrameStream {
   func bitmap(reusing spare: Bitmap?) throws -> Bitmap {
     let size = picture.uprightSize
     let source = UnsafeRawBufferPointer(pixels)
-    if picture.pixelFormat.isDeep { return try deepBitmap(from: source) }
+    if picture.pixelFormat.isDeep, !picture.pixelFormat.isPlanar { return try deepBitmap(from: source) }
     let bitmap = spare ?? Bitmap(width: size.x, height: size.y)
-    if picture.pixelFormat.isPlanar {
+    if let lightTables {
+      bitmap.fill(fromDeepPlanes: source, as: picture.planeCoding, through: lightTables)
+    } else if picture.pixelFormat.isPlanar {
       bitmap.fill(fromPlanes: source, as: picture.planeCoding)
     } else {
       bitmap.fill(from: source, channels: picture.pixelFormat.channels)
@@ -98,47 +116,5 @@ final class FrameStream {
     var header = PixelHeader(size: size, hasAlpha: picture.pixelFormat == .rgba64le)
     header.colours = ColourSpace(primariesCode: picture.primariesCode, transferCode: picture.transferCode)
     return try PixelRequest(region: Rect(origin: .zero, size: SIMD2(size)), level: 0).read(raster, as: header)
-  }
-}
-
-extension PictureStream.PixelFormat {
-  var isPlanar: Bool { self == .yuv420p || self == .yuvj420p }
-  fileprivate var isDeep: Bool { self == .rgb48le || self == .rgba64le }
-  fileprivate var channels: Int { self == .rgba || self == .rgba64le ? 4 : 3 }
-}
-
-extension PictureStream {
-  fileprivate var frameBytes: Int {
-    let pixels = size.x * size.y
-    if pixelFormat.isPlanar { return pixels + pixels / 2 }
-    return pixels * pixelFormat.channels * (pixelFormat.isDeep ? 2 : 1)
-  }
-
-  /// What gives every frame the same size and form, even where the clip changes its own, and turns it upright.
-  fileprivate var filters: [String] {
-    let range = isFullRange ? "pc" : "tv"
-    let colours = pixelFormat.isPlanar ? "out_range=\(range)" : "in_color_matrix=\(matrix.rawValue)"
-    let scale = "scale=\(size.x):\(size.y):in_range=\(range):\(colours):flags=bicubic+accurate_rnd+full_chroma_int"
-    var filters = [scale, "format=" + pixelFormat.rawValue]
-    if swapsAxes {
-      let direction = flipsAcross ? (flipsDown ? "clock_flip" : "clock") : (flipsDown ? "cclock" : "cclock_flip")
-      return filters + ["transpose=" + direction]
-    }
-    if flipsAcross { filters.append("hflip") }
-    if flipsDown { filters.append("vflip") }
-    return filters
-  }
-
-  fileprivate var planeCoding: PlaneCoding {
-    // The shares of red and of blue in luma, from ITU-T H.273.
-    let (red, blue) =
-      switch matrix {
-      case .bt601: (0.299, 0.114)
-      case .bt709: (0.2126, 0.0722)
-      case .bt2020: (0.2627, 0.0593)
-      case .smpte240m: (0.212, 0.087)
-      case .fcc: (0.30, 0.11)
-      }
-    return PlaneCoding(red: red, blue: blue, isFullRange: isFullRange, hasChromaOnLeft: hasChromaOnLeft)
   }
 }

@@ -4,18 +4,23 @@ import FlipWire
 
 /// Finds out what a clip or a sound holds. Its problems and warnings go on from the asset's name.
 package enum MediaFile {
-  private static let clipFormats = "MP4, MOV, WebM, Matroska, or an animated GIF or WebP"
-  private static let soundFormats = "MP3, M4A, AAC, WAV, AIFF, CAF, FLAC, Ogg, Opus, or a clip"
+  static let clipFormats = "MP4, MOV, WebM, Matroska, MTS, AVI, MPG, WMV, or an animated GIF or WebP"
+  private static let soundFormats = "MP3, M4A, AAC, WAV, AIFF, CAF, FLAC, Ogg, Opus, WMA, AC-3, AMR, or a clip"
   /// About what H.264 takes for a pixel, and on top of that for a byte of the file.
   private static let decodingSeconds = (pixel: 1.5e-9, byte: 1.5e-7)
   /// A sound may be this much shorter than its header says before that is worth a warning.
   private static let mostMissingSeconds = 0.5
+  /// Their headers count the samples. In other containers, a stream's duration may be that of the whole file.
+  private static let countingContainers = ["mp3", "flac", "aiff"]
+  /// Sound comes in whole packets, so it nearly always sticks out a little past the picture, by less than this.
+  private static let overhangSeconds = 0.1
 
   private static let likelyDamage = "seems to be damaged, and a part of it may be left out; copy or save it again"
 
   /// `isThorough` also has its first and last frames decoded.
   package static func clip(_ file: AssetFile, limits: Limits, isThorough: Bool) throws -> AssetInfo {
     try Container.check(file)
+    if try Container.endsWithinItsData(file) { throw Problem.cutOff }
     var info =
       if let format = try imageFormat(of: file) {
         try AnimationDecoder.info(of: file, as: format, limits: limits)
@@ -41,16 +46,15 @@ package enum MediaFile {
     guard let stream = report.stream(ofType: "audio") else {
       throw Problem(.badInput, "has no sound; name a file that has, or take it out of \"audio\"")
     }
-    guard let sound = SoundStream(stream, in: report), let seconds = stream.soundSeconds(in: report.container) else {
-      throw Problem(.badInput, "has sound that ffmpeg cannot decode; save it as AAC, MP3 or WAV")
-    }
+    guard stream.isDecodable, let seconds = stream.soundSeconds else { throw Problem.undecodableSound }
     var info = AssetInfo(stamp: file.stamp)
     info.media = MediaInfo(seconds: seconds)
-    info.media?.sound = sound
-    let stated = Double(stream.integer("duration_ts") ?? 0) * (stream.ratio("time_base") ?? 0)
-    if !report.hasGuessedDurations, report.container != "ogg", stated - seconds > mostMissingSeconds {
+    info.media?.sound = SoundStream(stream, in: report)
+    let stated = Double(stream.integer("duration_ts") ?? 0) * (stream.tick ?? 0)
+    if !report.hasGuessedDurations, countingContainers.contains(report.container), stated - seconds > mostMissingSeconds
+    {
       info.warnings = ["is cut off, and ends after \(Seconds(seconds)) of its \(Seconds(stated))"]
-    } else if try Container.isCutSound(file) {
+    } else if try Container.endsWithinItsData(file) {
       info.warnings = ["is cut off, and ends after \(Seconds(seconds))"]
     }
     info.warnings += try warnings(of: file, report)
@@ -71,7 +75,7 @@ package enum MediaFile {
       let cause =
         isText
         ? "is text, perhaps a playlist, and is not a \(kind) that flipd reads"
-        : "is cut off, or is not a \(kind) that flipd reads (\(complaint))"
+        : "is not a \(kind) that flipd reads (\(complaint))"
       return Problem(.badInput, "\(cause); use \(formats)")
     }
   }
@@ -87,38 +91,40 @@ package enum MediaFile {
     guard let stream = report.stream(ofType: "video") else {
       throw Problem(.badInput, "has no picture; if it is a sound, put it in the job's \"audio\"")
     }
-    guard ["mov", "matroska"].contains(report.container) else {
+    guard FFmpeg.clipDemuxers.contains(report.container) else {
       throw Problem(.badInput, "is not a clip that flipd reads; use \(clipFormats)")
     }
     let look = try PictureLook(of: stream, limits: limits)
-    guard let (frames, seconds) = stream.frameTimes() else {
-      throw Problem(.badInput, "does not say when its frames show; save it again")
-    }
-    var media = MediaInfo(seconds: seconds)
-    media.frames = frames
+    let sound = report.stream(ofType: "audio")
+    let times = try PictureTimes(of: stream, beside: sound)
+    var media = media(of: times, with: sound)
     media.picture = look.picture
+    media.picture?.analysedBytes = report.analysedBytes
+    media.picture?.keyStamps = times.keyStamps
+    media.picture?.seekingLead = times.seekingLead
+    media.picture?.unstampedTail = times.unstampedTail
+    media.sound = sound.map { SoundStream($0, in: report) }
     media.tags = report.tags
-    media.sound = report.stream(ofType: "audio").flatMap { SoundStream($0, in: report) }
     var info = AssetInfo(stamp: file.stamp)
     info.size = SIMD2(look.picture.uprightSize)
-    info.isOpaque = !look.hasAlpha
+    info.isOpaque = !look.picture.hasAlpha
     info.warnings = try look.warnings + warnings(of: file, report)
     info.media = media
     return info
   }
-}
 
-extension SoundStream {
-  /// A seek into a longer gap than this, or to a time this long before a picture's first keyframe, may land too late.
-  private static let longestGapSeconds = 1.0
-
-  /// Nil for a codec that ffmpeg does not know.
-  fileprivate init?(_ stream: ProbeReport.Stream, in report: ProbeReport) {
-    guard stream.text("codec_name") != nil, let channels = stream.integer("channels"), channels > 0 else { return nil }
-    self.init(index: stream.integer("index") ?? 0, start: stream.soundStart ?? 0)
-    isChained = stream.isChained(in: report.container)
-    let longestStep = Double(stream.packets.longestStep) * (stream.ratio("time_base") ?? 0)
-    let longestGap = max(longestStep, report.firstSeekableTime - start)
-    canSeek = stream.packets.rewound == 0 && longestGap <= Self.longestGapSeconds
+  /// A clip lasts from the start of its earlier stream to the end of its later one.
+  private static func media(of picture: PictureTimes, with sound: ProbeReport.Stream?) -> MediaInfo {
+    var frames = picture.frames
+    var seconds = picture.seconds
+    if let start = sound?.soundStart.map({ max($0, 0) }), let length = sound?.soundSeconds {
+      let firstFrame = Double(frames.stamps[0]) * frames.secondsPerStamp
+      let end = start + length - firstFrame
+      if end - seconds > overhangSeconds { seconds = end }
+      if firstFrame - picture.delay - start > overhangSeconds { frames.lead = firstFrame - start }
+    }
+    var media = MediaInfo(seconds: frames.lead + seconds)
+    media.frames = frames
+    return media
   }
 }

@@ -5,7 +5,6 @@ import FlipWire
 /// The shape and the colours of a clip's picture, as a player would take them from ffprobe's report.
 struct PictureLook {
   private(set) var picture = PictureStream()
-  private(set) var hasAlpha = false
   private(set) var warnings: [String] = []
 
   /// Players take a clip that names no matrix for BT.709 from this width or above this height, and else for BT.601.
@@ -19,6 +18,10 @@ struct PictureLook {
   private static let hdrTransfers = ["smpte2084": 16, "arib-std-b67": 18]
   /// How the names of ffmpeg's pixel formats with alpha begin.
   private static let alphaFormats = ["yuva", "rgba", "bgra", "argb", "abgr", "gbrap", "ya", "ayuv", "pal8"]
+  /// ffprobe's names for the orders of two fields.
+  private static let fieldOrders = ["tt", "bb", "tb", "bt"]
+  /// The codecs of television, which say of each frame whether it is interlaced. ffprobe knows only of the first.
+  private static let markingCodecs = ["mpeg2video", "mpeg4", "dvvideo", "vc1"]
 
   /// Throws when ffmpeg cannot decode the stream, or its frames are past a limit.
   init(of stream: ProbeReport.Stream, limits: Limits) throws {
@@ -29,10 +32,21 @@ struct PictureLook {
       throw Problem(.badInput, "has a picture in \(codec) that ffmpeg cannot decode; save it again as H.264")
     }
     picture.index = stream.integer("index") ?? 0
-    picture.keyStamps = stream.packets.frames.filter(\.isKey).map(\.stamp).sorted()
+    picture.interlacing = Self.interlacing(of: stream)
     picture.size = try Self.squareSize(of: stream, stored: [width, height], limits: limits)
     takeTurn(from: stream)
     takeColours(from: stream, format: format, stored: [width, height])
+  }
+
+  private static func interlacing(of stream: ProbeReport.Stream) -> PictureStream.Interlacing? {
+    let codec = stream.text("codec_name") ?? ""
+    let hasFields = fieldOrders.contains(stream.text("field_order") ?? "")
+    if markingCodecs.contains(codec) { return .marked }
+    // H.264 marks its frames too, but changes between the two kinds only in broadcasts.
+    if codec == "h264" { return hasFields || stream.container == "mpegts" ? .marked : nil }
+    if hasFields { return .all }
+    // A capture card's Motion JPEG stores each field as a picture, which only the decoder notices.
+    return codec == "mjpeg" ? .marked : nil
   }
 
   /// As in a browser, pixels that are not square make one side longer, so that nothing is lost.
@@ -81,7 +95,7 @@ struct PictureLook {
     if tags.contains(where: { $0.key.lowercased() == "alpha_mode" && $0.value.text == "1" }) {
       picture.alphaDecoder = ["vp8": .vp8, "vp9": .vp9][stream.text("codec_name") ?? ""]
     }
-    hasAlpha = picture.alphaDecoder != nil || Self.alphaFormats.contains { format.hasPrefix($0) }
+    picture.hasAlpha = picture.alphaDecoder != nil || Self.alphaFormats.contains { format.hasPrefix($0) }
 
     let primaries = Self.widePrimaries[stream.text("color_primaries") ?? ""]
     let transfer = Self.hdrTransfers[stream.text("color_transfer") ?? ""]
@@ -91,9 +105,11 @@ struct PictureLook {
       warnings.append("is HDR, and its highlights are dimmed to fit sRGB; save it as SDR to choose how")
     }
     let hasEvenSides = all((stored | picture.size) & 1 .== 0)
+    let fitsPlanes = hasEvenSides && !picture.hasAlpha
     if primaries != nil || transfer != nil {
-      picture.pixelFormat = hasAlpha ? .rgba64le : .rgb48le
-    } else if let planes = PictureStream.PixelFormat(rawValue: format), planes.isPlanar, hasEvenSides, !hasAlpha {
+      let packed: PictureStream.PixelFormat = picture.hasAlpha ? .rgba64le : .rgb48le
+      picture.pixelFormat = fitsPlanes && format.hasPrefix("yuv420p") ? .yuv420p10le : packed
+    } else if let planes = PictureStream.PixelFormat(rawValue: format), planes.isPlanar, !planes.isDeep, fitsPlanes {
       picture.pixelFormat = planes
     }
   }

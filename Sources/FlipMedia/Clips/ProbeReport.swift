@@ -3,46 +3,11 @@ import FlipProtocol
 
 /// What ffprobe says of a file's streams and of every packet in them. It decodes next to nothing for that.
 struct ProbeReport {
-  /// One frame of a picture, or a few milliseconds of sound.
-  struct Packet {
-    let stamp: Int
-    /// In stamps. It is 0 when the file does not say.
-    let duration: Int
-    let isKey: Bool
-    /// Whether an edit list leaves it out, so that it is only decoded for the sake of others.
-    let isHidden: Bool
-    /// Samples of sound at its start and its end that are only there for the codec.
-    let padding: (before: Int, after: Int)
-  }
-
-  /// What is kept of one stream's packets.
-  struct Packets {
-    /// A picture's packets, in the order of the file. Those of other streams are only summed up.
-    private(set) var frames: [Packet] = []
-    private(set) var first: Packet?
-    private(set) var firstShown: Packet?
-    private(set) var lastShown: Packet?
-    /// The longest way from one shown packet to the next, in stamps.
-    private(set) var longestStep = 0
-    /// How far the stamps have stepped back in all.
-    private(set) var rewound = 0.0
-
-    fileprivate mutating func add(_ packet: Packet, isFrame: Bool) {
-      if isFrame { frames.append(packet) }
-      first = first ?? packet
-      guard !packet.isHidden else { return }
-      if let last = lastShown {
-        longestStep = max(longestStep, packet.stamp - last.stamp)
-        if packet.stamp < last.stamp { rewound += Double(max(last.stamp + last.duration - max(packet.stamp, 0), 0)) }
-      }
-      firstShown = firstShown ?? packet
-      lastShown = packet
-    }
-  }
-
   /// One track of the file.
   struct Stream {
     let fields: JSON
+    /// As the report has it.
+    let container: String
     let packets: Packets
 
     func text(_ key: String) -> String? { fields[key]?.text }
@@ -55,6 +20,16 @@ struct ProbeReport {
       return Double(parts[0]) / Double(parts[1])
     }
 
+    /// The seconds of one stamp.
+    var tick: Double? { ratio("time_base") }
+
+    /// Whether ffmpeg has a decoder for it, and has found out what that gives.
+    var isDecodable: Bool {
+      guard text("codec_name") != nil else { return false }
+      if packets.type == "video" { return text("pix_fmt") != nil }
+      return text("sample_fmt") != nil && (integer("channels") ?? 0) > 0
+    }
+
     func isMarked(as disposition: String) -> Bool { fields["disposition"]?.integer(disposition) == 1 }
 
     /// The piece of side data that has this key.
@@ -62,14 +37,14 @@ struct ProbeReport {
   }
 
   private static let entries = """
-    packet=codec_type,stream_index,pts,duration,flags:packet_side_data=skip_samples,discard_padding:\
-    format=format_name:format_tags:\
+    \(Packet.entries):format=format_name:format_tags:\
     stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,\
-    color_transfer,color_primaries,chroma_location,r_frame_rate,time_base,start_pts,duration_ts,sample_rate,channels:\
-    stream_disposition=default,attached_pic:stream_tags:stream_side_data
+    color_transfer,color_primaries,chroma_location,field_order,has_b_frames,r_frame_rate,time_base,start_pts,\
+    duration_ts,sample_fmt,sample_rate,channels:stream_disposition=default,attached_pic:stream_tags:stream_side_data
     """
 
-  private static let chunkBytes = 64 << 10
+  /// What is read past a late stream's first packet to learn what it holds, and the most that is read in all.
+  private static let analysis = (marginBytes: 5 << 20, mostBytes: 256 << 20)
   /// Tags travel with every job that has the clip, so lyrics and the like are left out.
   private static let tagLimits = (count: 200, bytes: 256)
   /// What the demuxers of Matroska and Ogg say before they skip ahead. Healthy files draw other complaints too.
@@ -85,23 +60,34 @@ struct ProbeReport {
   let hasSkipped: Bool
   /// As `MediaInfo` has them.
   let tags: [String: String]
+  /// What every ffmpeg has to be told, to find the streams that this report has.
+  let analysedBytes: Int?
   private let streams: [Stream]
+  /// Where the last of those streams begins that ffprobe had not made out when it stopped looking.
+  private let startOfUnknownStream: Int?
 
   /// Throws `unreadable` with ffprobe's words when the file is of no format that is allowed.
   init(of file: AssetFile, unreadable: (_ complaint: String) -> Problem) throws {
-    let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(FFmpeg.input)"
+    func report(analysing bytes: Int?) throws -> ProbeReport {
+      try FFmpeg.outlastingKills { try ProbeReport(of: file, analysing: bytes, unreadable: unreadable) }
+    }
+    let quick = try report(analysing: nil)
+    // By itself ffprobe looks only at the first five seconds, and a picture or a sound may start later.
+    let needed = quick.startOfUnknownStream.map { min(max($0, 0) + Self.analysis.marginBytes, Self.analysis.mostBytes) }
+    self = try needed.map(report(analysing:)) ?? quick
+  }
+
+  private init(of file: AssetFile, analysing bytes: Int?, unreadable: (_ complaint: String) -> Problem) throws {
+    let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(FFmpeg.input(analysing: bytes))"
     let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
     var splitter = ReportSplitter()
     var packets: [Int: Packets] = [:]
-    while case let chunk = try ffprobe.output.read(upTo: Self.chunkBytes), !chunk.isEmpty {
-      splitter.take(chunk) { text in
-        var reader = JSONReader(text)
-        guard let fields = try? reader.document(), let index = fields.integer("stream_index") else { return }
-        guard let packet = Packet(fields) else { return }
-        packets[index, default: Packets()].add(packet, isFrame: fields["codec_type"]?.text == "video")
-      }
+    try splitter.read(ffprobe) { fields in
+      guard let index = fields.integer("stream_index") else { return }
+      packets[index, default: Packets(type: fields["codec_type"]?.text ?? "")].add(fields)
     }
-    if let failure = ffprobe.failure() {
+    if let failure = try ffprobe.failure() {
+      if ffprobe.complaints.mentions("moov atom not found") { throw Problem.cutOff }
       throw unreadable(ffprobe.complaints.mentions("not on whitelist") ? "it is of another format" : failure)
     }
     let complaints = ffprobe.complaints
@@ -109,18 +95,33 @@ struct ProbeReport {
     if complaints.mentions("File ended prematurely") { throw Problem.cutOff }
     var reader = JSONReader(splitter.rest)
     guard let report = try? reader.document() else { throw unreadable("ffprobe's report is not JSON") }
-    container = String(report["format"]?["format_name"]?.text?.prefix { $0 != "," } ?? "")
+    let container = String(report["format"]?["format_name"]?.text?.prefix { $0 != "," } ?? "")
+    self.container = container
+    analysedBytes = bytes
     hasGuessedDurations = complaints.mentions("Estimating duration from bitrate")
     hasSkipped = Self.signsOfSkipping.contains(where: complaints.mentions)
-    streams = (report["streams"]?.items ?? []).enumerated().map { index, fields in
-      Stream(fields: fields, packets: packets[index] ?? Packets())
+    let streams = (report["streams"]?.items ?? []).enumerated().map { index, fields in
+      Stream(fields: fields, container: container, packets: packets[index] ?? Packets(type: ""))
     }
+    self.streams = streams
+    startOfUnknownStream = Self.startOfUnknownStream(among: streams, packets: packets)
     tags = Self.tags(in: report)
     // This is said of an MP4 whose index lists a packet that lies past the file's end.
     for line in complaints.split(separator: "\n").map(String.init) where line.mentions(": partial file") {
       let named = streams.indices.first { line.mentions("stream \($0),") }
       if let named, ["video", "audio"].contains(streams[named].text("codec_type")) { throw Problem.cutOff }
     }
+  }
+
+  private static func startOfUnknownStream(among streams: [Stream], packets: [Int: Packets]) -> Int? {
+    let unknown = packets.filter { index, packets in
+      // A container with no list of its streams shows them only as they come.
+      guard streams.indices.contains(index) else { return true }
+      let stream = streams[index]
+      return ["video", "audio"].contains(packets.type) && stream.text("codec_name") != nil && !stream.isDecodable
+        && !stream.isMarked(as: "attached_pic")
+    }
+    return unknown.values.compactMap { $0.first?.position }.max()
   }
 
   private static func tags(in report: JSON) -> [String: String] {
@@ -136,32 +137,19 @@ struct ProbeReport {
   /// The time from which every picture has a keyframe to seek to, in the seconds of the file's stamps.
   var firstSeekableTime: Double {
     let times = streams.compactMap { stream in
-      stream.packets.frames.first(where: \.isKey).map { Double($0.stamp) * (stream.ratio("time_base") ?? 0) }
+      stream.packets.frames.first(where: \.isKey).map { Double($0.stamp) * (stream.tick ?? 0) }
     }
     return times.max() ?? -.infinity
   }
 
-  /// The stream that a player would choose. A cover's picture is no video.
+  /// The stream that a player would choose, which is one that can be decoded if there is any. A cover's picture is no video.
   func stream(ofType type: String) -> Stream? {
     let fitting = streams.filter { stream in
       stream.text("codec_type") == type && !stream.isMarked(as: "attached_pic")
         && stream.packets.lastShown != nil
     }
-    return fitting.first { $0.isMarked(as: "default") } ?? fitting.first
-  }
-}
-
-extension ProbeReport.Packet {
-  /// Nil for one with no time.
-  fileprivate init?(_ fields: JSON) {
-    guard let stamp = fields.integer("pts") else { return nil }
-    let flags = fields["flags"]?.text ?? ""
-    let skipped = fields["side_data_list"]?.items?.first { $0["skip_samples"] != nil }
-    self.stamp = stamp
-    duration = max(fields.integer("duration") ?? 0, 0)
-    isKey = flags.contains("K")
-    isHidden = flags.contains("D")
-    padding = (skipped?.integer("skip_samples") ?? 0, skipped?.integer("discard_padding") ?? 0)
+    let decodable = fitting.filter(\.isDecodable)
+    return decodable.first { $0.isMarked(as: "default") } ?? decodable.first ?? fitting.first
   }
 }
 

@@ -19,6 +19,10 @@ final class VideoDecoder: ClipDecoder {
   private static let pixelsForEachFrame = 20_000
   /// In a Matroska file with B-frames, ffmpeg seeks to 3/23 s before the time that it is given.
   private static let seekingMargin = 0.14
+  /// How many keyframes too early each attempt at a seek aims.
+  private static let seekingAttempts = [0, 1, 4]
+  /// A frame's neighbour, and that one's own. Each may be two packets, one for each field.
+  private static let deinterlacingRunUp = 4
 
   private let picture: PictureStream
   private let frames: FrameTimes
@@ -37,43 +41,55 @@ final class VideoDecoder: ClipDecoder {
   var memory: Int { current?.stream.memory ?? 0 }
 
   func frame(_ index: Int, reusing spare: Bitmap?) throws -> Bitmap {
-    let stream = try stream(showing: index)
+    let stream = try goingOn(to: index) ?? FFmpeg.outlastingKills { try starting(at: index) }
     current = index < frames.count - 1 ? (stream, index) : nil
     return try stream.bitmap(reusing: spare)
   }
 
-  /// Tries the quickest way first. Any ffmpeg may be killed, and a seek may land too late.
-  private func stream(showing index: Int) throws -> FrameStream {
-    if let (stream, last) = current.take(), isWorthGoingOn(from: last, to: index) {
-      if (try? advance(stream, to: index)) != nil { return stream }
-    }
+  /// The running stream, moved on to a frame. Nil when it is quicker to start anew, or when it fails.
+  private func goingOn(to index: Int) -> FrameStream? {
+    guard let (stream, last) = current.take(), isWorthGoingOn(from: last, to: index) else { return nil }
+    return (try? stream.file.unchanged { try advance(stream, to: index) }) == nil ? nil : stream
+  }
+
+  /// Tries the quickest way first, since a seek may land too late.
+  private func starting(at index: Int) throws -> FrameStream {
+    let file = try open()
+    let context = picture.interlacing == nil ? 0 : Self.deinterlacingRunUp
     // The frame before comes too, for the case that this one's packet gives none.
-    let firstStamp = frames.stamps[max(index - 1, 0)]
+    let first = max(index - context - picture.unstampedTail - 1, 0)
     func start(seekingTo seconds: Double?) throws -> FrameStream {
-      let stream = try FrameStream(open(), picture, seekingTo: seconds, from: firstStamp, threads: threads)
-      try advance(stream, to: index, takingLaterFrame: seconds == nil)
-      return stream
+      try FrameStream(file, picture, frames: frames, seekingTo: seconds, from: first, threads: threads)
     }
-    do {
-      return try (try? start(seekingTo: seekingTime(for: index))) ?? start(seekingTo: nil)
-    } catch let miss as Miss {
-      let time = Seconds(frames.start(of: index))
-      throw Problem(.badInput, "is damaged at or before \(time) (\(miss.cause)); copy or save it again")
+    return try file.unchanged {
+      let key = keyframe(for: max(index - context, 0)) ?? 0
+      for aim in Self.seekingAttempts.map({ key - $0 }) where aim > 0 {
+        guard let seconds = seekingTime(forKey: aim) else { break }
+        let stream = try start(seekingTo: seconds)
+        guard let landing = try stream.nextIndex(), frames.stamps[landing] <= picture.keyStamps[key] else { continue }
+        if (try? advance(stream, to: index)) != nil { return stream }
+      }
+      do {
+        let stream = try start(seekingTo: nil)
+        try advance(stream, to: index)
+        return stream
+      } catch let miss as Miss {
+        let time = Seconds(frames.start(of: index))
+        throw Problem(.badInput, "is damaged at or before \(time) (\(miss.cause)); copy or save it again")
+      }
     }
   }
 
-  /// `takingLaterFrame` lets the stream's first frame stand in for those before it, which cannot be decoded.
-  private func advance(_ stream: FrameStream, to index: Int, takingLaterFrame: Bool = false) throws {
-    let wanted = frames.stamps[index]
-    while stream.stamp != wanted {
-      guard let next = try stream.nextStamp() else {
-        if let failure = stream.failure() { throw Miss(cause: failure) }
-        if stream.stamp == nil { throw Miss(cause: "ffmpeg gives no frame") }
+  /// The stream's first frame stands in for those before it, which cannot be decoded.
+  private func advance(_ stream: FrameStream, to index: Int) throws {
+    while stream.index != index {
+      guard let next = try stream.nextIndex() else {
+        if let failure = try stream.failure() { throw Miss(cause: failure) }
+        if stream.index == nil { throw Miss(cause: "ffmpeg gives no frame") }
         return
       }
-      if next > wanted, stream.stamp != nil { return }
-      if next > wanted, !takingLaterFrame { throw Miss(cause: "the seek landed too late") }
-      guard try stream.readFrame() else { throw Miss(cause: stream.failure() ?? "a frame ends early") }
+      if next > index, stream.index != nil { return }
+      guard try stream.readFrame() else { throw Miss(cause: try stream.failure() ?? "a frame ends early") }
     }
   }
 
@@ -88,10 +104,12 @@ final class VideoDecoder: ClipDecoder {
     return picture.keyStamps[key] <= frames.stamps[farthest]
   }
 
-  /// A time on the file's own clock, shortly after a frame's keyframe. Nil when that is the first one.
-  private func seekingTime(for index: Int) -> Double? {
-    guard let key = keyframe(for: index), key > 0 else { return nil }
+  /// A time on the file's own clock from which decoding reaches a keyframe. Nil when that lies before the first frame.
+  private func seekingTime(forKey key: Int) -> Double? {
     let times = picture.keyStamps[key...].prefix(2).map { Double($0) * frames.secondsPerStamp }
+    if let lead = picture.seekingLead {
+      return times[0] - lead > Double(frames.stamps[0]) * frames.secondsPerStamp ? times[0] - lead : nil
+    }
     let room = times.count > 1 ? (times[1] - times[0]) / 4 : .infinity
     return times[0] + min(Self.seekingMargin, room)
   }

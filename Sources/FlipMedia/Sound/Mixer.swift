@@ -1,3 +1,4 @@
+import FlipProtocol
 import FlipScene
 import FlipWire
 
@@ -51,7 +52,7 @@ package final class Mixer {
   }
 
   private static let rate = Double(Soundtrack.sampleRate)
-  private static let blockSamples = 8192
+  private static let blockSamples = 32 * Limiter.chunkSamples
   /// A pass up to this long is decoded once and kept, for loops and for a sound that many cues play.
   private static let longestKeptSeconds = 10.0
   private static let mostKeptSamples = 60 * Soundtrack.sampleRate
@@ -59,6 +60,8 @@ package final class Mixer {
   private let soundtrack: Soundtrack
   private let sources: [Asset: Source]
   private var keptPasses: [PassKey: [Sample]] = [:]
+  /// Of the sounds that have given cause for doubt.
+  private var damage: [Asset: SoundDamage] = [:]
 
   package init(_ soundtrack: Soundtrack, sources: [Asset: Source]) {
     self.soundtrack = soundtrack
@@ -77,6 +80,7 @@ package final class Mixer {
     let end = max(Self.sample(at: soundtrack.stretch.upperBound), first + 1)
     var waiting = soundtrack.cues[...]
     var voices: [Voice] = []
+    var limiter = Limiter()
     for start in stride(from: first, to: end, by: Self.blockSamples) {
       let span = start..<min(start + Self.blockSamples, end)
       while let cue = waiting.first, Self.sample(at: cue.heard.lowerBound) < span.upperBound {
@@ -87,20 +91,10 @@ package final class Mixer {
       for voice in voices {
         do { try add(voice, to: &block, covering: span) } catch { throw voice.source.explain(error) }
       }
-      if !voices.isEmpty { Self.limit(&block) }
-      try block.withUnsafeBytes(write)
+      try limiter.exchange(block).withUnsafeBytes(write)
       voices.removeAll { $0.heard.upperBound <= span.upperBound }
     }
-  }
-
-  /// Cuts off what is too loud. A file of floats may also hold what is no number, which encoders refuse.
-  private static func limit(_ block: inout [Sample]) {
-    block.withUnsafeMutableBytes { bytes in
-      let values = bytes.bindMemory(to: Float.self)
-      for index in values.indices where !(abs(values[index]) <= 1) {
-        values[index] = values[index].isNaN ? 0 : Float(signOf: values[index], magnitudeOf: 1)
-      }
-    }
+    try limiter.exchange([]).withUnsafeBytes(write)
   }
 
   private func add(_ voice: Voice, to block: inout [Sample], covering span: Range<Int>) throws {
@@ -110,6 +104,7 @@ package final class Mixer {
       let pass = Self.pass(of: voice.cue.playhead, holding: rest.lowerBound)
       let part = rest.clamped(to: pass)
       let samples = try samples(part, ofPassFrom: pass.lowerBound, of: voice)
+      try checkForDamage(part, ofPassFrom: pass.lowerBound, of: voice)
       for (place, sample) in zip(part, samples) {
         block[place - span.lowerBound] += sample * Float(voice.cue.gain(at: Double(place) / Self.rate))
       }
@@ -137,7 +132,7 @@ package final class Mixer {
     let begun = voice.reading?.passStart == start ? voice.reading : nil
     let reading = try begun ?? Voice.Reading(reader: reader(for: voice, skipping: offset), passStart: start)
     voice.reading = reading
-    return try reading.reader.read(part.count)[...]
+    return try read(part.count, from: reading.reader, for: voice)[...]
   }
 
   private func keptPass(of voice: Voice) throws -> [Sample] {
@@ -146,9 +141,33 @@ package final class Mixer {
     if let known = keptPasses[key] { return known }
     if keptPasses.values.reduce(0, { $0 + $1.count }) > Self.mostKeptSamples { keptPasses = [:] }
     // Rounding makes some passes one sample longer than others.
-    let pass = try reader(for: voice).read(Self.sample(at: playhead.passSeconds) + 1)
+    let pass = try read(Self.sample(at: playhead.passSeconds) + 1, from: reader(for: voice), for: voice)
     keptPasses[key] = pass
     return pass
+  }
+
+  private func read(_ count: Int, from reader: SoundReader, for voice: Voice) throws -> [Sample] {
+    let samples = try reader.read(count)
+    let isInDoubt = reader.hasComplained || voice.source.media.sound?.isSuspect == true
+    if isInDoubt, damage[voice.cue.asset] == nil {
+      let file = try voice.source.open()
+      damage[voice.cue.asset] = try file.unchanged { try SoundDamage(of: file) }
+    }
+    return samples
+  }
+
+  /// Damage matters only where it would be heard, so a `trim` can go around it.
+  private func checkForDamage(_ part: Range<Int>, ofPassFrom start: Int, of voice: Voice) throws {
+    let playhead = voice.cue.playhead
+    let origin = voice.source.media.origin
+    func stamp(of place: Int) -> Double {
+      origin + playhead.part.lowerBound + Double(place - start) / Self.rate * playhead.rate
+    }
+    let played = stamp(of: part.lowerBound)...stamp(of: part.upperBound - 1)
+    guard let found = damage[voice.cue.asset]?.first(in: played) else { return }
+    let time = Seconds(((found - origin) * 100).rounded() / 100)
+    throw Problem(
+      .badInput, "has damaged sound at \(time); copy or save it again, or leave that part out with \"trim\"")
   }
 
   private func reader(for voice: Voice, skipping skipped: Int = 0) throws -> SoundReader {

@@ -18,18 +18,26 @@ package struct MediaInfo: Codable, Hashable, Sendable {
 
   package init(seconds: Double) { self.seconds = seconds }
 
+  /// The time at which it begins, in the seconds of the file's stamps.
+  package var origin: Double {
+    guard let frames else { return max(sound?.start ?? 0, 0) }
+    return Double(frames.stamps[0]) * frames.secondsPerStamp - frames.lead
+  }
+
   package var recording: Recording { Recording(seconds: seconds, hasSound: sound != nil) }
 }
 
 /// When each of a clip's frames starts to show.
 package struct FrameTimes: Codable, Hashable, Sendable {
-  /// As the file has them, in rising order. There is at least one, and the first is the clip's time 0.
+  /// As the file has them, in rising order. There is at least one.
   package let stamps: [Int]
   package let secondsPerStamp: Double
   /// The constant rate that the stamps are roundings of, if they are. A frame then starts at its exact time.
   package var exactRate: Double?
   /// How much sooner than its stamp a frame may have been meant to start.
   package var rounding = 0.0
+  /// For how many seconds the clip's sound plays before its first frame starts. That frame shows meanwhile.
+  package var lead = 0.0
 
   package init(stamps: [Int], secondsPerStamp: Double) {
     self.stamps = stamps
@@ -41,16 +49,26 @@ package struct FrameTimes: Codable, Hashable, Sendable {
   /// In the clip's seconds.
   package func start(of index: Int) -> Double {
     let stamped = Double(stamps[index] - stamps[0]) * secondsPerStamp
-    return exactRate.map { (stamped * $0).rounded() / $0 } ?? stamped
+    return lead + (exactRate.map { (stamped * $0).rounded() / $0 } ?? stamped)
   }
 
   /// The frame that shows at a time: the last one that has started.
-  package func index(at time: Double) -> Int {
+  package func index(at time: Double) -> Int { lastIndex { start(of: $0) - rounding <= time } }
+
+  /// The frame whose stamp is nearest to this one.
+  package func index(nearest stamp: Int) -> Int {
+    let earlier = lastIndex { stamps[$0] <= stamp }
+    guard earlier + 1 < count, stamp > stamps[earlier] else { return earlier }
+    return stamp - stamps[earlier] <= stamps[earlier + 1] - stamp ? earlier : earlier + 1
+  }
+
+  /// The last frame that has begun, or else the first.
+  private func lastIndex(where hasBegun: (Int) -> Bool) -> Int {
     var shown = 0
     var tooLate = count
     while tooLate - shown > 1 {
       let middle = (shown + tooLate) / 2
-      if start(of: middle) - rounding <= time { shown = middle } else { tooLate = middle }
+      if hasBegun(middle) { shown = middle } else { tooLate = middle }
     }
     return shown
   }
@@ -66,8 +84,8 @@ package struct PictureStream: Codable, Hashable, Sendable {
     /// Planes just as most clips have them. The second is for those that ffmpeg knows to be of full range.
     case yuv420p, yuvj420p
     case rgba
-    /// For colours that are not sRGB's.
-    case rgb48le, rgba64le
+    /// For colours that are not sRGB's. The planes are what phones record, and are by far the quickest.
+    case yuv420p10le, rgb48le, rgba64le
   }
 
   /// ffmpeg's own decoders of VP8 and VP9 leave alpha out.
@@ -76,10 +94,25 @@ package struct PictureStream: Codable, Hashable, Sendable {
     case vp9 = "libvpx-vp9"
   }
 
+  /// Which frames are made of two fields from different instants.
+  package enum Interlacing: String, Codable, Sendable {
+    /// Those that the decoder marks, which may be none.
+    case marked
+    case all
+  }
+
   /// Its place among the file's streams.
   package var index = 0
+  /// How much of the file ffmpeg has to read to know all of its streams. Nil when its own bounds will do.
+  package var analysedBytes: Int?
   /// The stamps at which decoding can start, in rising order.
   package var keyStamps: [Int] = []
+  /// How many seconds before a keyframe a seek has to aim. Nil where the file's index leads straight to it.
+  package var seekingLead: Double?
+  /// How many of the last frames have no stamp in the file, so that ffmpeg makes theirs up.
+  package var unstampedTail = 0
+  /// Nil for a clip whose frames are all whole.
+  package var interlacing: Interlacing?
   /// In square pixels, before it is turned upright.
   package var size = SIMD2<Int>.one
   /// What turns it upright, in this order.
@@ -87,6 +120,7 @@ package struct PictureStream: Codable, Hashable, Sendable {
   package var flipsAcross = false
   package var flipsDown = false
   package var pixelFormat = PixelFormat.rgba
+  package var hasAlpha = false
   package var matrix = Matrix.bt709
   package var isFullRange = false
   /// Whether a chroma sample lies on the left one of its two pixels, and not between them.
@@ -111,6 +145,14 @@ package struct SoundStream: Codable, Hashable, Sendable {
   package var isChained = false
   /// Whether a seek is sure to land at or just before the time that it asks for.
   package var canSeek = false
+  /// As for a picture.
+  package var analysedBytes: Int?
+  /// False for a codec that ffmpeg has no decoder for.
+  package var isDecodable = true
+  /// Whether its stamps count its samples. Others come from a clock, which may drift or jitter.
+  package var hasExactStamps = false
+  /// Whether its packets show signs of damage, even before they are decoded.
+  package var isSuspect = false
 
   package init(index: Int, start: Double) {
     self.index = index

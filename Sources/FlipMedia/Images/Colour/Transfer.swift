@@ -11,8 +11,8 @@ enum Transfer: Equatable {
 
   /// The light of white paper in an HDR picture, by ITU-R BT.2408, in candelas a square metre.
   private static let referenceWhite = 203.0
-  /// HDR light up to this is kept, and all that is brighter is squeezed in between it and white.
-  private static let knee = 0.6
+  /// HDR light up to this is kept, which takes in a grey card. All that is brighter is squeezed in between it and white.
+  private static let knee = 0.25
 
   /// By its code in ITU-T H.273. `television` stands for the curves of cameras, which do not say how to show them.
   init?(code: Int, television: Transfer) {
@@ -35,8 +35,8 @@ enum Transfer: Equatable {
     switch self {
     case .sRGB: Self.sRGBLight(of: sample)
     case .gamma(let exponent): pow(sample, exponent)
-    case .pq: Self.squeezed(Self.pqLuminance(of: sample) / Self.referenceWhite)
-    case .hlg: Self.squeezed(Self.hlgLuminance(of: sample) / Self.referenceWhite)
+    case .pq: Self.squeezed(Self.pqLuminance(of: sample), peak: Self.pqLuminance(of: 1))
+    case .hlg: Self.squeezed(Self.hlgLuminance(of: sample), peak: Self.hlgLuminance(of: 1))
     }
   }
 
@@ -73,9 +73,12 @@ enum Transfer: Equatable {
     return peak * pow(scene, screenGamma)
   }
 
-  private static func squeezed(_ light: Double) -> Double {
-    guard light > knee else { return light }
-    let excess = (light - knee) / (1 - knee)
-    return knee + (1 - knee) * excess / (1 + excess)
+  /// Reinhard's curve from the knee on. It reaches white only at the peak, and is still rising there, so that clouds
+  /// keep their shapes.
+  private static func squeezed(_ luminance: Double, peak: Double) -> Double {
+    func excess(of luminance: Double) -> Double { (luminance / referenceWhite - knee) / (1 - knee) }
+    let (own, highest) = (excess(of: luminance), excess(of: peak))
+    guard own > 0 else { return luminance / referenceWhite }
+    return min(knee + (1 - knee) * own * (1 + own / (highest * highest)) / (1 + own), 1)
   }
 }

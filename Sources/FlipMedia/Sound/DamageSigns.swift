@@ -1,0 +1,36 @@
+/// What shows that a stretch of a sound is missing, even though every packet that is left can be decoded.
+struct DamageSigns {
+  /// In these, a gap means that packets were lost. Recorders that pause write other containers.
+  private static let gaplessContainers = ["mpegts", "mpeg", "asf"]
+  /// The shortest gaps that count, where stamps may jitter and where they are close to exact.
+  private static let leastGapSeconds = (jittering: 0.25, exact: 0.03)
+  /// These are a bare row of frames. Bytes that make no sense end up in a packet, and leave no gap in time.
+  private static let bareContainers = ["mp3", "aac", "ac3", "eac3"]
+  /// No frame in those is larger.
+  private static let largestFrameBytes = 8192
+
+  /// In stamps.
+  private let longestGap: Double
+  /// Whether the file is a bare row of frames, between which tags may stand.
+  let isBare: Bool
+
+  init(of stream: ProbeReport.Stream, in report: ProbeReport) {
+    let seconds =
+      if report.hasSkipped || stream.container == "flac" {
+        Self.leastGapSeconds.exact
+      } else {
+        Self.gaplessContainers.contains(stream.container) ? Self.leastGapSeconds.jittering : .infinity
+      }
+    longestGap = seconds / (stream.tick ?? 1)
+    isBare = Self.bareContainers.contains(stream.container)
+  }
+
+  func isLoss(gap: Int) -> Bool { Double(gap) > longestGap }
+  func holdsJunk(packetOf bytes: Int) -> Bool { isBare && bytes > Self.largestFrameBytes }
+  func show(in packets: Packets) -> Bool { isLoss(gap: packets.longestGap) || holdsJunk(packetOf: packets.largestSize) }
+}
+
+extension ProbeReport.Stream {
+  /// AMR marks a pause in speech with frames that ffmpeg refuses to decode. Silence is right for those.
+  var leavesOutPauses: Bool { text("codec_name")?.hasPrefix("amr_") == true }
+}

@@ -1,0 +1,45 @@
+import FlipWire
+
+// The times of a sound, from its packets. What a file's header says of them is often rounded, or only a guess.
+extension ProbeReport.Stream {
+  /// The time of its first sample that is heard, in the seconds of the file's stamps.
+  var soundStart: Double? {
+    guard let tick, let rate = integer("sample_rate"), rate > 0 else { return nil }
+    guard let first = packets.first, let shown = packets.firstShown else { return nil }
+    return max(Double(first.stamp) * tick + Double(first.padding.before) / Double(rate), Double(shown.stamp) * tick)
+  }
+
+  /// Whether it is several sounds in a row, as a recording of web radio is.
+  var isChained: Bool {
+    (container == "ogg" || PictureTimes.unindexedContainers.contains(container)) && packets.rewound > 0
+  }
+
+  /// How long its sound lasts, without what the codec has added at both ends. Nil when nothing is left.
+  var soundSeconds: Double? {
+    guard let tick, let rate = integer("sample_rate"), rate > 0 else { return nil }
+    guard let soundStart, let last = packets.lastShown else { return nil }
+    let start = max(soundStart, 0)
+    let earlierLinks = isChained ? packets.rewound : 0
+    // The other containers leave the padding out of the last packet's duration already.
+    let padding = ["mp3", "matroska"].contains(container) ? last.padding.after : 0
+    let end = (earlierLinks + Double(last.stamp + last.duration)) * tick - Double(padding) / Double(rate)
+    return end > start ? end - start : nil
+  }
+}
+
+extension SoundStream {
+  /// A seek into a longer gap than this, or to a time this long before a picture's first keyframe, may land too late.
+  private static let longestGapSeconds = 1.0
+
+  init(_ stream: ProbeReport.Stream, in report: ProbeReport) {
+    self.init(index: stream.integer("index") ?? 0, start: stream.soundStart ?? 0)
+    isChained = stream.isChained
+    let longestStep = Double(stream.packets.longestStep) * (stream.tick ?? 0)
+    let longestGap = max(longestStep, report.firstSeekableTime - start)
+    canSeek = stream.packets.rewound == 0 && longestGap <= Self.longestGapSeconds
+    analysedBytes = report.analysedBytes
+    isDecodable = stream.isDecodable
+    hasExactStamps = stream.container == "avi" || stream.leavesOutPauses
+    isSuspect = DamageSigns(of: stream, in: report).show(in: stream.packets)
+  }
+}

@@ -1,0 +1,57 @@
+"""Damaged sound fails its job where it would be heard, and what only looks like damage plays."""
+
+import re
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from media import ffmpeg, heard, lavfi, level, tone
+from support import art
+
+
+def film(audio, duration=10):
+    return {"size": [16, 16], "fps": 1, "duration": duration, "audio": audio}
+
+
+@pytest.mark.parametrize("filling", ["zeros", "noise"])
+@pytest.mark.parametrize("ending", ["m4a", "mp3", "aac", "ac3", "flac", "ogg", "opus", "mka", "wma", "ts"])
+def test_damaged_sound_fails_with_its_name_and_time(render, tmp_path, ending, filling):
+    path = tmp_path / f"song.{ending}"
+    ffmpeg(*lavfi("anoisesrc=d=10:seed=1:a=0.3:r=44100"), path)
+    data = bytearray(path.read_bytes())
+    start, length = len(data) // 2, len(data) // 10
+    data[start : start + length] = bytes(length) if filling == "zeros" else np.random.default_rng(1).bytes(length)
+    path.write_bytes(data)
+    said = render(film(path.name), "a.mp4", status=None).stderr
+    found = re.search(rf'{path.name}" has damaged sound at ([\d.]+) s', said)
+    assert found and 3.9 < float(found[1]) < 5.5, said
+    assert not (tmp_path / "a.mp4").exists()
+    render(film({"path": path.name, "trim": [0, 3]}), "a.mp4")
+
+
+def test_a_trim_may_start_after_the_damage_but_not_within_it(render, tmp_path):
+    path = Path(tone(tmp_path / "a.m4a", 30))
+    data = bytearray(path.read_bytes())
+    data[len(data) // 10 : len(data) // 2] = bytes(len(data) // 2 - len(data) // 10)
+    path.write_bytes(data)
+    assert "damaged sound at 10 s" in render(film({"path": "a.m4a", "trim": [10, 30]}), "a.mp4", status=None).stderr
+    render(film({"path": "a.m4a", "trim": [17, 30]}, 2), "a.mp4")
+    assert level(heard(tmp_path / "a.mp4"), 0.1, 1.9) == pytest.approx(0.25, abs=0.02)
+
+
+@pytest.mark.parametrize("kind", ["joined", "joined with covers", "a cover at the end", "padded"])
+def test_tags_in_an_mp3_are_no_damage(render, tmp_path, kind):
+    plain = ffmpeg("-i", tone(tmp_path / "a.wav", 2), "-write_id3v1", 1, "-metadata", "title=a", "-f", "mp3", "-")
+    ffmpeg("-i", tmp_path / "a.wav", "-i", art("hills.jpg"), "-map", 0, "-map", 1, "-c:v", "copy", tmp_path / "c.mp3")
+    cover = Path(art("hills.jpg")).read_bytes()
+    ape = b"APETAGEX" + struct.pack("<4I8x", 2000, len(cover) + 32, 1, 0)
+    data = {
+        "joined": plain * 2,
+        "joined with covers": (tmp_path / "c.mp3").read_bytes() * 2,
+        "a cover at the end": plain + ape + cover + ape,
+        "padded": plain + bytes(50000),
+    }[kind]
+    (tmp_path / "b.mp3").write_bytes(data)
+    render(film("b.mp3", 6), "a.mp4")
+    assert level(heard(tmp_path / "a.mp4"), 0.5, 1.5) == pytest.approx(0.25, abs=0.02)
