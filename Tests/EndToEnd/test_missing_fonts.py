@@ -61,6 +61,13 @@ def test_a_batch_fails_only_the_row_with_the_character(tmp_path):
     assert [path.name for path in tmp_path.glob("*.png")] == ["1.png"]
 
 
+def test_a_batch_names_the_templates_missing_family_once(tmp_path):
+    save(tmp_path / "t.json", label("{{name}}", font="Brand") | {"output": "{{_row}}.png"})
+    (tmp_path / "t.csv").write_text("name\nAnn\nBo\nCy\n")
+    first, rest = flipd("batch", "t.json", "--data", "t.csv", cwd=tmp_path, status=1).stderr.splitlines()
+    assert '"Brand" is not installed' in first and "2 more rows failed" in rest
+
+
 def test_a_slideshow_quotes_the_caption_once(tmp_path):
     for name in "ab":
         Image.new("RGB", (64, 48)).save(tmp_path / f"{name}.png")

@@ -179,7 +179,7 @@ def test_every_command_tells_a_mistake_in_the_templates_terms(tmp_path, studio, 
 
 
 def test_a_warning_names_the_place_in_the_template(tmp_path):
-    label = {"each": ["Hi", "{{a}}"], "size": [40, 20], "text": {"string": "{{_item}}", "size": 12}, "clip": True}
+    label = {"each": ["Hi", "{{a}}"], "size": [40, 20], "text": {"string": "{{_item}}", "size": 12, "shrink": False}}
     job = save(tmp_path / "t.json", {"size": [80, 40], "values": {"idle": 1}, "layers": [{"each": 2}, label]})
     idle, cut = json.loads(flipd("check", job, "--set", "a=Far too many words", "--json").stdout)["warnings"]
     assert idle.startswith('/values: the value "idle" names no placeholder')

@@ -1,5 +1,6 @@
 import FlipBatch
 import FlipJSON
+import FlipProtocol
 
 /// Tells of a batch's failures as they come, and sums it up.
 struct BatchTally {
@@ -13,6 +14,9 @@ struct BatchTally {
   /// How many warnings were not shown.
   private var unsaid = 0
   private var warnings: Set<String> = []
+  /// What is wrong with the template's own fonts and files, and how many more rows have failed by that alone.
+  private var templateFaults: Set<Problem> = []
+  private var failedAlike = 0
 
   init(isDryRun: Bool) { self.isDryRun = isDryRun }
 
@@ -24,10 +28,14 @@ struct BatchTally {
     } else {
       done += 1
     }
-    for message in result.messages { Terminal.say(message) }
+    if let fault = result.faultOfTemplate, !templateFaults.insert(fault).inserted {
+      failedAlike += 1
+    } else {
+      for message in result.messages { Terminal.say(message) }
+    }
     for warning in result.warnings {
       let message = result.message(for: warning)
-      // A template's own warning, such as a missing font, would otherwise come once for every row.
+      // A template's own warning, such as a broken word, would otherwise come once for every row.
       let isOfTemplate = warning.columns.isEmpty && result.item.isRow
       if warnings.count < Self.mostWarnings, warnings.insert(isOfTemplate ? warning.description : message).inserted {
         Terminal.say("warning: \(message)")
@@ -40,6 +48,9 @@ struct BatchTally {
   func conclude(seconds: Double, asJSON: Bool, isQuiet: Bool) -> ExitStatus {
     let total = done + skipped + failed
     let verb = isDryRun ? "valid" : "rendered"
+    if failedAlike > 0 {
+      Terminal.say("\(Terminal.count(failedAlike, "more row")) failed by the same fault of the template")
+    }
     if unsaid > 0 { Terminal.say("\(Terminal.count(unsaid, "more warning")); --report and --gallery list them all") }
     let summary =
       "\(Terminal.count(total, "job")) in \(Terminal.fixed(seconds, digits: 2)) s: "
@@ -50,5 +61,13 @@ struct BatchTally {
     ])
     guard isQuiet || Terminal.print(asJSON ? status.compact : summary) == .done else { return .failed }
     return failed > 0 ? .failed : .done
+  }
+}
+
+extension JobResult {
+  /// A bad input in which none of the row's cells had a say, such as a missing font. Every row has it.
+  fileprivate var faultOfTemplate: Problem? {
+    guard let fault, item.isRow, fault.problem.code == .badInput else { return nil }
+    return fault.reasons.allSatisfy { $0.columns.isEmpty && $0.entry.pointer != nil } ? fault.problem : nil
   }
 }
