@@ -7,6 +7,7 @@ import pytest
 from media import ffmpeg
 from PIL import Image
 from support import flipd
+from test_slideshows import printed, shown
 
 SAMPLE_RATE = 8000
 SMALL = ["--size", "96x54", "--fps", 10]
@@ -68,6 +69,24 @@ def test_a_clip_of_another_kind_is_told_which_kinds_play(folder):
     ffmpeg("-f", "lavfi", "-i", "color=s=32x18:d=0.2", folder / "old.flv")
     assert "passed over 1 file" in flipd("pan", folder, "--print-job").stderr
     assert "use MP4, MOV" in flipd("pan", folder / "old.flv", "--print-job", status=2).stderr
+
+
+def test_camcorders_clips_are_slides_and_their_sounds_are_not(folder):
+    kinds = {"a.MTS": "mpegts", "b.AVI": "avi", "c.mpg": "mpeg", "d.wmv": "asf", "e.MOD": "vob", "f": "mpegts"}
+    for name, container in kinds.items():
+        ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x48:r=25:d=0.4", "-f", container, folder / name)
+    for name in ("g.wma", "h.ac3"):
+        ffmpeg("-f", "lavfi", "-i", "sine=d=0.4", folder / name)
+    (folder / "i.ts").write_text("export const a = 1;\n")
+    job, said = printed(folder)
+    assert shown(job) == ["1.png", "3.png", *kinds]
+    assert len(said.splitlines()) == 1 and "passed over 3 files" in said
+
+
+def test_a_named_clip_shows_though_it_is_the_music_too(folder):
+    make_clip(folder / "2.mp4")
+    run = flipd("pan", "1.png", "2.mp4", "3.png", "--audio", "2.mp4", "--print-job", cwd=folder)
+    assert shown(json.loads(run.stdout)) == ["1.png", "2.mp4", "3.png"]
 
 
 def test_a_lone_clip_is_cut_with_a_warning(tmp_path):

@@ -6,9 +6,10 @@ package struct SlideFile {
   /// What the file seems to be. Only a decoder can tell whether it is whole.
   package enum Kind { case picture, animation, clip, other }
 
-  /// The boxes with which an MP4 or a MOV may start.
-  private static let firstBoxes: Set = ["ftyp", "moov", "mdat", "wide", "free", "skip"]
-  private static let matroskaMark: [UInt8] = [0x1A, 0x45, 0xDF, 0xA3]
+  /// An old MOV may start with a box that holds nothing.
+  private static let fillerBoxes: Set = ["free", "skip"]
+  /// A camcorder's MTS is known by the starts of several packets.
+  private static let sniffedLength = 512
   /// The properties of XMP that mark a motion photo, today and on the first Pixels.
   private static let motionMarks = [":MotionPhoto", ":MicroVideo"]
 
@@ -20,15 +21,14 @@ package struct SlideFile {
   package init(_ file: AssetFile) throws {
     self.file = file
     format = try? ImageFormat(of: file)
-    let start = try file.fields(at: 0, count: ImageFormat.sniffedLength)
+    let start = try file.fields(at: 0, count: Self.sniffedLength)
     if let format, format == .gif || format == .webp {
       let isAnimated = (try? VipsFile(file.descriptor, as: format))?.header.isAnimated == true
       kind = isAnimated ? .animation : .picture
     } else if format != nil || HEIFFile.recognises(Array(start.bytes)) {
       kind = .picture
     } else {
-      let isClip =
-        Self.firstBoxes.contains(start.name(at: HEIFBox.nameField)) || start.bytes.starts(with: Self.matroskaMark)
+      let isClip = Container.isClip(start) || Self.fillerBoxes.contains(start.name(at: HEIFBox.nameField))
       kind = isClip ? .clip : .other
     }
   }

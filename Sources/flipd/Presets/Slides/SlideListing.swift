@@ -115,6 +115,8 @@ struct SlideListing {
   private mutating func add(_ path: String, isNamed: Bool, note: OutputNote) throws {
     let name = Path.split(path).name
     if note.lists(name) { return passOver(earlierOutput: path) }
+    let ending = FileNameParts(name).ending
+    let isExpected = Self.pictureEndings.contains(ending) || Self.clipEndings.contains(ending)
     // A link that leads nowhere has no status, and is reported when it is opened.
     if let status = try? FileStatus(path: path) {
       if status.kind == .file, status.node == oldOutput {
@@ -123,12 +125,12 @@ struct SlideListing {
         let harm = "the output would replace \(Problem.quote(path: path)), which may be an original"
         throw Problem(.badInput, "\(harm); write elsewhere, or move that file out of the folder")
       }
-      if status.kind == .folder || ownInputs.contains(status.node) { return }
+      if status.kind == .folder { return }
+      // A clip may be named both as a slide and for its sound.
+      if ownInputs.contains(status.node), !(isNamed && isExpected) { return }
       if status.kind != .file { return others.append(path) }
     }
-    let ending = FileNameParts(name).ending
     if Self.misleadingEndings.contains(ending) { return others.append(path) }
-    let isExpected = Self.pictureEndings.contains(ending) || Self.clipEndings.contains(ending)
     entries.append(Entry(path: path, isNamed: isNamed, isExpected: isExpected))
   }
 }
