@@ -22,6 +22,7 @@ struct TableTests {
   static let spellings: [(String, [UInt8])] =
     [
       ("t.csv", clean),
+      ("t.csv", "```csv\n" + clean + "```\n"),
       ("t.csv", "\u{feff}name,size\r\nFée €,1.5\r\n\"a,;\"\"b\"\"\r\nc\",2\r\n\u{1a}"),
       ("t.csv", "name,size\rFée €,1.5\r\"a,;\"\"b\"\"\rc\",2"),
       ("t.csv", "name;size\nFée €;1,5\n\"a,;\"\"b\"\"\nc\";2\n"),

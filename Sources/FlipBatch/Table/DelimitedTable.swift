@@ -3,6 +3,9 @@ import FlipScene
 
 /// CSV, TSV or a workbook's sheet. It keeps only the text and where each row starts, so a long table takes little memory.
 struct DelimitedTable: Table {
+  /// It comes along when a table is copied from a chat or a README. The opening one passes for a title.
+  private static let closingFence = "```"
+
   private let text: [UInt8]
   private let header: Header
   private let numbers: Cell.NumberStyle
@@ -33,6 +36,7 @@ struct DelimitedTable: Table {
     }
     var scanner = RecordScanner(text, separator: header.separator, from: header.end)
     while let record = scanner.next() {
+      if record.cells == [Self.closingFence] { continue }
       // Tables that were joined end to end repeat their header.
       if header.record.filledCount < 2 || record.cells != header.record.cells { starts.append(record.start) }
     }

@@ -39,6 +39,11 @@ package struct LibreOffice {
   /// Nil for a file that it has not written. Its exit status does not tell.
   func result(named name: String) -> [UInt8]? { try? Descriptor.reading(Path.resolve(name, in: folder)).readAll() }
 
+  /// The one sheet of a file that it has converted to `shownCells`, whose name depends on its language.
+  func onlySheet(of stem: String) -> [UInt8]? {
+    (try? Folder(path: folder).names())?.first { $0.hasPrefix(stem + "-") }.flatMap(result)
+  }
+
   func convert(_ names: [String], to format: String) throws {
     try write(Array(settings.utf8), to: "profile/user/registrymodifications.xcu")
     let profile = (Path.components(folder) + ["profile"]).map(\.percentEncoded).joined(separator: "/")

@@ -71,7 +71,7 @@ struct Workbook: Sendable {
       }
       if let text, !text.allSatisfy(\.isBlank) { sheets.append(Sheet(name: name, isHidden: isHidden, text: text)) }
     }
-    let hasComma = office.result(named: "sample-Sheet1.csv")?.contains(UInt8(ascii: ",")) == true
+    let hasComma = office.onlySheet(of: "sample")?.contains(UInt8(ascii: ",")) == true
     return Workbook(sheets: sheets, numbers: Cell.NumberStyle(decimalMark: hasComma ? "," : ".", isCertain: true))
   }
 }
