@@ -15,6 +15,9 @@ HIEROGLYPH = "\U00013000"
         (label("a", font="Brand, 'Other Brand'"), "/font", "none of the font families"),
         (label("a", font="Verdana"), "/font", "add a fallback"),
         (label("a", font="Calibri"), "/font", "install fonts-crosextra-carlito"),
+        (label("a", font="noto sans cjk jp"), "/font", "install fonts-noto-cjk"),
+        (label("a", font="DejaVu Sans Bold Italic"), "/font", 'write "DejaVu Sans", with a "weight"'),
+        (label("a", font="Helvetica-Bold"), "/font", 'write "Helvetica"'),
         (label("a", font="brand.ttf, serif"), "/font", '"brand.ttf" alone'),
         (label([span("a"), span("b", font="Brand")]), "/spans/1/font", '"Brand"'),
         (label([span("a"), span(HIEROGLYPH, weight=700)]), "", "(U+13000), which no font has"),
@@ -22,7 +25,7 @@ HIEROGLYPH = "\U00013000"
         (label("\U00020bb7"), "", "install fonts-noto-cjk"),
         (label("\U000f1234"), "", "private-use"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_what_is_missing_is_placed_and_has_a_remedy(job, pointer, said, studio):
     problem = studio.request("POST", "/v1/jobs", job).json
@@ -44,6 +47,13 @@ def test_what_is_missing_is_placed_and_has_a_remedy(job, pointer, said, studio):
 )
 def test_the_first_family_that_can_be_had_is_used(font, drawn, studio):
     assert same(studio, label("Rag", font=font), label("Rag", font=drawn))
+
+
+@pytest.mark.parametrize(
+    "font", ["sans-serif, 'Apple Color Emoji', 'Noto Color Emoji'", "Noto Color Emoji, sans", "DejaVu Sans, emoji"]
+)
+def test_an_emoji_font_in_a_list_gets_no_digits_or_spaces(font, studio):
+    assert same(studio, label("No 1 #🎉", font=font), label("No 1 #🎉", font="DejaVu Sans"))
 
 
 def test_invisible_characters_need_no_font_and_leave_no_ink(studio):

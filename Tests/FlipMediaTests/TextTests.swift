@@ -190,6 +190,13 @@ extension Media {
       #expect(Set(keys).count == changes.count)
     }
 
+    @Test func eachLetterKeepsOnlySoManyAccents() {
+      func letters(accents: Int) -> String {
+        ["a", "b"].map { $0 + String(repeating: "\u{301}", count: accents) }.joined()
+      }
+      #expect(StyledText(Text(letters(accents: 20_000))).bytes == Array(letters(accents: 256).utf8))
+    }
+
     @Test func otherFilesAreNoFonts() throws {
       #expect(try refusal { try FontShelf().file("") { try asset(ascii("text")) } }.hasPrefix("is not a font file"))
       #expect(

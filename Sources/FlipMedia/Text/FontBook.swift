@@ -87,10 +87,13 @@ final class FontBook {
   /// Those of a list of families that can be had, as Pango takes them. Nil if none can.
   func installedFamilies(among list: String) -> String? {
     if let known = installedLists[list] { return known }
-    let found = Self.names(in: list).compactMap { name in
+    let installed = Self.names(in: list).compactMap { name in
       if let generic = FontCatalog.generic(name) { return generic }
       return catalog.has(family: name) ? name : catalog.substitutes(for: name).first(where: catalog.has)
     }
+    // An emoji font anywhere in a list would be given all digits and spaces too. Pango finds one for emoji by itself.
+    let forLetters = installed.filter { !catalog.isEmoji(family: $0) }
+    let found = forLetters.isEmpty ? installed : forLetters
     // A family that is named wins over those for which an earlier "serif" stands, so the first of them is named too.
     let ordered = found.dropLast().flatMap { FontCatalog.generic($0) == nil ? [$0] : [nearestFamily(to: $0), $0] }
     let families = found.last.map { (ordered + [$0]).joined(separator: ",") }

@@ -64,14 +64,22 @@ final class FontCatalog {
   /// The families that the rules give as a match for one, such as Liberation Sans for Arial. They need not be installed.
   func substitutes(for family: String) -> [String] {
     let marker = "flipd marker"
-    let pattern = FcPatternCreate()
-    defer { FcPatternDestroy(pattern) }
     // The rules spell a generic family out where it first stands. With all of those before the marker, the names after
     // it are the family's own substitutes, up to the generic family that is its last resort.
-    for name in Self.generics + [marker, family] { FcPatternAddString(pattern, "family", name) }
-    FcConfigSubstitute(config, pattern, FcMatchPattern)
-    let own = Self.strings("family", of: pattern).drop { $0 != marker }.dropFirst()
+    let own = expanding(Self.generics + [marker, family]).drop { $0 != marker }.dropFirst()
     return Array(own.prefix { Self.generic($0) == nil })
+  }
+
+  /// Whether the rules know a family as one of emoji.
+  func isEmoji(family: String) -> Bool { expanding([family]).contains("emoji") }
+
+  /// A list of families, with all that the rules add to it.
+  private func expanding(_ families: [String]) -> [String] {
+    let pattern = FcPatternCreate()
+    defer { FcPatternDestroy(pattern) }
+    for name in families { FcPatternAddString(pattern, "family", name) }
+    FcConfigSubstitute(config, pattern, FcMatchPattern)
+    return Self.strings("family", of: pattern)
   }
 
   /// Fontconfig ignores case and spaces in a family's name.

@@ -28,7 +28,9 @@ extension FontShelf {
         proof.fits[trial] = PlacedText.placing(text, layout, in: lettering.trials[trial].box) { layout.leastSize }.fit
         missing.formUnion(layout.missingCharacters())
       }
-      if !missing.isEmpty { proof.missingCharacters[index] = FontAdvice.advice(onCharacters: missing) }
+      if !missing.isEmpty {
+        proof.missingCharacters[index] = FontAdvice.advice(onCharacters: missing, in: fonts.book.catalog)
+      }
     }
     return proof
   }

@@ -27,6 +27,8 @@ struct StyledText {
   private static let otherLineBreaks: Set<Unicode.Scalar> = ["\u{B}", "\u{C}", "\u{85}"]
   /// Marks of annotations and of embedded objects, which pasted and dictated text brings along unseen.
   private static let placeholders: ClosedRange<Unicode.Scalar> = "\u{FFF9}"..."\u{FFFC}"
+  /// Accents on one letter. The time to shape them grows with their square, and no script has more than a few.
+  private static let mostMarks = 256
   private static let zeroWidthSpace = Array("\u{200B}".utf8)
 
   /// UTF-8, with no control character but tabs and line breaks.
@@ -44,6 +46,7 @@ struct StyledText {
   let language: Language?
   /// Nil when each paragraph runs the way of its first letter.
   let direction: Passage.Direction?
+  private var marksInRow = 0
 
   init(_ text: Text) {
     lineHeight = text.lineHeight
@@ -75,6 +78,8 @@ struct StyledText {
   private mutating func append(_ string: String, in style: Style) {
     let start = bytes.count
     for scalar in string.unicodeScalars where !Self.placeholders.contains(scalar) {
+      marksInRow = scalar.properties.isGraphemeExtend ? marksInRow + 1 : 0
+      if marksInRow > Self.mostMarks { continue }
       if scalar.properties.generalCategory != .control || "\t\n\r".unicodeScalars.contains(scalar) {
         UTF8.encode(scalar) { bytes.append($0) }
       } else if Self.otherLineBreaks.contains(scalar) {
