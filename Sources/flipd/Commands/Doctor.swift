@@ -13,8 +13,9 @@ extension Command {
     var rows = [["ok", "flipd", flipdVersion + ", with \(Terminal.count(Host.usableCores, "core")) to use"]]
     var canDraw = true
     do {
-      rows += workerRows(try arguments.startEngine(mostWorkers: 1).capabilities())
-      rows.append(fontRow())
+      let engine = try arguments.startEngine(mostWorkers: 1)
+      rows += workerRows(try engine.capabilities())
+      rows.append(fontRow(Preparer(engine: engine)))
     } catch let problem as Problem {
       rows.append(["missing", "OpenGL", problem.detail])
       canDraw = false
@@ -39,12 +40,16 @@ extension Command {
     return rows
   }
 
-  private static func fontRow() -> [String] {
-    let folder = "/usr/share/fonts"
-    guard let names = try? Folder(path: folder).names(), !names.isEmpty else {
-      return ["missing", "fonts", "text needs a font: apt install fonts-dejavu-core"]
+  private static func fontRow(_ preparer: Preparer) -> [String] {
+    func canSet(in font: String) -> Bool {
+      let job = #"{"size": [64, 64], "layers": [{"text": {"string": "A", "font": "\#(font)"}}]}"#
+      return (try? preparer.prepare(Submission(text: Array(job.utf8), base: "/"))) != nil
     }
-    return ["ok", "fonts", "in \(folder)"]
+    guard canSet(in: "sans") else { return ["missing", "fonts", "text needs a font: apt install fonts-dejavu-core"] }
+    guard canSet(in: "Arial") else {
+      return ["missing", "fonts", "Arial and Helvetica need a stand-in: apt install fonts-liberation"]
+    }
+    return ["ok", "fonts", "sans, and a stand-in for Arial and Helvetica"]
   }
 
   private static func workbookRow() -> [String] {
