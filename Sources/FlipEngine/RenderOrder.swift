@@ -50,6 +50,10 @@ package struct RenderOrder: Sendable {
     return start..<start + job.outputs[index].plan.frames.count
   }
 
+  var writesToPipe: Bool {
+    destinations.contains { if case .pipe = $0 { true } else { false } }
+  }
+
   /// Nil when the output goes to no path.
   func place(ofOutput index: Int) -> (pattern: PathPattern, rules: PathRules)? {
     switch destinations[index] {

@@ -1,5 +1,6 @@
 """Fonts that are installed, replaced or removed while flipd runs, or between two runs."""
 
+import base64
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ from test_text import FONTS
 
 SERIF = "DejaVu Serif"
 LATER = f"{SERIF}, DejaVu Sans"
+TEXT = f'<text y="30" font-size="24" font-family="{SERIF}">Rag</text>'
 
 
 class Machine:
@@ -65,14 +67,23 @@ def test_every_worker_follows_the_installed_fonts(machine, serve, studio):
     assert draws(LATER, "DejaVu Sans") and daemon.workers == workers
 
 
-def test_text_in_an_svg_follows_them_too(machine, serve, tmp_path):
-    text = f'<text y="30" font-size="24" font-family="{SERIF}">Rag</text>'
-    (tmp_path / "a.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="120" height="40">{text}</svg>')
-    job = {"size": [120, 40], "layers": [{"image": str(tmp_path / "a.svg")}]}
+def embedded(content):
+    drawing = f'<svg xmlns="http://www.w3.org/2000/svg" width="120" height="40">{content}</svg>'
+    return "data:image/svg+xml;base64," + base64.b64encode(drawing.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    ("content", "follows"),
+    [(TEXT, True), (f'<image width="120" height="40" href="{embedded(TEXT)}"/>', True), ('<circle r="9"/>', False)],
+    ids=["text", "embedded", "no text"],
+)
+def test_an_svg_follows_them_if_it_has_text(content, follows, machine, serve):
+    job = {"size": [120, 40], "layers": [{"image": embedded(content)}]}
     daemon = serve("--workers", 1, env=machine.env)
-    before = daemon.frame(job)
+    before, workers = daemon.frame(job), daemon.workers
     machine.install("DejaVuSerif")
-    assert not np.array_equal(daemon.frame(job), before)
+    assert np.array_equal(daemon.frame(job), before) != follows
+    assert (daemon.workers != workers) == follows
 
 
 def test_a_job_starts_over_rather_than_have_two_fonts(machine, studio, tmp_path):
@@ -138,6 +149,25 @@ def test_resume_holds_on_a_node_with_the_same_fonts_and_no_other(through_daemon,
     assert redone(twin) == []
     twin.install("DejaVuSerif")
     assert redone(twin) == ["text.png"]
+
+
+def test_a_frame_is_drawn_again_when_its_worker_has_newer_fonts(machine, serve, studio, tmp_path):
+    # Fontconfig lists no file of rules that is missing, so only a new worker notices this one.
+    machine.configure(f'<include ignore_missing="yes">{tmp_path}/more.conf</include>')
+    daemon = serve("--workers", 1, env=machine.env)
+    daemon.frame(label(LATER))
+    (tmp_path / "more.conf").write_text(f"<fontconfig><dir>{FONTS}</dir></fontconfig>")
+    os.kill(daemon.workers[0], signal.SIGKILL)
+    assert np.array_equal(daemon.frame(label(LATER)), studio.frame(label(SERIF)))
+
+
+def test_doctor_names_the_fonts_that_are_missing(machine, tmp_path):
+    def report():
+        return flipd("doctor", "--socket", tmp_path / "none", env=machine.env).stdout
+
+    assert "apt install fonts-liberation" in report()
+    shutil.rmtree(machine.fonts)
+    assert "apt install fonts-dejavu-core" in report()
 
 
 def test_the_preview_shows_a_missing_family_until_it_is_installed(machine, tmp_path):

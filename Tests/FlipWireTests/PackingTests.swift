@@ -17,6 +17,7 @@ import Testing
     info.size = [1.5, 2]
     info.isOpaque = true
     info.isVector = true
+    info.hasText = true
     info.uniforms = ["a": 0, "b": 4]
     info.warnings = ["is animated"]
     var setup = JobSetup(limits: limits, numbered: true)
@@ -46,7 +47,7 @@ import Testing
   @Test func everyFieldOfASetupIsPacked() throws {
     let setup = try fullSetup()
     #expect(Mirror(reflecting: setup).children.count == 13)
-    #expect(Mirror(reflecting: setup.assets[0]).children.count == 7)
+    #expect(Mirror(reflecting: setup.assets[0]).children.count == 8)
     #expect(Mirror(reflecting: Self.rules).children.count == 2)
     try expectArrival(of: setup)
   }

@@ -110,7 +110,7 @@ package final class Preparer: Sendable {
   private func checkTexts(of job: Job, plans: [RenderPlan], from submission: Submission, setup: inout JobSetup) throws
     -> [String]
   {
-    guard job.usesInstalledFonts || setup.assets.contains(where: \.isVector) else { return [] }
+    guard job.hasText || setup.assets.contains(where: \.hasText) else { return [] }
     setup.fonts = try engine.fontsDigest(for: submission.user)
     let texts = TextCheck(job, plans: plans, setup: setup)
     setup.resizedFaces = texts.resizedFaces

@@ -50,25 +50,33 @@ final class JobRun: Sendable {
     var starts = 1
     while case .failed(let problem) = outcome, problem.isFontChange {
       engine.fonts.distrust(order.job.setup.fonts)
-      // Only what goes to a path can be taken back.
-      let mayStartOver = order.job.outputs.indices.allSatisfy { order.place(ofOutput: $0) != nil }
-      guard mayStartOver, starts < Self.mostStarts else { break }
-      forgetProgress()
-      outcome = attempt()
+      // What has gone down a pipe cannot be taken back.
+      guard !order.writesToPipe, starts < Self.mostStarts else { break }
+      outcome = startOver()
       starts += 1
     }
     observe(.ended(outcome))
   }
 
-  private func forgetProgress() {
+  private func startOver() -> Outcome {
+    do {
+      try forgetProgress()
+      try takeUpNewFonts()
+    } catch {
+      return state.value.request ?? .failed(Problem(error))
+    }
+    return attempt()
+  }
+
+  private func forgetProgress() throws {
     let earlier = state.locked { state in
       let fresh = State(stop: state.request, request: state.request)
       return exchange(&state, with: fresh)
     }
     for (output, bytes) in earlier.reportedBytes { observer(.drew(0..<0, output: output, bytes: -bytes)) }
+    for case .file(let file) in order.destinations { try file.empty() }
   }
 
-  /// A job may have waited in a queue since it was checked.
   private func takeUpNewFonts() throws {
     guard let job = try order.job.recheckedForNewFonts(on: engine) else { return }
     currentOrder.locked { order in
@@ -78,11 +86,6 @@ final class JobRun: Sendable {
   }
 
   private func attempt() -> Outcome {
-    do {
-      try takeUpNewFonts()
-    } catch {
-      return state.value.request ?? .failed(Problem(error))
-    }
     // The first output needs no further thread, and most jobs have only that one.
     let others = order.job.outputs.indices.dropFirst().map { index in Thread { [self] in make(output: index) } }
     make(output: 0)

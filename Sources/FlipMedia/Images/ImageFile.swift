@@ -59,7 +59,9 @@ package struct ImageFile {
       info.warnings = try Self.explaining(format) { try file.warnings() }
     case .drawing(let file):
       info.isVector = true
-      info.warnings = try SVGGaps(in: file, limits: limits).warnings
+      let gaps = try SVGGaps(in: file, limits: limits)
+      info.hasText = gaps.hasText
+      info.warnings = gaps.warnings
     }
     return info
   }

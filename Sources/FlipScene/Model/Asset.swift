@@ -51,12 +51,15 @@ extension Job {
     return isFile ? Asset(.font, font) : nil
   }
 
-  /// Whether installed fonts have a say in the job's files: it has a text, an SVG, or a sheet with labels.
-  package var usesInstalledFonts: Bool {
+  /// Whether a face has a text, or a sheet has labels.
+  package var hasText: Bool {
     var hasText = allOutputs.contains(where: \.labels)
     forEachFace { face, _ in hasText = hasText || face.text != nil }
-    return hasText || assets.contains { $0.asset.isNamedAsSVG }
+    return hasText
   }
+
+  /// Whether installed fonts may have a say in the job's files, as far as can be told without opening any.
+  package var usesInstalledFonts: Bool { hasText || assets.contains { $0.asset.isNamedAsSVG } }
 
   /// Each asset once, with the pointer of its first use.
   package var assets: [(asset: Asset, pointer: String)] {

@@ -80,12 +80,8 @@ extension API {
     // A file that was drawn while the fonts changed may be in either, and so fits no tag.
     for _ in 0..<Self.mostChangesOfFonts {
       let before = try fonts()
-      do {
-        let response = try answer(request, needing: needs, fonts: before, for: call)
-        if try fonts() == before { return response }
-      } catch let problem as Problem where problem.isFontChange {
-        continue
-      }
+      let response = try answer(request, needing: needs, fonts: before, for: call)
+      if try fonts() == before { return response }
     }
     throw Problem.fontsChanged
   }

@@ -26,6 +26,8 @@ package struct AssetInfo: Codable, Hashable, Sendable {
   package var size = SIMD2<Double>.zero
   package var isOpaque = false
   package var isVector = false
+  /// Whether it is an SVG that needs the installed fonts.
+  package var hasText = false
   /// A shader's uniforms, with how many numbers each takes.
   package var uniforms: [String: Int] = [:]
   /// Set for a clip or a sound.

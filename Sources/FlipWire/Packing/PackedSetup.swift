@@ -52,6 +52,7 @@ extension Packer {
     put(info.size.y)
     put(info.isOpaque)
     put(info.isVector)
+    put(info.hasText)
     put(each: info.uniforms) { packer, uniform in
       packer.put(uniform.key)
       packer.put(uniform.value)
@@ -131,6 +132,7 @@ extension Unpacker {
     info.size = try SIMD2(double(), double())
     info.isOpaque = try flag()
     info.isVector = try flag()
+    info.hasText = try flag()
     for (name, count) in try each({ try ($0.text(), $0.integer()) }) { info.uniforms[name] = count }
     info.warnings = try each { try $0.text() }
     return info

@@ -8,6 +8,8 @@ import FlipScene
 struct SVGGaps {
   /// Each is the rest of a sentence that starts with the file's name.
   private(set) var warnings: [String] = []
+  /// Whether it, or a drawing in it, has text, which is drawn in the installed fonts.
+  private(set) var hasText = false
   private let limits: Limits
   /// How many drawings this one is embedded in.
   private let depth: Int
@@ -38,6 +40,7 @@ struct SVGGaps {
     self.depth = depth
     self.isHuge = isHuge
     try XMLNodes.visit(text, isHuge: isHuge) { node in
+      if node.name == "text" { hasText = true }
       let gaps = try self.gaps(in: node)
       guard let ids = node.hiddenUnder, !Self.neverHidden.contains(node.name) else { return warn(of: gaps) }
       for id in ids where !gaps.isEmpty { hidden[id, default: []].formUnion(gaps) }
@@ -103,9 +106,10 @@ struct SVGGaps {
     }
     if let known = drawings[address] { return known }
     guard let text = SVGLinks.markup(at: address) else { return [] }
-    let gaps = try SVGGaps(text: text, isHuge: isHuge, limits: limits, depth: depth + 1).warnings
-    drawings[address] = gaps
-    return gaps
+    let inner = try SVGGaps(text: text, isHuge: isHuge, limits: limits, depth: depth + 1)
+    hasText = hasText || inner.hasText
+    drawings[address] = inner.warnings
+    return inner.warnings
   }
 
   private mutating func gaps(inPicture uri: String) throws -> [String] {
@@ -118,7 +122,7 @@ struct SVGGaps {
   }
 
   /// Throws if the picture is past a limit.
-  private func examine(embedded uri: String) throws -> [String] {
+  private mutating func examine(embedded uri: String) throws -> [String] {
     let file = try? AssetFile(.dataURI(uri))
     let format = file.flatMap { try? ImageFormat(of: $0) }
     let image = file.flatMap { try? ImageFile($0) }
@@ -128,8 +132,10 @@ struct SVGGaps {
       throw Problem(problem.code, "holds a picture that \(problem.detail)")
     }
     var gaps: [String] = []
-    if format == .svg, let file, let inner = try? SVGFile(file) {
-      gaps = try SVGGaps(in: inner, limits: limits, depth: depth + 1).warnings
+    if format == .svg, let file, let drawing = try? SVGFile(file) {
+      let inner = try SVGGaps(in: drawing, limits: limits, depth: depth + 1)
+      hasText = hasText || inner.hasText
+      gaps = inner.warnings
     }
     let pixels = try? image?.thumbnail()
     if try Self.shows(uri) {
