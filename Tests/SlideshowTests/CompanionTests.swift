@@ -18,11 +18,12 @@ import Testing
     ("IMG_0001.HEIC", "IMG_E0001.JPG"), ("IMG_0001 (1).JPG", "IMG_E0001 (1).JPG"), ("a.jpg", "a-edited.jpg"),
     ("a(1).jpg", "a-edited(1).jpg"), ("a(1).jpg", "a(1)-bearbeitet.jpg"), ("a.jpg", "a-modifie\u{301}.jpg"),
     ("a.jpg", "a-ha editado.jpg"), ("a.HEIC", "a-編集済み.jpg"), ("IMG_1.JPG", "IMG_1-adjusted.JPG"),
+    ("a.jpg", "a-EDIT.jpg"), ("IMG_0001.JPG", "IMG_0001~2.JPG"), ("20240601_101530.jpg", "20240601_101530~2.jpg"),
     ("PXL_20240601_080000123.MP.jpg", "PXL_20240601_080000123.MP~2.jpg"),
     ("PXL_20240601_080000123.MP.jpg", "PXL_20240601_080000123~2.jpg"),
     ("PXL_20240601_080000123~2.jpg", "PXL_20240601_080000123~10.jpg"),
     ("PXL_20240601_080000123.PORTRAIT-02.ORIGINAL.jpg", "PXL_20240601_080000123.PORTRAIT-01.COVER.jpg"),
-    ("Screenshot_20240601-101530_Some_Long_Names.jpg", "Screenshot_20240601-101530_Some_Long_Names-edit.jpg"),
+    ("Screenshot_20240601-101530_Some_Long_Names.jpg", "Screenshot_20240601-101530_Some_Long_Names-edi.jpg"),
   ])
   func anEditTakesItsOriginalsPlace(original: String, edit: String) {
     #expect(shown(.photo(original), .photo("other.jpg"), .photo(edit)) == [edit, "other.jpg"])
@@ -31,7 +32,11 @@ import Testing
   @Test(arguments: [
     ("a.jpg", "a(1).jpg"), ("a(1).jpg", "a-edited.jpg"), ("a.jpg", "a.png"), ("a.jpg", "a-e.jpg"),
     ("HOLIDA~1.JPG", "HOLIDA~2.JPG"), ("IMAG0001.jpg", "IMAGE0001.jpg"), ("x/IMG_0001.JPG", "y/IMG_E0001.JPG"),
-    ("20240601_101530.jpg", "20240601_101530(0).jpg"),
+    ("20240601_101530.jpg", "20240601_101530(0).jpg"), ("scanned_page~2.jpg", "scanned_page~3.jpg"),
+    (
+      "The view from the top of the old lighthouse at dawn.jpg",
+      "The view from the top of the old lighthouse at dawn-b.jpg"
+    ),
     ("PXL_20240601_080000123.BURST-01.jpg", "PXL_20240601_080000123.BURST-02.ORIGINAL.jpg"),
   ])
   func otherNamesAreOtherPhotos(first: String, second: String) {
@@ -81,6 +86,19 @@ import Testing
     let both = shown(
       .photo("IMG_0001.HEIC"), .clip("IMG_0001.MOV", live), .photo("IMG_E0001.HEIC"), .clip("IMG_E0001.MOV"))
     #expect(both == ["IMG_E0001.HEIC"])
+  }
+
+  @Test func aConvertedLivePhotoIsKnownByWhatIsLeft() {
+    let export = ["creation_time": "2024-07-15T09:00:00Z"]
+    let live = Slideshow.Slide.photo("IMG_0001.JPG", at: june, identifier: "A")
+    #expect(shown(live, .clip("IMG_0001.MP4", export)) == [live.path])
+    #expect(shown(live, .clip("IMG_0001.MOV", [AppleTag.date: july])).count == 2)
+    #expect(shown(live, .clip("IMG_0001.MP4", seconds: 20)).count == 2)
+    #expect(shown(.photo("beach.jpg", identifier: "A"), .clip("beach.mp4", export)).count == 2)
+    #expect(shown(.photo("a.jpg"), .clip("a.mov", seconds: 20, [AppleTag.identifier: "A"])).count == 2)
+    #expect(shown(.photo("IMG_0001.HEIC"), .clip("img_0001.mp4")) == ["IMG_0001.HEIC"])
+    #expect(shown(.photo("IMG_0001.HEIC"), .clip("IMG_0001.MP4", export)).count == 2)
+    #expect(shown(.photo("beach.heic"), .clip("beach.mp4")).count == 2)
   }
 
   @Test func aNameAloneMakesNoClipPartOfAPhoto() {

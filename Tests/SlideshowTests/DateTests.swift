@@ -27,6 +27,9 @@ import Testing
       ("WhatsApp Image 2024-06-01 at 10.15.30 (1).jpeg", "2024-06-01 10:15:30"),
       ("WhatsApp Bild 2024-06-01 um 10.15.30_ab12.jpg", "2024-06-01 10:15:30"),
       ("Screenshot 2024-06-01 at 1.15.30\u{202F}PM.png", "2024-06-01 13:15:30"),
+      ("Captura de pantalla 2024-06-01 a la(s) 1.15.30\u{A0}p.\u{A0}m..png", "2024-06-01 13:15:30"),
+      ("스크린샷 2024-06-01 오후 1.15.30.png", "2024-06-01 13:15:30"), ("截屏2024-06-01 上午9.15.30.png", "2024-06-01 09:15:30"),
+      ("pxl_20240601_101530123.jpg", "2024-06-01 10:15:30Z"),
       ("WhatsApp Image 2024-06-01 at 12.15.30 AM.jpeg", "2024-06-01 00:15:30"),
       ("Screenshot_2024-06-01-10-15-30-232_app.jpg", "2024-06-01 10:15:30"),
       ("signal-2024-06-01-101530.jpg", "2024-06-01 10:15:30"), ("1965-07-04 picnic.tif", "1965-07-04 12:00:00"),
@@ -42,6 +45,8 @@ import Testing
       .clip("a.mov", export.merging([AppleTag.date: "2024-06-01T11:00:00+0700"]) { $1 }),
       at: "2024-06-01 11:00:00+07:00")
     expect(.clip("VID_20240601_110000.mp4", export), at: "2024-06-01 11:00:00")
+    expect(.clip("VID-20240601-WA0001.mp4", export), at: "2024-06-01 12:00:00")
+    expect(.clip("VID-20240715-WA0001.mp4", export), at: "2024-07-15 09:00:00Z")
     expect(.clip("2024-07-01 trip.mp4", export), at: "2024-07-15 09:00:00Z")
     expect(.clip("a.mp4", ["creation_time": "1970-01-01T00:00:00Z"]), at: nil)
   }
@@ -81,12 +86,12 @@ import Testing
       "b.JPG.supplemental-metadata.json": sidecar("b.JPG", 3), "b.JPG.suppl(1).json": sidecar("b.JPG", 4),
       "c(1).jpg.json": sidecar("c(1).jpg", 5), "d.json": sidecar("d.jpg", 6),
       "\(long.prefix(46)).json": sidecar("\(long)_1.jpg", 7), "\(long.prefix(46))(1).json": sidecar("\(long)_2.jpg", 8),
-      "e.jpg.json": .array([]),
+      "e.jpg.json": .array([]), "f.json": sidecar("f", 9), "g_\(long.prefix(44)).json": sidecar("g'\(long).jpg", 10),
     ])
     let wanted: [String: Double?] = [
       "a.jpg": 1, "a-edited.jpg": 1, "a(1).jpg": 2, "a-edited(1).jpg": 2, "a(2).jpg": nil, "a.mp4": nil, "b.jpg": 3,
       "b(1).JPG": 4, "c(1).jpg": 5, "d.jpg": 6, "d.mp4": nil, "\(long).jpg": 7, "\(long)_1.jpg": 7, "\(long)_2.jpg": 8,
-      "\(long)_3.jpg": nil, "e.jpg": nil,
+      "\(long)_3.jpg": nil, "e.jpg": nil, "f.jpg": 9, "g_\(long.prefix(45)).jpg": 10,
     ]
     for (name, instant) in wanted { #expect(sidecars.instant(of: name) == instant, "\(name)") }
   }

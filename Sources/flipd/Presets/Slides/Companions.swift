@@ -108,10 +108,13 @@ struct Companions {
       if isShort, time.agrees(with: others, within: 2 * longestMotion) { return true }
       if time.isFirsthand, others.isFirsthand, !time.agrees(with: others, within: TimeTaken.slack) { return false }
     }
-    if clip.identifier != nil || (clip.name.isMotionPhoto && photo.name.isMotionPhoto) { return true }
+    if clip.name.isMotionPhoto, photo.name.isMotionPhoto { return true }
     guard isShort else { return false }
+    if clip.identifier != nil || photo.name.isMotionPhoto || photo.slide.facts.photo.hasMotion { return true }
+    // Converting a Live Photo's clip loses its tags. An iPhone gives no other clip the number of a photo.
+    let seemsLive = photo.identifier != nil || (photo.isHEIF && clip.time == nil)
+    if seemsLive, photo.name.isNumberedByIPhone { return true }
     // Takeout describes every clip but one that it has taken out of a photo.
-    return photo.name.isMotionPhoto || photo.slide.facts.photo.hasMotion
-      || (hasSidecar(photo.slide.path) && !hasSidecar(clip.slide.path) && clip.name.ending == "mp4")
+    return hasSidecar(photo.slide.path) && !hasSidecar(clip.slide.path) && clip.name.ending == "mp4"
   }
 }

@@ -23,18 +23,19 @@ struct PhotoName {
     private var ranks: [Int] { [isFinished ? 1 : 0, revision, isEdit ? 1 : 0] }
   }
 
-  /// What follows a dash or an underscore in an edit's name. Google Takeout writes it in the account's language, and
-  /// `adjusted` is from iCloud's downloader.
+  /// What follows a dash or an underscore in an edit's name. Google Takeout writes it in the account's language,
+  /// `adjusted` is from iCloud's downloader, and `edit` from Google Photos and Lightroom.
   private static let editWords = [
-    "edited", "adjusted", "bearbeitet", "bewerkt", "modifié", "modificato", "ha editado", "editado", "editada",
-    "editat",
-    "edytowane", "redigeret", "redigert", "redigerad", "muokattu", "upraveno", "upravené", "szerkesztve", "düzenlendi",
-    "изменено", "измененный", "змінено", "編集済み", "已修改", "已编辑", "已編輯", "수정됨",
+    "edited", "edit", "adjusted", "bearbeitet", "bewerkt", "modifié", "modificato", "ha editado", "editado", "editada",
+    "editat", "edytowane", "redigeret", "redigert", "redigerad", "muokattu", "upraveno", "upravené", "szerkesztve",
+    "düzenlendi", "изменено", "измененный", "змінено", "編集済み", "已修改", "已编辑", "已編輯", "수정됨",
   ]
-  /// A name this short with a `~` is one that DOS has shortened.
-  private static let longestDOSName = 8
+  /// Of a stem that Takeout has cut, before an ending of four letters or of three.
+  private static let cutLengths = Sidecars.longestName...Sidecars.longestName + 1
   nonisolated(unsafe) private static let copyPattern = /\s?(\(\d+\))((?:\.mp)?)$/
-  nonisolated(unsafe) private static let revisionPattern = /~(\d+)$/
+  /// Only after a camera's counter or a date, since people and DOS also number different photos so.
+  nonisolated(unsafe) private static let revisionPattern = /((?:[a-z]{3}_\d{4}|dsc\w\d{4}|.*\d{8}).*)~(\d+)/
+  nonisolated(unsafe) private static let iPhonePattern = /img_\d{4}/
   nonisolated(unsafe) private static let iPhoneEditPattern = /img_e(\d{4}.*)/
   /// What follows the time names one of several files of one shot, as in `.PORTRAIT-01.COVER`.
   nonisolated(unsafe) private static let pixelPattern = /(pxl_\d{8}_\d{9})(\..*)/
@@ -44,6 +45,8 @@ struct PhotoName {
   let ending: String
   /// Whether it is named as Google's camera names a motion photo.
   let isMotionPhoto: Bool
+
+  var isNumberedByIPhone: Bool { family.stem.wholeMatch(of: Self.iPhonePattern) != nil }
 
   init(_ path: String) {
     let (folder, name) = Path.split(path)
@@ -57,9 +60,9 @@ struct PhotoName {
     let unedited = Self.removingEditMark(from: stem)
     version.isEdit = unedited != stem
     (stem, copy) = copy.isEmpty ? Self.splitCopyNumber(off: unedited) : (unedited, copy)
-    if stem.count > Self.longestDOSName, let match = stem.firstMatch(of: Self.revisionPattern) {
-      version.revision = Int(match.1) ?? 0
-      stem.removeSubrange(match.range)
+    if stem.contains("~"), let match = stem.wholeMatch(of: Self.revisionPattern) {
+      version.revision = Int(match.2) ?? 0
+      stem = String(match.1)
     }
     isMotionPhoto = stem.hasPrefix("mvimg_") || stem.split(separator: ".").dropFirst().contains("mp")
     if let match = stem.wholeMatch(of: Self.iPhoneEditPattern) {
@@ -85,7 +88,7 @@ struct PhotoName {
   static func removingEditMark(from stem: String) -> String {
     guard let dash = stem.lastIndex(where: { $0 == "-" || $0 == "_" }) else { return stem }
     let word = String(stem[dash...].dropFirst())
-    let mayBeCut = stem.count >= Sidecars.longestName && stem[dash] == "-"
+    let mayBeCut = cutLengths.contains(stem.count) && stem[dash] == "-"
     return editWords.contains { mayBeCut ? $0.hasPrefix(word) : $0 == word } ? String(stem[..<dash]) : stem
   }
 }

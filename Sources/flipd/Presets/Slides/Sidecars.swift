@@ -15,6 +15,14 @@ struct Sidecars {
   private struct Entry {
     let title: FileNameParts?
     let instant: Double
+
+    /// Whether the title bears out that it describes such a file. Takeout cuts a file's name, puts `_` for marks such as
+    /// `'` and `&`, and adds an ending where the title has none.
+    func describes(stem: String, ending: String) -> Bool {
+      guard let title else { return true }
+      let hasStem = title.stem.starts(with: stem) { $0 == $1 || $1 == "_" }
+      return hasStem && (title.ending == ending || title.ending.isEmpty)
+    }
   }
 
   /// Takeout cuts a name after so many characters.
@@ -70,10 +78,9 @@ struct Sidecars {
   private func entry(stem: String, ending: String, copy: String) -> Entry? {
     let name = stem + "." + ending
     if let exact = byName[Key(name: name, copy: copy)] { return exact }
-    // A part of a name may be another file's too, so the title has to bear it out.
+    // A part of a name may be another file's too.
     let partial = [String(name.prefix(Self.longestName)), stem].compactMap { byName[Key(name: $0, copy: copy)] }
-    let borneOut = partial.first { $0.title.map { $0.stem.hasPrefix(stem) && $0.ending == ending } ?? true }
-    return borneOut ?? byTitle[Key(name: name)]
+    return partial.first { $0.describes(stem: stem, ending: ending) } ?? byTitle[Key(name: name)]
   }
 }
 

@@ -30,7 +30,11 @@ extension TimeTaken {
   private static func settle(_ written: TimeTaken?, byName name: String, length: Double) -> TimeTaken? {
     guard let named = NamedDate(in: name) else { return written }
     guard let written else { return named.time }
-    guard named.hasTimeOfDay else { return written }
+    guard named.hasTimeOfDay else {
+      // WhatsApp names a file by the day on which it came. A day that a person has typed may be a whole trip's first.
+      let isExport = name.contains(/\d{8}-WA\d/.ignoresCase()) && written.clock > named.time.clock + day
+      return isExport ? named.time : written
+    }
     guard written.agrees(with: named.time, within: slack + length) else { return named.time }
     guard written.zone == .universal, named.time.zone == .unknown else { return written }
     // Android names a clip by the local time of its start, and gives its header the UTC of its end.
@@ -49,15 +53,16 @@ struct NamedDate {
     #/
     (?:^|\D) (?<year>(?:19|20)\d\d) [-_.]? (?<month>[01]\d) [-_.]? (?<day>[0-3]\d)
     (?:
-      (?: [-_T\s]? | \s\D{1,8}\s )
+      (?: [-_T\s]? | \s(?<halfBefore>오전|오후|上午|下午|午前|午後)\s? | \s\D{1,8}\s )
       (?<hour> \d\d | \d(?=[.:]) ) [-_.:]? (?<minute>[0-5]\d) [-_.:]? (?<second>[0-5]\d)
-      (?: \s?(?<half>[AaPp])\.?[Mm](?![A-Za-z]) )?
+      (?: \s?(?<half>[AaPp])\.?\s?[Mm](?![A-Za-z]) )?
     | (?!\d)
     )
     /#
   /// Facebook and WeChat count the milliseconds since 1970.
   nonisolated(unsafe) private static let countPattern = /(?:FB_IMG_|mmexport)(\d{10})\d{3}(?!\d)/
   private static let noon = 12
+  private static let afternoonWords: Set<Substring> = ["P", "p", "오후", "下午", "午後"]
 
   let time: TimeTaken
   /// Without one, the time is noon.
@@ -72,13 +77,13 @@ struct NamedDate {
     guard let match = name.firstMatch(of: Self.pattern) else { return nil }
     let date = [match.year, match.month, match.day].compactMap { Int($0) }
     var timeOfDay = [match.hour, match.minute, match.second].compactMap { Int($0 ?? "") }
-    if let half = match.half, let hour = timeOfDay.first {
-      timeOfDay[0] = hour % Self.noon + (half.lowercased() == "p" ? Self.noon : 0)
+    if let half = match.half ?? match.halfBefore, let hour = timeOfDay.first {
+      timeOfDay[0] = hour % Self.noon + (Self.afternoonWords.contains(half) ? Self.noon : 0)
     }
     let exact = CalendarTime.seconds(of: date + timeOfDay)
     guard let clock = exact ?? CalendarTime.seconds(of: date + [Self.noon, 0, 0]) else { return nil }
     // A Pixel is the one camera that names its files in UTC.
-    time = TimeTaken(clock: clock, zone: name.hasPrefix("PXL_") ? .universal : .unknown)
+    time = TimeTaken(clock: clock, zone: name.uppercased().hasPrefix("PXL_") ? .universal : .unknown)
     hasTimeOfDay = exact != nil
   }
 }
