@@ -14,7 +14,8 @@ extension PathRules {
     let path = Path.resolve(name, in: base)
     guard !path.utf8.allSatisfy(UTF8.isASCII), isMissing(path) else { return path }
     let respelled = Path.components(path).reduce("/") { folder, step in
-      let equal = spellings(of: step, in: folder).first { $0 == step }
+      // Each look walks the path from its start, so it is spared for a step with no accents to spell.
+      let equal = step.utf8.allSatisfy(UTF8.isASCII) ? nil : spellings(of: step, in: folder).first { $0 == step }
       return Path.resolve(equal ?? step, in: folder)
     }
     return isMissing(respelled) ? path : respelled

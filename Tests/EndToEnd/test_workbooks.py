@@ -3,10 +3,15 @@
 import datetime
 import json
 import os
+import signal
+import socket
+import subprocess
 import zipfile
 
 import openpyxl
-from support import art, flipd, save
+import pytest
+from openpyxl.chart import BarChart, Reference
+from support import FLIPD, art, flipd, is_alive, read, save, until
 
 pytest_plugins = ["previewing"]
 
@@ -43,13 +48,29 @@ def rewrite(path, *changes):
             archive.writestr(name, text)
 
 
+def open_document(path, sheet):
+    """Writes an OpenDocument spreadsheet, whose one sheet holds this XML."""
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    parts = {"office": "office", "table": "table", "text": "text", "draw": "drawing", "manifest": "manifest"}
+    names = " ".join(f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"' for short, part in parts.items())
+    names += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
+    table = f'<table:table table:name="A">{sheet}</table:table>'
+    body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
+    entry = '<manifest:file-entry manifest:full-path="{}" manifest:media-type="{}"/>'
+    entries = entry.format("/", kind) + entry.format("content.xml", "text/xml")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", kind)
+        archive.writestr("content.xml", f"<office:document-content {names}>{body}</office:document-content>")
+        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {names}>{entries}</manifest:manifest>")
+
+
 def batch(folder, *flags, status=0, locale="C.UTF-8", path=os.environ["PATH"], **keys):
     save(folder / "t.json", {"size": [8, 8], "output": "out/{{_row}} {{v}}.png", **keys})
     (folder / "scratch").mkdir(exist_ok=True)
     env = os.environ | {"LC_ALL": locale, "TMPDIR": str(folder / "scratch"), "PATH": path}
     command = ["batch", "t.json", "--data", "book.xlsx", "--dry-run", "--report", "-", *flags]
     run = flipd(*command, cwd=folder, status=status, env=env)
-    assert not list((folder / "scratch").glob("flipd-*"))
+    assert not list((folder / "scratch").iterdir())
     return run
 
 
@@ -126,6 +147,56 @@ def test_of_two_such_sheets_one_has_to_be_named(tmp_path):
     assert '"May", "June" could each be the table; name one with --sheet' in batch(tmp_path, status=2).stderr
     assert values(batch(tmp_path, "--sheet", "june")) == ["b"]
     assert 'it has "May", "June"' in batch(tmp_path, "--sheet", "July", status=2).stderr
+
+
+def test_a_chart_is_no_sheet(tmp_path):
+    workbook(tmp_path / "book.xlsx", Notes=[["Read me"]], Cards=[["v"], [1], [2]])
+    book = openpyxl.load_workbook(tmp_path / "book.xlsx")
+    for place in (book["Notes"], book["Cards"], book.create_chartsheet("Graph")):
+        chart = BarChart()
+        chart.add_data(Reference(book["Cards"], 1, 2, 1, 3))
+        place.add_chart(chart)
+    book.save(tmp_path / "book.xlsx")
+    assert values(batch(tmp_path)) == ["1", "2"]
+
+
+def test_nothing_that_is_linked_is_fetched(tmp_path):
+    """LibreOffice would wait for ever on the listener, which never answers, and on the pipe."""
+    os.mkfifo(tmp_path / "pipe.png")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        links = [("image", f"{address}/a.png"), ("object", f"{address}/a.ods"), ("image", f"file://{tmp_path}/pipe.png")]
+        frames = "".join(f'<draw:frame><draw:{kind} xlink:href="{link}"/></draw:frame>' for kind, link in links)
+        cells = (f"<table:table-cell><text:p>{text}</text:p></table:table-cell>" for text in ("v", "a"))
+        rows = "".join(f"<table:table-row>{cell}</table:table-row>" for cell in cells)
+        open_document(tmp_path / "book.xlsx", f"<table:shapes>{frames}</table:shapes>{rows}")
+        assert values(batch(tmp_path)) == ["a"]
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_any_folder_serves_for_temporary_files(tmp_path):
+    folder = tmp_path / 'é a+b&(c)%20"'
+    folder.mkdir()
+    workbook(folder / "book.xlsx", Cards=[["v"], ["a"]])
+    assert values(batch(folder)) == ["a"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_batch_that_is_stopped_leaves_no_process_and_no_file(stop, tmp_path):
+    """Like LibreOffice, the stand-in does its work in a child, and keeps temporary files."""
+    workbook(tmp_path / "book.xlsx", Cards=[["v"], ["a"]])
+    save(tmp_path / "t.json", {"size": [8, 8], "output": "{{v}}.png"})
+    (tmp_path / "soffice").write_text("#!/bin/sh\nmktemp\nsleep 60 &\necho $! >child\nwait\n")
+    (tmp_path / "soffice").chmod(0o755)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    env = os.environ | {"TMPDIR": str(scratch), "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    with subprocess.Popen([FLIPD, "batch", "t.json", "--data", "book.xlsx"], cwd=tmp_path, env=env) as running:
+        child = int(until(lambda: read(tmp_path / "child")))
+        running.send_signal(stop)
+    until(lambda: not is_alive(child) and not list(scratch.iterdir()))
 
 
 def test_without_libreoffice_it_says_what_to_install(tmp_path):

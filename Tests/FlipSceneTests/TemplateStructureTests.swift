@@ -67,7 +67,8 @@ import Testing
   @Test(arguments: [#""layers": [{"if": "{{_item.x}}"}]"#, #""id": "{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}{{e}}""#])
   func workThatMakesNothingCountsToo(keys: String) throws {
     var limits = Limits()
-    limits[.templateValues] = 800
+    // A copy stays within its four values unless what it leaves out, or each empty placeholder, counts too.
+    limits[.templateValues] = 400
     let template = try Template(
       parsing: #"{"size": [8, 8], "values": {"e": ""}, "layers": [{"each": 100, \#(keys)}]}"#.utf8)
     #expect(#expect(throws: JobError.self) { try template.fill([:], limits: limits) }?.mistakes.first?.kind == .limit)

@@ -13,13 +13,15 @@ package struct LibreOffice {
   /// Nil when it is not installed.
   package static var program: String? { Path.program(named: "soffice") ?? Path.program(named: "libreoffice") }
 
-  /// Whether it computes every formula anew, and does not take the results that the workbook has.
-  var recomputes = false
+  var settings: OfficeSettings
   private let program: String
-  private let folder: String
+  private let scratch: ScratchFolder
+  private let mostSeconds: Int
 
-  /// It reads and writes in `folder`.
-  init(in folder: String) throws(Problem) {
+  private var folder: String { scratch.path }
+
+  /// It reads and writes in `scratch`, and is given up on when one conversion takes more than `mostSeconds`.
+  init(in scratch: ScratchFolder, mostSeconds: Int) throws(Problem) {
     guard let program = Self.program else {
       throw Problem(
         .badInput,
@@ -27,7 +29,9 @@ package struct LibreOffice {
           + "or save the sheet as \"CSV UTF-8\"")
     }
     self.program = program
-    self.folder = folder
+    self.scratch = scratch
+    self.mostSeconds = mostSeconds
+    settings = OfficeSettings(program: program, folder: scratch.path)
   }
 
   func write(_ bytes: [UInt8], to name: String) throws {
@@ -45,39 +49,17 @@ package struct LibreOffice {
   }
 
   func convert(_ names: [String], to format: String) throws {
-    try write(Array(settings.utf8), to: "profile/user/registrymodifications.xcu")
+    try write(Array(settings.xml.utf8), to: "profile/user/registrymodifications.xcu")
     let profile = (Path.components(folder) + ["profile"]).map(\.percentEncoded).joined(separator: "/")
     let options = [
       "-env:UserInstallation=file:///" + profile, "--headless", "--convert-to", format, "--outdir", folder,
     ]
     let files = names.map { Path.resolve($0, in: folder) }
-    let null = try Descriptor.null()
     // In a locale that is not UTF-8, or is not installed, it cannot name a file after a sheet such as "Лист1".
     let command = ["LC_ALL=C.UTF-8", program] + options + files
-    let exit = try ChildProcess("/usr/bin/env", command, descriptors: [null, null, null]).wait()
-    guard exit == .status(0) else { throw Problem(.badInput, "LibreOffice ended with \(exit) as it read the workbook") }
-  }
-
-  /// A workbook says "the short date" or "two decimals", and leaves their look to the reader's region, such as `de-DE`.
-  private static var region: String {
-    let locale = ["LC_ALL", "LC_TIME", "LANG"].lazy.compactMap(Host.environment).first ?? ""
-    let parts = locale.prefix { $0.isASCII && ($0.isLetter || $0 == "_") }.split(separator: "_")
-    return parts.count == 2 ? parts.joined(separator: "-") : "en-US"
-  }
-
-  private var settings: String {
-    let (always, never) = ("0", "1")
-    let items = [
-      ("Setup/L10N", "ooSetupSystemLocale", Self.region),
-      ("Office.Calc/Formula/Load", "OOXMLRecalcMode", recomputes ? always : never),
-      // A workbook may come from anyone, so it runs no code and fetches nothing.
-      ("Office.Common/Security/Scripting", "DisableMacrosExecution", "true"),
-      ("Office.Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
-      ("Office.Calc/Content/Update", "Link", never),
-    ]
-    let lines = items.map { path, name, value in
-      #"<item oor:path="/org.openoffice.\#(path)"><prop oor:name="\#(name)"><value>\#(value)</value></prop></item>"#
+    guard let exit = try scratch.run(command, seconds: Double(mostSeconds)) else {
+      throw Problem(.badInput, "LibreOffice has not read it in \(mostSeconds) s; save the sheet as \"CSV UTF-8\"")
     }
-    return #"<oor:items xmlns:oor="http://openoffice.org/2001/registry">\#(lines.joined())</oor:items>"#
+    guard exit == .status(0) else { throw Problem(.badInput, "LibreOffice ended with \(exit) as it read the workbook") }
   }
 }

@@ -21,6 +21,9 @@ struct Workbook: Sendable {
   private static let signatures: [[UInt8]] = [[0x50, 0x4b, 3, 4], [0xd0, 0xcf, 0x11, 0xe0]]
   /// A SYLK sheet with the number 1.5. It is converted with the workbook, to show the region's decimal mark.
   private static let sample = "ID;P\nC;Y1;X1;K1.5\nE\n"
+  /// A conversion takes a few seconds and some more for each megabyte, so one that takes this long is stuck.
+  private static let secondsAllowed = 120
+  private static let bytesPerExtraSecond = 10_000
   /// The preview reads its table again at every edit, and converting takes seconds.
   private static let latest = Monitor<(digest: Digest, workbook: Workbook)?>(nil)
 
@@ -33,7 +36,8 @@ struct Workbook: Sendable {
     let digest = Digest(of: bytes)
     if let known = latest.value, known.digest == digest { return known.workbook }
     do {
-      let workbook = try ScratchFolder.use { try convert(bytes, with: LibreOffice(in: $0)) }
+      let seconds = secondsAllowed + bytes.count / bytesPerExtraSecond
+      let workbook = try ScratchFolder.use { try convert(bytes, with: LibreOffice(in: $0, mostSeconds: seconds)) }
       latest.locked { $0 = (digest, workbook) }
       return workbook
     } catch {
@@ -57,7 +61,7 @@ struct Workbook: Sendable {
         "a formula uses \(Suggestion.quote(function)), which this LibreOffice cannot compute; "
           + "install a newer one, or save the sheet as \"CSV UTF-8\"")
     }
-    office.recomputes = outline.lacksResults
+    office.settings.recomputes = outline.lacksResults
     try office.write(Array(sample.utf8), to: "sample.slk")
     try office.convert(["book", "sample.slk"], to: LibreOffice.shownCells)
 

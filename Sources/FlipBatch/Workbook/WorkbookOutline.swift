@@ -1,6 +1,6 @@
 /// What LibreOffice's flat XML tells of a workbook, and its CSV does not.
 ///
-/// It looks only at the attributes of four tags. LibreOffice escapes every `<` and `"` of a user's text in them.
+/// It looks only at the attributes of a few tags. LibreOffice escapes every `<` and `"` of a user's text in them.
 struct WorkbookOutline {
   private static let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")]
   /// LibreOffice writes a plain true or false as a formula.
@@ -21,8 +21,13 @@ struct WorkbookOutline {
   init(_ xml: [UInt8]) {
     var style: String?
     var hiddenStyles: Set<String?> = []
+    // A chart is a document inside the workbook's, with a table of its own that is no sheet.
+    var openDocuments = 0
     for piece in xml.lazy.split(separator: UInt8(ascii: "<")) {
       let tag = Tag(bytes: xml[piece.startIndex..<piece.endIndex])
+      if tag.isNamed("office:document") { openDocuments += 1 }
+      if tag.bytes.starts(with: "/office:document>".utf8) { openDocuments -= 1 }
+      guard openDocuments == 1 else { continue }
       if tag.isNamed("style:style") {
         style = tag["style:name"]
       } else if tag.isNamed("style:table-properties"), tag["table:display"] == "false" {
