@@ -173,7 +173,7 @@ def test_a_chained_ogg_plays_all_of_its_links(render, tmp_path, ending):
     assert_tones(tmp_path / "a.mp4", [[1, 1.5], [2.25, 2.75], [4, 4.5]])
 
 
-@pytest.mark.parametrize("ending", ["wav", "flac", "ac3", "m4a"])
+@pytest.mark.parametrize("ending", ["wav", "flac", "ogg", "m4a"])
 def test_surround_sound_is_folded_down_at_the_usual_level(render, tmp_path, ending):
     front, centre, back = (f"0.2*sin(2*PI*{pitch}*t)" for pitch in (400, 1000, 1600))
     ffmpeg(*lavfi(f"aevalsrc={front}|0|{centre}|0|{back}|0:c=5.1:d=1"), tmp_path / f"b.{ending}")
@@ -198,6 +198,11 @@ def test_sounds_of_older_devices_play(render, tmp_path, ending):
     sound = tone(tmp_path / f"sound.{ending}", 9, after=7.5, until=8)
     assert "warning" not in render(film({"path": sound, "trim": [7, 9]}), "a.mp4").stderr
     assert tones(heard(tmp_path / "a.mp4")) == pytest.approx(np.array([[0.5, 1]]), abs=0.06)
+
+
+def test_a_steady_tone_is_not_taken_for_a_transport_stream(render, tmp_path):
+    render(film(tone(tmp_path / "a.wav", 12, rate=48000)), "a.mp4")
+    assert level(heard(tmp_path / "a.mp4"), 0.5, 1.5) == pytest.approx(0.25, abs=0.01)
 
 
 def test_a_voice_memo_in_amr_plays_with_its_pauses(render, tmp_path):
@@ -275,7 +280,7 @@ CLOCKS = {
 @pytest.mark.parametrize("clock", CLOCKS)
 def test_a_sound_whose_clock_is_unsteady_plays_whole_and_in_step(render, tmp_path, clock):
     stamps, stretch = CLOCKS[clock]
-    ffmpeg("-i", tone(tmp_path / "a.wav", 12, until=11, rate=48000), "-c:a", "aac", tmp_path / "a.mka")
+    ffmpeg("-f", "wav", "-i", tone(tmp_path / "a.wav", 12, until=11, rate=48000), "-c:a", "aac", tmp_path / "a.mka")
     ffmpeg("-i", tmp_path / "a.mka", "-c", "copy", "-bsf:a", f"setts=ts={stamps}", tmp_path / "b.mka")
     render(film("b.mka", 12, fps=1), "a.mp4")
     samples = heard(tmp_path / "a.mp4")

@@ -20,12 +20,14 @@ final class FFmpeg {
   private static let mostComplaintLines = 2
 
   /// The options that open the asset. With `analysing`, that many bytes may be read to learn what its streams hold.
-  static func input(analysing bytes: Int?) -> String {
+  static func input(_ file: AssetFile, analysing bytes: Int?) throws -> String {
+    // A steady tone repeats a byte as the packets of an MTS do, and ffmpeg would believe that over a WAV's header.
+    let format = try file.fields(at: 8, count: 4).name(at: 0) == "WAVE" ? "-f wav" : ""
     let demuxers = (clipDemuxers + soundDemuxers).joined(separator: ",")
     let analysis = bytes.map { "-probesize \($0) -analyzeduration 1T" } ?? ""
     return """
       -protocol_whitelist file -format_whitelist \(demuxers) -formatprobesize \(mostProbedBytes) \(analysis) \
-      -i file:/proc/self/fd/0
+      \(format) -i file:/proc/self/fd/0
       """
   }
 

@@ -33,10 +33,11 @@ final class FrameStream {
     let choosing = #"select=not(n)+gte(pts\,\#(frames.stamps[first]))"#
     let noting = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
     let filters = [choosing] + picture.deinterlacing + [noting] + picture.fitting + picture.turning
+    let input = try FFmpeg.input(file, analysing: picture.analysedBytes)
     // A damaged frame would be patched up from those before it, and so would depend on where decoding began.
     let options = """
       -v error -nostdin -xerror -copyts -filter_threads 1 -threads \(threads) -noautorotate \(seeking) \(decoder) \
-      \(FFmpeg.input(analysing: picture.analysedBytes)) -map 0:\(picture.index) -vf \(filters.joined(separator: ",")) \
+      \(input) -map 0:\(picture.index) -vf \(filters.joined(separator: ",")) \
       -fps_mode passthrough -enc_time_base 1:1000000 -threads 1 -avioflags direct -flush_packets 1 -f rawvideo pipe:1
       """
     self.file = file

@@ -78,7 +78,8 @@ struct ProbeReport {
   }
 
   private init(of file: AssetFile, analysing bytes: Int?, unreadable: (_ complaint: String) -> Problem) throws {
-    let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(FFmpeg.input(analysing: bytes))"
+    let input = try FFmpeg.input(file, analysing: bytes)
+    let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(input)"
     let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
     var splitter = ReportSplitter()
     var packets: [Int: Packets] = [:]

@@ -4,15 +4,13 @@ struct DamageSigns {
   private static let gaplessContainers = ["mpegts", "mpeg", "asf"]
   /// The shortest gaps that count, where stamps may jitter and where they are close to exact.
   private static let leastGapSeconds = (jittering: 0.25, exact: 0.03)
-  /// These are a bare row of frames. Bytes that make no sense end up in a packet, and leave no gap in time.
-  private static let bareContainers = ["mp3", "aac", "ac3", "eac3"]
-  /// No frame in those is larger.
-  private static let largestFrameBytes = 8192
+  /// The containers that are a bare row of frames, with the bytes of the largest frame that each can have. Bytes that
+  /// make no sense end up in a packet there, and leave no gap in time.
+  private static let largestFrames = ["mp3": 1729, "aac": 8191, "ac3": 4096, "eac3": 8192]
 
   /// In stamps.
   private let longestGap: Double
-  /// Whether the file is a bare row of frames, between which tags may stand.
-  let isBare: Bool
+  private let largestFrame: Int?
 
   init(of stream: ProbeReport.Stream, in report: ProbeReport) {
     let seconds =
@@ -22,11 +20,14 @@ struct DamageSigns {
         Self.gaplessContainers.contains(stream.container) ? Self.leastGapSeconds.jittering : .infinity
       }
     longestGap = seconds / (stream.tick ?? 1)
-    isBare = Self.bareContainers.contains(stream.container)
+    largestFrame = Self.largestFrames[stream.container]
   }
 
+  /// Whether the file is a bare row of frames, between which tags may stand.
+  var isBare: Bool { largestFrame != nil }
+
   func isLoss(gap: Int) -> Bool { Double(gap) > longestGap }
-  func holdsJunk(packetOf bytes: Int) -> Bool { isBare && bytes > Self.largestFrameBytes }
+  func holdsJunk(packetOf bytes: Int) -> Bool { bytes > largestFrame ?? .max }
   func show(in packets: Packets) -> Bool { isLoss(gap: packets.longestGap) || holdsJunk(packetOf: packets.largestSize) }
 }
 

@@ -12,9 +12,10 @@ struct SoundDamage {
   init(of file: AssetFile) throws {
     let report = try ProbeReport(of: file) { Problem(.badInput, "cannot be read (\($0)); copy or save it again") }
     guard let stream = report.stream(ofType: "audio") else { throw Problem.undecodableSound }
+    let input = try FFmpeg.input(file, analysing: report.analysedBytes)
     let options = """
       -v error -of json=compact=1 -select_streams \(stream.integer("index") ?? 0) \
-      -show_entries \(Packet.entries):frame=nb_samples \(FFmpeg.input(analysing: report.analysedBytes))
+      -show_entries \(Packet.entries):frame=nb_samples \(input)
       """
     let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
     var search = DamageSearch(in: stream, signs: DamageSigns(of: stream, in: report), tags: EmbeddedTags(in: file))

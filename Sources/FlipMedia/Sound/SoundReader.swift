@@ -60,9 +60,10 @@ final class SoundReader {
 
     let runUp = from - Self.runUpSeconds
     let seeks = stream.canSeek && runUp > max(stream.start, 0)
+    let input = try FFmpeg.input(file, analysing: stream.analysedBytes)
     let options = """
       -v error -nostdin -max_error_rate 1 -copyts -filter_threads 1 -threads 1 \(seeks ? FFmpeg.seeking(to: runUp) : "") \
-      \(FFmpeg.input(analysing: stream.analysedBytes)) -map 0:\(stream.index) \
+      \(input) -map 0:\(stream.index) \
       -af \(filters.joined(separator: ",")) -f f32le pipe:1
       """
     ffmpeg = try FFmpeg(.ffmpeg, options, reading: file)
