@@ -109,6 +109,6 @@ extension Probe {
     let turned = Double(counts.max() ?? 0)
     guard turned * turned * turned / 2 > setup.limits[.spaceCuts] else { return nil }
     self.init(isThorough: false, limits: setup.limits)
-    scene = Scene(text: String(decoding: TextDecoding.utf8(from: text), as: UTF8.self), setup: setup)
+    scene = Scene(text: text, setup: setup)
   }
 }

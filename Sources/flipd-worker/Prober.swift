@@ -1,4 +1,6 @@
+import FlipCodecs
 import FlipMedia
+import FlipPixels
 import FlipProtocol
 import FlipRenderer
 import FlipScene
@@ -25,17 +27,37 @@ struct Prober {
     result.proof = fonts.proofread(probe.lettering)
     if probe.surveysFonts { result.fonts = try? fonts.system().survey }
     do { try probe.scene.map(rehearse) } catch { result.refusal = Problem(error) }
+    result.plainQuality = try? probe.gif.flatMap(plainQuality)
     result.slide = probe.slide.map { SlideProber(question: $0, probe: probe).examine() }
     return result
   }
 
-  /// Lays out evenly spaced frames, from the first to the last, and paints none.
+  /// Lays out some frames, and paints none.
   private func rehearse(_ scene: Probe.Scene) throws {
+    let job = try load(scene)
+    for index in triedIndices(of: job) { _ = try job.displayList(ofFrame: index) }
+  }
+
+  private func plainQuality(of scene: Probe.Scene) throws -> Int? {
+    let job = try load(scene)
+    let surface = Surface(PackedFrame(for: job.plan))
+    var survey = GIFSurvey()
+    for index in triedIndices(of: job) {
+      _ = try renderer.draw(job.displayList(ofFrame: index), on: surface)
+      surface.frame.withPixels { survey.add($0) }
+    }
+    return try survey.plainQuality()
+  }
+
+  private func load(_ scene: Probe.Scene) throws -> LoadedJob {
     let clips = ClipPlayer(limits: scene.setup.limits)
-    let job = try LoadedJob(scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts, clips: clips)
+    return try LoadedJob(scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts, clips: clips)
+  }
+
+  /// Evenly spaced, from the first frame to the last.
+  private func triedIndices(of job: LoadedJob) -> [Int] {
     let last = job.plan.frames.count - 1
-    let indices = Set((0..<Self.triedFrames).map { $0 * last / (Self.triedFrames - 1) })
-    for index in indices.sorted() { _ = try job.displayList(ofFrame: index) }
+    return Set((0..<Self.triedFrames).map { $0 * last / (Self.triedFrames - 1) }).sorted()
   }
 
   private func examine(_ item: Probe.Item, for probe: Probe) throws -> AssetInfo {

@@ -27,7 +27,7 @@ struct RecentSurfaces {
 }
 
 extension PackedFrame {
-  fileprivate convenience init(for plan: RenderPlan) {
+  convenience init(for plan: RenderPlan) {
     self.init(width: plan.width, height: plan.height, channels: plan.channels, header: plan.frameHeader)
   }
 

@@ -113,3 +113,19 @@ def test_a_gif_in_a_budget_is_as_good_as_a_smaller_one_that_is_chosen_by_hand(re
 
     truth = from_afar("truth.png")
     assert psnr(from_afar("budget.gif"), truth) > psnr(from_afar("by-hand.gif"), truth) - 0.5
+
+
+@pytest.mark.parametrize("share", [0.9, 0.6])
+def test_a_gif_of_a_card_with_text_stays_sharp(render, tmp_path, share):
+    flip = {
+        "transition": "flipFromRight",
+        "start": 0.5,
+        "duration": 1,
+        "face": {"background": "gold", "text": "Thanks"},
+    }
+    card = {"size": [260, 170], "background": "white", "text": "Ada Lovelace", "animations": [flip]}
+    job = {"size": [360, 240], "fps": 20, "background": "#14532d", "layers": [card]}
+    render(job, [{"path": "truth.png", "times": [0]}, {"path": "whole.gif"}])
+    render(job, {"path": "budget.gif", "maxBytes": int((tmp_path / "whole.gif").stat().st_size * share)})
+    chosen, truth = (np.asarray(Image.open(tmp_path / name).convert("RGB")) for name in ("budget.gif", "truth.png"))
+    assert chosen.shape == truth.shape and psnr(chosen, truth) > 45

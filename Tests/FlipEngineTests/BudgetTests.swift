@@ -66,6 +66,20 @@ import Testing
     #expect(chosen.dropLast().allSatisfy { $0.quality == plan.quality })
   }
 
+  @Test func aGIFOfFewColoursKeepsItsSizeLongest() throws {
+    let plan = try Self.plan("a.gif")
+    let whole = Self.bytes(plan, pace: 1)
+    let chosen = try [0.7, 0.22, 0.05].map { share in
+      var search = BudgetSearch(plan, budget: Int(Double(whole) * share), plainQuality: 20)
+      var attempt = plan
+      while let next = search.next(after: Self.bytes(attempt, pace: 1)) { attempt = plan.reduced(to: next) }
+      try #require(attempt.quality < plan.quality)
+      return attempt
+    }
+    #expect(chosen.map { $0.frames.count < plan.frames.count } == [false, true, true])
+    #expect(chosen.map { $0.width < plan.width } == [false, false, true])
+  }
+
   @Test func aLeapInBytesIsBridgedBySize() throws {
     let plan = try Self.plan("a.webp")
     func bytes(_ attempt: RenderPlan) -> Int {

@@ -41,6 +41,9 @@ package final class GIFPalette {
     return sharedError <= Self.allowedErrorRatio * ownError + Self.unseenError
   }
 
+  /// Whether the colours that it lacks would not be missed in these frames.
+  func suffices(for frames: [flipd_gif_frame]) throws -> Bool { try error(on: frames) <= Self.unseenError }
+
   /// The mean squared distance of the frames' new pixels from their nearest colours.
   private func error(on frames: [flipd_gif_frame]) throws -> Int32 {
     var mean: Int32 = 0

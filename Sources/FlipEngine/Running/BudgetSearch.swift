@@ -37,9 +37,10 @@ package struct BudgetSearch {
   private var attempts = 0
   private var isOnlyShrinking = false
 
-  package init(_ plan: RenderPlan, budget: Int) {
+  /// `plainQuality` is the lowest at which a GIF loses no colour that shows, if it has so few.
+  package init(_ plan: RenderPlan, budget: Int, plainQuality: Int? = nil) {
     self.budget = budget
-    ladder = Ladder(plan)
+    ladder = Ladder(plan, plainQuality: plainQuality)
     current = (0, Reduction(plan))
   }
 

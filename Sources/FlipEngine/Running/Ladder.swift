@@ -44,12 +44,13 @@ struct Ladder {
   /// Below the top.
   private var steps: [Landing] = []
 
-  init(_ plan: RenderPlan) {
+  init(_ plan: RenderPlan, plainQuality: Int?) {
     self.plan = plan
     top = Landing(depth: 0, settings: Reduction(plan))
     let sound = Self.soundSteps(of: plan)
     descend { $0.kilobits = sound?.share }
     if plan.format.codec == .gif {
+      if let plainQuality { addPlainGIFSteps(downTo: plainQuality) }
       addGIFSteps()
     } else {
       descend { $0.quality = plan.format.isVideo ? Self.leastVideoQuality : Self.leastQuality }
@@ -86,12 +87,20 @@ struct Ladder {
     reduction.quality = Self.between(from.quality, to.quality, share)
     reduction.frameCount = Self.shrunk(from.frameCount, toward: to.frameCount, share)
     reduction.side = wellProportionedSide(near: Self.shrunk(from.side, toward: to.side, share))
-    if to.lossy != from.lossy { reduction.lossy = Self.between(Self.lossy(of: from), Self.lossy(of: to), share) }
+    let lossy = Self.between(Self.lossy(of: from), Self.lossy(of: to), share)
+    if lossy != Self.lossy(of: from) { reduction.lossy = lossy }
     if let start = from.kilobits, let end = to.kilobits { reduction.kilobits = Self.shrunk(start, toward: end, share) }
     return reduction
   }
 
-  /// A GIF has few colours to begin with. Fewer still, or more noise, show sooner than a smaller picture does.
+  /// Text and flat art need few colours, and lose much when they are made smaller.
+  private mutating func addPlainGIFSteps(downTo quality: Int) {
+    descend { $0.quality = quality }
+    let frameCount = frameCount(at: Self.leastRate)
+    descend { $0.frameCount = frameCount }
+  }
+
+  /// For a photo, a GIF has few colours to begin with. Fewer still, or more noise, show sooner than a smaller picture does.
   private mutating func addGIFSteps() {
     let side = top.settings.side
     func scaledSide(_ scale: Double) -> Int { max(Int((Double(side) * scale).rounded()), Self.leastSide) }

@@ -111,6 +111,15 @@ struct OutputRun {
     }
   }
 
+  /// The lowest quality at which a GIF loses no colour that shows. Without an answer, it is reduced as a photo is.
+  private func plainQuality() -> Int? {
+    guard plan.format.codec == .gif else { return nil }
+    let work = work(nil)
+    var probe = Probe(isThorough: false, limits: work.setup.limits)
+    probe.gif = Probe.Scene(text: work.text, setup: work.setup)
+    return (try? run.engine.probe(probe, for: work.user))?.plainQuality
+  }
+
   /// Makes drafts until one fits the budget well, and returns the best.
   private func fit(into budget: Int, in folder: OutputFolder?) throws -> Draft {
     var search = BudgetSearch(plan, budget: budget)
@@ -122,6 +131,7 @@ struct OutputRun {
       let tagEnding = best?.tagEnding == "" ? "b" : ""
       let draft = try draft(reduction, in: folder, tagEnding: tagEnding)
       let bytes = try draft.file.status().size
+      if reduction == nil, bytes > budget { search = BudgetSearch(plan, budget: budget, plainQuality: plainQuality()) }
       if search.isBestSoFar(bytes: bytes) {
         best?.draft.discard()
         best = (draft, tagEnding)

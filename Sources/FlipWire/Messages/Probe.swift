@@ -1,3 +1,4 @@
+import FlipJSON
 import FlipProtocol
 import FlipScene
 
@@ -18,11 +19,18 @@ package struct Probe: Codable, Sendable {
   package struct Scene: Codable, Sendable {
     package var text: String
     package var setup: JobSetup
+
+    package init(text: [UInt8], setup: JobSetup) {
+      self.text = String(decoding: TextDecoding.utf8(from: text), as: UTF8.self)
+      self.setup = setup
+    }
   }
 
   package var items: [Item] = []
   /// Set to have some of a job's frames held against the limit `spaceCuts`.
   package var scene: Scene?
+  /// Set to ask how few colours a job's GIF can do with.
+  package var gif: Scene?
   package var lettering = Lettering()
   /// Set to ask which fonts are installed.
   package var surveysFonts = false
@@ -40,6 +48,7 @@ package struct Probe: Codable, Sendable {
   package var subject: String {
     if surveysFonts { return "loading the installed fonts" }
     if scene != nil { return "laying out the job's frames" }
+    if gif != nil { return "drawing the job's frames" }
     return lettering.fonts.isEmpty ? "one of the job's files" : "setting the job's text"
   }
 }
@@ -59,6 +68,8 @@ package struct ProbeResult: Codable, Sendable {
   package var fonts: FontSurvey?
   /// Why the scene cannot be drawn.
   package var refusal: Problem?
+  /// The lowest `quality` at which the `gif` loses no colour that shows. Nil for one as colourful as a photo.
+  package var plainQuality: Int?
   /// Set when the probe has a `slide`.
   package var slide: SlideFinding?
 
