@@ -96,19 +96,26 @@ private func nest(_ keys: String, depth: Int) -> String {
   }
 
   @Test(arguments: [
-    #""shadow": {"shape": "content"}"#, #""shadow": {"plane": "parent"}"#, #""animations": [{"transition": "curlUp"}]"#,
+    #""shadow": {"shape": "content"}"#, #""shadow": {"plane": "parent"}"#,
+    #""animations": [{"transition": "curlUp", "face": {}}]"#,
   ])
   func motionBlurMultipliesWhatIsPaintedTwice(keys: String) {
     func job(depth: Int) -> String { #"{"size": [8, 8], "motionBlur": 180, "layers": [\#(nest(keys, depth: depth))]}"# }
-    #expect(mistakes(in: job(depth: 3)).isEmpty)
-    let found = mistakes(in: job(depth: 5))
-    #expect(found.map(\.pointer) == ["/layers/0/layers/0"] && found[0].message.contains("paintings=256"))
+    #expect(mistakes(in: job(depth: 5)).isEmpty)
+    let found = mistakes(in: job(depth: 6))
+    #expect(found.map(\.pointer) == ["/layers/0"] && found[0].message.contains("paintings=1024"))
   }
 
-  @Test func curlsNestOnlySoDeep() {
-    let keys = #""animations": [{"transition": "curlDown"}]"#
-    #expect(mistakes(in: text(layer: nest(keys, depth: 8))).isEmpty)
-    #expect(mistakes(in: text(layer: nest(keys, depth: 9))).first?.message.contains("512 times") == true)
+  @Test(arguments: [#""curlDown", "face": {}"#, #""crossDissolve""#, #""cubeFromLeft""#, #""flipFromTop""#])
+  func transitionsThatPaintAFaceTwiceNestOnlySoDeep(transition: String) {
+    let keys = #""animations": [{"transition": \#(transition)}]"#
+    #expect(mistakes(in: text(layer: nest(keys, depth: 10))).isEmpty)
+    #expect(mistakes(in: text(layer: nest(keys, depth: 11))).first?.message.contains("2048 times") == true)
+  }
+
+  @Test func transitionsToOtherFacesNestFreely() {
+    let keys = #""animations": [{"transition": "crossDissolve", "face": {}}]"#
+    #expect(mistakes(in: text(layer: nest(keys, depth: 20))).isEmpty)
   }
 
   @Test func effectsNestThroughEveryFaceAndMask() {

@@ -25,7 +25,7 @@ package struct Limits: Codable, Equatable, Sendable {
       case .imagePixels: 270e6
       case .spaceCuts: 3000
       case .effectDepth: 6
-      case .paintings: 256
+      case .paintings: 1024
       case .outputs: 16
       case .frameSeconds: 60
       case .workerMemory: 2 * Self.gibibyte

@@ -39,7 +39,7 @@ extension Field {
     let instants = findings.hasMotionBlur ? Double(Job.mostInstants) : 1
     let most = max(limits[.paintings] / instants, 1)
     guard inner.paintings <= most, whole.paintings > most else { return }
-    let causes = "curls and content or parent shadows" + (findings.hasMotionBlur ? ", with \"motionBlur\"," : "")
+    let causes = "transitions and content or parent shadows" + (findings.hasMotionBlur ? ", with \"motionBlur\"," : "")
     let what = "from this layer inward, \(causes) would paint a layer \(JSON.format(whole.paintings * instants)) times"
     report(limits.complaint(what + " in a frame", past: .paintings), kind: .limit)
   }
@@ -53,9 +53,12 @@ extension Layer {
     return front.animations.contains { $0.sets { isBlur($0.filter?.blur) || isBlur($0.placement.backdropBlur) } }
   }
 
-  /// A traced shadow paints the layer again for its shape, and a curl paints it again for its roll.
+  /// A traced shadow paints the layer again for its shape, and a curl paints it again for its roll. A transition with no
+  /// other face to go to shows the same one twice.
   fileprivate var paintingsOfContent: Double {
     let curls = front.animations.contains { $0.transition == .curlUp || $0.transition == .curlDown }
-    return (shadow?.isTraced == true ? 2 : 1) * (curls ? 2 : 1)
+    let repeatsFace = back == nil && front.animations.contains { $0.transition != nil && $0.face == nil }
+    let ofTransition = 1.0 + (curls ? 1 : 0) + (repeatsFace ? 1 : 0)
+    return (shadow?.isTraced == true ? 2 : 1) * ofTransition
   }
 }
