@@ -247,3 +247,27 @@ def test_pushed_gradients_meet_on_a_pixels_edge(studio):
     job["layers"][0] |= card("red")
     row = studio.frame(job, 0.25)[100]
     assert (row[40:70] == BLUE).all() and (row[70:160] == RED).all()
+
+
+@pytest.mark.parametrize("seconds", [0.6, 1.6])
+@pytest.mark.parametrize(("name", "axis"), [("cubeFromBottom", "rotateY"), ("cubeFromLeft", "rotateX")])
+def test_the_thick_sides_of_a_cube_keep_their_order(name, axis, seconds, studio):
+    change = {"transition": name, "duration": 1, "face": {"background": "blue"}}
+    turn = {"duration": seconds, "to": {axis: 180}}
+    card = {"size": [112, 140], "background": "red", "thickness": 20, "animations": [change, turn]}
+    for share in (0.4, 0.47, 0.545):
+        frames = studio.frames({"size": [200, 200], "layers": [card]}, [seconds * share + 1e-6 * n for n in range(12)])
+        assert np.abs(np.diff(premultiplied(frames).astype(int), axis=0)).max() < 8
+
+
+def test_a_translucent_cube_hides_the_shadow_of_its_content(studio):
+    job = plain("cubeFromLeft", shade=0)
+    job["layers"][0] |= {"opacity": 0.6, "shadow": {"shape": "content", "color": "black"}}
+    assert studio.frame(job, 0.5)[100, 130] == pytest.approx([255, 0, 0, 153], abs=1)
+
+
+def test_frost_on_a_curling_sheet_sees_only_that_sheet(studio):
+    job = plain("curlUp")
+    job["layers"][0] |= {"background": "transparent", "layers": [{"backdropBlur": 6}]}
+    job["layers"].insert(0, {"frame": [50, 50, 4, 4], "background": "white"})
+    assert studio.frame(job, 0.2)[51, 51].tolist() == [255, 255, 255, 255]

@@ -52,7 +52,9 @@ def open_document(path, sheet):
     """Writes an OpenDocument spreadsheet, whose one sheet holds this XML."""
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     parts = {"office": "office", "table": "table", "text": "text", "draw": "drawing", "manifest": "manifest"}
-    names = " ".join(f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"' for short, part in parts.items())
+    names = " ".join(
+        f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"' for short, part in parts.items()
+    )
     names += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
     table = f'<table:table table:name="A">{sheet}</table:table>'
     body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
@@ -165,7 +167,11 @@ def test_nothing_that_is_linked_is_fetched(tmp_path):
     os.mkfifo(tmp_path / "pipe.png")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        links = [("image", f"{address}/a.png"), ("object", f"{address}/a.ods"), ("image", f"file://{tmp_path}/pipe.png")]
+        links = [
+            ("image", f"{address}/a.png"),
+            ("object", f"{address}/a.ods"),
+            ("image", f"file://{tmp_path}/pipe.png"),
+        ]
         frames = "".join(f'<draw:frame><draw:{kind} xlink:href="{link}"/></draw:frame>' for kind, link in links)
         cells = (f"<table:table-cell><text:p>{text}</text:p></table:table-cell>" for text in ("v", "a"))
         rows = "".join(f"<table:table-row>{cell}</table:table-row>" for cell in cells)

@@ -114,10 +114,7 @@ struct Stage {
     for node in nodes {
       switch node {
       case .layer(let layer): drawings += try LayerComposer(layer, on: self)?.drawings() ?? []
-      case .space(let layers):
-        let sorted = try SpaceComposer(layers, on: self).drawings()
-        // A cube's two sides are a space too, but they are one layer, and blend with that layer's parent.
-        drawings += layers.first?.isInSharedSpace == true ? sorted.isolated() : sorted
+      case .space(let layers): drawings += try self.drawings(ofSpace: layers)
       }
     }
     return drawings

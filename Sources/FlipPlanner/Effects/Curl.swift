@@ -74,10 +74,10 @@ extension LayerComposer {
     return faded > 0 ? whole.dissolving(into: page, share: faded) : whole
   }
 
-  /// A face that is cut to the rectangle, as its flat painting is.
+  /// A face that is cut to the rectangle and sees nothing under it, as its flat painting does.
   private func sheet(of face: PosedFace) throws -> [Drawing] {
-    guard !layer.clips, !face.sublayers.isEmpty else { return try drawings(of: face) }
-    return try bare.clipping { inner in try on(inner.stage).drawings(of: face) }
+    guard !layer.clips, !face.sublayers.isEmpty else { return try drawings(of: face).hidingBeneath() }
+    return try bare.clipping { inner in try on(inner.stage).drawings(of: face) }.hidingBeneath()
   }
 }
 

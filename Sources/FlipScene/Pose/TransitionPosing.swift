@@ -78,12 +78,17 @@ extension LayerTimeline {
     moment.slab.thickness *= max(nearnessToRest, 1 - fold)
     // The box lies behind the side that the viewer sees.
     let depth = Matrix4(z: [0, 0, isReversed ? -1 : 1, 0])
+    func box(at progress: Double) -> (sides: [Turn], ridge: Matrix4) {
+      Turn.cube(from: edge, progress: progress, fold: fold, size: moment.scaledSize, change.turn)
+    }
     func sides(at progress: Double) -> [Turn] {
-      Turn.cube(from: edge, progress: progress, fold: fold, size: moment.scaledSize, change.turn).map { turn in
+      box(at: progress).sides.map { turn in
         Turn(matrix: moment.outer * depth * turn.matrix * depth * moment.inner, brightness: turn.brightness)
       }
     }
-    let isIncomingNearer = (moment.outer.viewer.lowHalf * edge.direction).sum() > 0
+    // Thick sides change places as the viewer passes their shared edge, where the walls that they hide are edge-on.
+    let viewer = (moment.outer * depth * box(at: progress).ridge).viewer
+    let isIncomingNearer = (viewer.lowHalf * edge.direction).sum() > 0
     // On a turned layer the box's other side is in view from the start. It fades in, so that it does not pop up. A
     // slab's side shows its edge even when it faces away.
     func presence(ofResting side: Turn, distance: Double) -> Double {

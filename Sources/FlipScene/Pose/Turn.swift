@@ -24,8 +24,10 @@ struct Turn {
 
   /// The outgoing side of the box, then the incoming one. `fold` is 1 for a true box. Toward 0 the two sides open about
   /// their shared edge, and narrow until they fill the layer's rectangle together.
+  ///
+  /// `ridge` is a plane through that edge, which leans as much to one side as to the other.
   static func cube(from edge: Transition.Edge, progress: Double, fold: Double, size: SIMD2<Double>, _ options: Options)
-    -> [Turn]
+    -> (sides: [Turn], ridge: Matrix4)
   {
     let half = edge.length(of: size) / 2
     let (sine, cosine) = sineAndCosine(degrees: 90 * progress)
@@ -44,10 +46,9 @@ struct Turn {
         matrix: toSharedEdge * edge.rotation(fold * degrees) * narrowing * fromSharedEdge,
         brightness: 1 - options.shade * abs(sineAndCosine(degrees: fold * degrees).sine))
     }
-    return [
-      side(degrees: 90 * progress, flatShare: 1 - progress, outward: -1),
-      side(degrees: 90 * progress - 90, flatShare: progress, outward: 1),
-    ]
+    let outgoing = side(degrees: 90 * progress, flatShare: 1 - progress, outward: -1)
+    let incoming = side(degrees: 90 * progress - 90, flatShare: progress, outward: 1)
+    return ([outgoing, incoming], toSharedEdge * edge.rotation(fold * (90 * progress - 45)))
   }
 }
 

@@ -155,3 +155,21 @@ struct SpaceComposer {
     return joined
   }
 }
+
+extension Stage {
+  /// The drawings of a shared space, or of the sides of a cube transition.
+  func drawings(ofSpace layers: [PosedLayer]) throws -> [Drawing] {
+    guard let first = layers.first, !first.isInSharedSpace else {
+      return try SpaceComposer(layers, on: self).drawings().isolated()
+    }
+    // A cube is one layer, which blends with that layer's parent. A layer fades together with its content's shadow, so
+    // that this does not show through it.
+    let opacity = layers.map(\.opacity).max() ?? 1
+    let castsOwnShadow = first.shadow?.shape == .content && first.shadow?.plane != .parent
+    let fadesAsOne = castsOwnShadow && opacity > 0 && (first.looks?.blend ?? .normal) == .normal
+    guard fadesAsOne else { return try SpaceComposer(layers, on: self).drawings() }
+    var sides = layers
+    for index in sides.indices { sides[index].opacity /= opacity }
+    return try SpaceComposer(sides, on: self).drawings().faded(to: opacity)
+  }
+}
