@@ -221,14 +221,14 @@ def test_alpha_in_a_webm(studio, tmp_path):
 
 
 @pytest.mark.parametrize(("transfer", "paper"), [("smpte2084", 0.58), ("arib-std-b67", 0.75)])
-def test_hdr_is_mapped_and_warned_of(studio, tmp_path, transfer, paper):
+def test_hdr_is_mapped_with_no_warning(studio, tmp_path, transfer, paper):
     frames = np.repeat([0, round(paper * 255), 255], 16)[None, None, :, None] + np.zeros((2, 32, 48, 3), int)
     tags = f"setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc={transfer}"
     options = f"-vf scale=out_color_matrix=bt2020,format=yuv420p10le,{tags} -crf 1"
     job = clip_job(encode(tmp_path / "a.mp4", frames, 30, options), (48, 32))
     black, white, peak = studio.frame(job)[16, 8::16, 1]
     assert black <= 1 and 200 < white < 215 and peak > 252
-    assert "is HDR" in studio.run(job)["warnings"][0]
+    assert not studio.run(job).get("warnings")
 
 
 @pytest.mark.parametrize(("transfer", "levels"), [("arib-std-b67", "tv"), ("smpte2084", "pc"), ("bt709", "tv")])

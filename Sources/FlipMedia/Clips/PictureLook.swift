@@ -101,9 +101,6 @@ struct PictureLook {
     let transfer = Self.hdrTransfers[stream.text("color_transfer") ?? ""]
     picture.primariesCode = primaries ?? picture.primariesCode
     picture.transferCode = transfer ?? picture.transferCode
-    if transfer != nil {
-      warnings.append("is HDR, and its highlights are dimmed to fit sRGB; save it as SDR to choose how")
-    }
     let hasEvenSides = all((stored | picture.size) & 1 .== 0)
     let fitsPlanes = hasEvenSides && !picture.hasAlpha
     if primaries != nil || transfer != nil {
