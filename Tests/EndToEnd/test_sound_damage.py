@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from media import ffmpeg, heard, lavfi, level, tone
+from media import RATE, ffmpeg, heard, lavfi, level, tone
 from support import art
 
 
@@ -55,3 +55,16 @@ def test_tags_in_an_mp3_are_no_damage(render, tmp_path, kind):
     (tmp_path / "b.mp3").write_bytes(data)
     render(film("b.mp3", 6), "a.mp4")
     assert level(heard(tmp_path / "a.mp4"), 0.5, 1.5) == pytest.approx(0.25, abs=0.02)
+
+
+def test_a_wma_whose_packets_last_longer_than_their_bytes_suggest_is_whole(render, tmp_path):
+    # By way of a WAV, many frames come to share a packet, as in a file of Windows' own encoder.
+    ffmpeg("-i", tone(tmp_path / "a.wav", 10, rate=8000), "-c:a", "wmav2", "-b:a", "32k", tmp_path / "b.wav")
+    ffmpeg("-i", tmp_path / "b.wav", "-c", "copy", tmp_path / "a.wma")
+    # At a varying bit rate, a quiet passage has fewer bytes a second than the header says.
+    stated, doubled = (struct.pack("<2I", 8000, byte_rate) for byte_rate in (4000, 8000))
+    data = (tmp_path / "a.wma").read_bytes()
+    assert stated in data
+    (tmp_path / "a.wma").write_bytes(data.replace(stated, doubled))
+    render(film("a.wma"), "a.mp4")
+    assert np.abs(heard(tmp_path / "a.mp4")[RATE : 9 * RATE]).reshape(-1, RATE // 100).max(1).min() > 0.2

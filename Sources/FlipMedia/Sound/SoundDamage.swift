@@ -24,7 +24,7 @@ struct SoundDamage {
     if let failure = try ffprobe.failure() { throw Problem(.badInput, "has damaged sound (\(failure))") }
     // Some codecs need several packets for a frame, and then nothing is complained of.
     let hasRefusedPackets = ffprobe.hasComplained && !stream.leavesOutPauses
-    places = search.missing + (hasRefusedPackets ? search.undecoded : [])
+    places = (search.hasFilledItsGaps ? [] : search.missing) + (hasRefusedPackets ? search.undecoded : [])
   }
 
   /// The first damaged instant between two times.
@@ -39,6 +39,8 @@ private struct DamageSearch {
   private static let edgeSeconds = 0.1
   /// The last of so many places grows to take in all further ones.
   private static let mostPlaces = 1000
+  /// WMA's decoders keep back up to this much.
+  private static let keptBackSeconds = 0.15
 
   /// Where the file has lost packets.
   private(set) var missing: [ClosedRange<Double>] = []
@@ -53,6 +55,7 @@ private struct DamageSearch {
   /// Of the sound, or of the present link of a chained one.
   private var start: Double
   private let end: Double
+  private var decodedSamples = 0.0
 
   init(in stream: ProbeReport.Stream, signs: DamageSigns, tags: EmbeddedTags) {
     self.stream = stream
@@ -62,9 +65,20 @@ private struct DamageSearch {
     end = max(start, 0) + (stream.soundSeconds ?? 0)
   }
 
+  /// The length of a packet of WMA is unknown, or a guess from its bytes. So what looks like a gap is none if the
+  /// decoded samples reach up to the last packet.
+  var hasFilledItsGaps: Bool {
+    guard stream.container == "asf", let first = packets.firstShown, let last = packets.lastShown,
+      let rate = stream.integer("sample_rate"), let tick = stream.tick
+    else { return false }
+    let spanned = Double(last.stamp - first.stamp) * tick
+    return decodedSamples >= (spanned - Self.keptBackSeconds) * Double(rate)
+  }
+
   /// Takes in a packet or a frame.
   mutating func take(_ fields: JSON) {
     let previous = unanswered.take()
+    decodedSamples += Double(fields.integer("nb_samples") ?? 0)
     guard fields["type"]?.text == "packet" else { return }
     if let (packet, place) = previous, !(signs.isBare && tags.explain(packet)) { Self.add(place, to: &undecoded) }
     let before = packets.lastShown

@@ -14,6 +14,15 @@ extension ProbeReport.Stream {
     (container == "ogg" || PictureTimes.unindexedContainers.contains(container)) && packets.rewound > 0
   }
 
+  /// In stamps. A packet of WMA Pro or Lossless can hold seconds, and only the file's header tells where the last ends.
+  var lengthOfLastPacket: Int {
+    guard let last = packets.lastShown else { return 0 }
+    guard container == "asf", last.duration == 0, let stated = integer("duration_ts") else { return last.duration }
+    // The header of a file that is cut off promises far more.
+    let longest = packets.longestStep > 0 ? 2 * packets.longestStep : .max
+    return min(max(stated - last.stamp, 0), longest)
+  }
+
   /// How long its sound lasts, without what the codec has added at both ends. Nil when nothing is left.
   var soundSeconds: Double? {
     guard let tick, let rate = integer("sample_rate"), rate > 0 else { return nil }
@@ -22,7 +31,7 @@ extension ProbeReport.Stream {
     let earlierLinks = isChained ? packets.rewound : 0
     // The other containers leave the padding out of the last packet's duration already.
     let padding = ["mp3", "matroska"].contains(container) ? last.padding.after : 0
-    let end = (earlierLinks + Double(last.stamp + last.duration)) * tick - Double(padding) / Double(rate)
+    let end = (earlierLinks + Double(last.stamp + lengthOfLastPacket)) * tick - Double(padding) / Double(rate)
     return end > start ? end - start : nil
   }
 }
