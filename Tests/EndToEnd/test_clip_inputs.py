@@ -81,11 +81,32 @@ def test_a_cut_off_sound_is_warned_of(render, tmp_path, name):
     assert "is cut off" in render(job, "a.mp4").stderr
 
 
-def test_a_whole_wav_that_overstates_its_length_is_not_called_cut_off(render, tmp_path):
+@pytest.mark.parametrize("chunk", [b"RIFF", b"data"])
+def test_a_whole_wav_that_overstates_its_length_is_not_called_cut_off(render, tmp_path, chunk):
     data = bytearray(Path(tone(tmp_path / "a.wav", 1)).read_bytes())
-    data[4:8] = len(data).to_bytes(4, "little")
+    place = data.index(chunk) + 4
+    data[place : place + 4] = len(data).to_bytes(4, "little")
     (tmp_path / "a.wav").write_bytes(data)
     assert "warning" not in render(sound_job("a.wav"), "a.mp4").stderr
+
+
+def test_an_mp4_that_overstates_its_data_is_cut_off_only_if_a_packet_is(render, tmp_path, clip):
+    data = bytearray(Path(clip).read_bytes())
+    place = data.index(b"mdat") - 4
+    data[place : place + 4] = len(data).to_bytes(4, "big")
+    (tmp_path / "b.mp4").write_bytes(data)
+    assert "warning" not in render(clip_job("b.mp4", duration=0.1), "a.rgba").stderr
+    (tmp_path / "b.mp4").write_bytes(data[:-1])
+    assert "is cut off" in render(clip_job("b.mp4", duration=0.1), "b.rgba", status=2).stderr
+
+
+def test_an_mp4_of_unknown_duration_ends_with_its_last_frame(render, tmp_path):
+    path = Path(numbered(tmp_path / "a.mp4", 10, options="-movflags frag_keyframe+empty_moov"))
+    data = bytearray(path.read_bytes())
+    place = data.index(b"mdhd") + 20
+    data[place : place + 4] = b"\xff" * 4
+    path.write_bytes(data)
+    assert "11 frames" in render(clip_job("a.mp4"), "a.rgba", "--limit", "frames=100").stdout
 
 
 @pytest.mark.parametrize("kind", ["clip", "sound"])

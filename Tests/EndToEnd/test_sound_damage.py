@@ -6,12 +6,26 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from media import RATE, ffmpeg, heard, lavfi, level, tone
+from media import RATE, clip_job, ffmpeg, heard, lavfi, level, tone
 from support import art
 
 
 def film(audio, duration=10):
     return {"size": [16, 16], "fps": 1, "duration": duration, "audio": audio}
+
+
+def blank(path, start, end):
+    """Fills a file with zeros between two shares of its length."""
+    data = bytearray(path.read_bytes())
+    start, end = round(len(data) * start), round(len(data) * end)
+    data[start:end] = bytes(end - start)
+    path.write_bytes(data)
+
+
+def time_of_refusal(run, name):
+    found = re.search(rf'{name}" is damaged after ([\d.]+) s', run.stderr)
+    assert found, run.stderr
+    return float(found[1])
 
 
 @pytest.mark.parametrize("filling", ["zeros", "noise"])
@@ -55,6 +69,37 @@ def test_tags_in_an_mp3_are_no_damage(render, tmp_path, kind):
     (tmp_path / "b.mp3").write_bytes(data)
     render(film("b.mp3", 6), "a.mp4")
     assert level(heard(tmp_path / "a.mp4"), 0.5, 1.5) == pytest.approx(0.25, abs=0.02)
+
+
+def test_an_mp3_with_a_hole_is_not_called_cut_off(render, tmp_path):
+    path = Path(tone(tmp_path / "a.mp3", 10))
+    blank(path, 0.5, 0.8)
+    assert "seems to be damaged" in render(film("a.mp3", 1), "a.mp4").stderr
+
+
+@pytest.mark.parametrize("ending", ["mp3", "flac", "ogg", "mka", "wma", "avi"])
+def test_a_sound_whose_end_was_never_downloaded_is_refused(render, tmp_path, ending):
+    path = tmp_path / f"song.{ending}"
+    ffmpeg(*lavfi("anoisesrc=d=10:seed=1:a=0.3:r=44100"), path)
+    path.write_bytes(path.read_bytes() + bytes(5000))
+    assert "warning" not in render(film(path.name), "a.mp4").stderr
+    blank(path, 0.55, 1)
+    assert 4.5 < time_of_refusal(render(film(path.name), "b.mp4", status=2), path.name) < 6.2
+
+
+@pytest.mark.parametrize("codecs", ["-c:v mjpeg -c:a pcm_s16le", "-c:v mpeg4 -c:a mp3"])
+def test_an_avi_with_a_hole_is_refused_and_one_with_dropped_frames_is_not(render, tmp_path, codecs):
+    path = tmp_path / "tape.avi"
+    ffmpeg(*lavfi("testsrc2=64x48:d=10"), *lavfi("anoisesrc=d=10:seed=1"), "-q:v", 5, *codecs.split(), path)
+    data = bytearray(path.read_bytes())
+    # The header counts frames that were dropped at the end.
+    place = data.index(b"vids") + 32
+    data[place : place + 4] = struct.pack("<I", 300)
+    path.write_bytes(data)
+    job = clip_job({"path": path.name, "volume": 1}, fps=1)
+    assert "warning" not in render(job, "a.mp4").stderr
+    blank(path, 0.3, 0.6)
+    assert 2.5 < time_of_refusal(render(job, "b.mp4", status=2), path.name) < 3.5
 
 
 def test_a_wma_whose_packets_last_longer_than_their_bytes_suggest_is_whole(render, tmp_path):

@@ -3,13 +3,19 @@ import FlipProtocol
 /// What the bytes of a clip or a sound tell before any program is started on them.
 enum Container {
   /// What the last bytes of an MP4 say of whether it is whole.
-  enum End { case unremarkable, doubtful, cut }
+  enum End {
+    case unremarkable, doubtful, cut
+    /// Its index is whole, and its data is shorter than it says. Some programs overstate that, so the packets decide.
+    case beforeItsStatedEnd
+  }
 
   private static let sniffedLength = 512
   /// An SVG has named itself within so many bytes, even after a long comment.
   private static let textLength = 16 << 10
   /// No real WAV or AVI has more chunks before its data.
   private static let mostLeadingChunks = 100
+  /// Some programs give a WAV's data the length of the whole file, which is too much by its header.
+  private static let mostOverstatedBytes = 128
   /// How lists of other files begin: HLS and M3U, ffmpeg's concat, PLS, DASH and SDP.
   private static let listMarks = ["#extm3u", "ffconcat", "file ", "[playlist]", "<mpd", "v=0"]
 
@@ -73,6 +79,7 @@ enum Container {
     let essential = ["moov", "moof", "mdat"]
     let leading = essential + ["ftyp", "wide", "free", "skip"]
     var offset = 0
+    var hasIndex = false
     var hasFragments = false
     while offset + shortHeader <= size {
       let header = try file.fields(at: offset, count: longHeader)
@@ -81,7 +88,9 @@ enum Container {
       if length == lengthFollowsName { length = header.number(at: shortHeader, size: 8) }
       guard length >= shortHeader, offset > 0 || leading.contains(name) else { return .unremarkable }
       offset += length
+      if offset > size, name == "mdat", hasIndex, !hasFragments { return .beforeItsStatedEnd }
       if offset > size { return essential.contains(name) ? .cut : .unremarkable }
+      hasIndex = hasIndex || name == "moov"
       hasFragments = hasFragments || name == "moof"
     }
     // Less than a header is left, which may be the start of another fragment's.
@@ -114,7 +123,8 @@ enum Container {
     for _ in 0..<mostLeadingChunks {
       let header = try file.fields(at: offset, count: fileHeader, isBigEndian: false)
       offset += chunkHeader + header.number(at: 4, size: 4)
-      if header.name(at: 0) == "data" || (header.name(at: 0), header.name(at: 8)) == ("LIST", "movi") { return offset }
+      if header.name(at: 0) == "data" { return offset - mostOverstatedBytes }
+      if (header.name(at: 0), header.name(at: 8)) == ("LIST", "movi") { return offset }
       offset += offset % 2
     }
     return 0

@@ -8,8 +8,6 @@ package enum MediaFile {
   private static let soundFormats = "MP3, M4A, AAC, WAV, AIFF, CAF, FLAC, Ogg, Opus, WMA, AC-3, AMR, or a clip"
   /// About what H.264 takes for a pixel, and on top of that for a byte of the file.
   private static let decodingSeconds = (pixel: 1.5e-9, byte: 1.5e-7)
-  /// A sound may be this much shorter than its header says before that is worth a warning.
-  private static let mostMissingSeconds = 0.5
   /// Their headers count the samples. In other containers, a stream's duration may be that of the whole file.
   private static let countingContainers = ["mp3", "flac", "aiff"]
   /// Sound comes in whole packets, so it nearly always sticks out a little past the picture, by less than this.
@@ -51,9 +49,11 @@ package enum MediaFile {
     info.media = MediaInfo(seconds: seconds)
     info.media?.sound = SoundStream(stream, in: report)
     let stated = Double(stream.integer("duration_ts") ?? 0) * (stream.tick ?? 0)
-    if !report.hasGuessedDurations, countingContainers.contains(report.container), stated - seconds > mostMissingSeconds
-    {
-      info.warnings = ["is cut off, and ends after \(Seconds(seconds)) of its \(Seconds(stated))"]
+    let isCounted = !report.hasGuessedDurations && countingContainers.contains(report.container)
+    if isCounted, stated - seconds > LostData.mostMissingSeconds {
+      // Junk in place of frames makes a sound shorter too.
+      let cutOff = "is cut off, and ends after \(Seconds(seconds)) of its \(Seconds(stated))"
+      info.warnings = [info.media?.sound?.isSuspect == true ? likelyDamage : cutOff]
     } else if try Container.endsWithinItsData(file) {
       info.warnings = ["is cut off, and ends after \(Seconds(seconds))"]
     }
@@ -71,13 +71,16 @@ package enum MediaFile {
   private static func report(on file: AssetFile, as kind: String, formats: String) throws -> ProbeReport {
     for program in FFmpeg.Program.allCases { try FFmpeg.path(of: program) }
     let isText = try Container.text(of: file) != nil
-    return try ProbeReport(of: file) { complaint in
+    let report = try ProbeReport(of: file) { complaint in
       let cause =
         isText
         ? "is text, perhaps a playlist, and is not a \(kind) that flipd reads"
         : "is not a \(kind) that flipd reads (\(complaint))"
       return Problem(.badInput, "\(cause); use \(formats)")
     }
+    if report.hasShortPacket, try Container.endOfMP4(file) == .beforeItsStatedEnd { throw Problem.cutOff }
+    try LostData.check(file, report)
+    return report
   }
 
   /// Of damage that is likely, but not so certain that the file is refused.

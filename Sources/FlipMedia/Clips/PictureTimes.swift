@@ -20,6 +20,8 @@ struct PictureTimes {
   private static let leastSeekingLead = 1.0
   /// ffmpeg takes a longer step than this for a new clock.
   private static let longestStepSeconds = 10.0
+  /// What the header of an MP4 that was written as a stream may have in place of a duration.
+  private static let unknownDuration = Int(UInt32.max)
 
   private(set) var frames: FrameTimes
   /// From the start of the first frame to the end of the last.
@@ -122,7 +124,8 @@ struct PictureTimes {
       length = last > 0 ? frames.start(of: last) - frames.start(of: last - 1) : 1 / rate
     }
     // A recording of a screen can stay on its last frame for long, and then only the stream's duration tells.
-    if stream.container == "mov", let start = stream.integer("start_pts"), let duration = stream.integer("duration_ts")
+    if stream.container == "mov", let start = stream.integer("start_pts"), let duration = stream.integer("duration_ts"),
+      duration != Self.unknownDuration
     {
       let stated = Double(start + duration - frames.stamps[last]) * tick
       if stated > 2 * length + Self.millisecond { length = stated }

@@ -37,10 +37,11 @@ struct ProbeReport {
   }
 
   private static let entries = """
-    \(Packet.entries):format=format_name:format_tags:\
+    \(Packet.entries):format=format_name,duration:format_tags:\
     stream=index,codec_type,codec_name,width,height,sample_aspect_ratio,pix_fmt,color_range,color_space,\
     color_transfer,color_primaries,chroma_location,field_order,has_b_frames,r_frame_rate,time_base,start_pts,\
-    duration_ts,sample_fmt,sample_rate,channels:stream_disposition=default,attached_pic:stream_tags:stream_side_data
+    duration_ts,nb_frames,sample_fmt,sample_rate,channels:\
+    stream_disposition=default,attached_pic:stream_tags:stream_side_data
     """
 
   /// What is read past a late stream's first packet to learn what it holds, and the most that is read in all.
@@ -56,13 +57,17 @@ struct ProbeReport {
   let container: String
   /// Whether the streams' durations are guesses from the file's size.
   let hasGuessedDurations: Bool
+  /// How long its header says that it lasts.
+  let statedSeconds: Double?
+  /// Whether the file has ended before all of a packet was read.
+  let hasShortPacket: Bool
   /// Whether the demuxer has passed over bytes that made no sense to it.
   let hasSkipped: Bool
   /// As `MediaInfo` has them.
   let tags: [String: String]
   /// What every ffmpeg has to be told, to find the streams that this report has.
   let analysedBytes: Int?
-  private let streams: [Stream]
+  let streams: [Stream]
   /// Where the last of those streams begins that ffprobe had not made out when it stopped looking.
   private let startOfUnknownStream: Int?
 
@@ -100,6 +105,8 @@ struct ProbeReport {
     self.container = container
     analysedBytes = bytes
     hasGuessedDurations = complaints.mentions("Estimating duration from bitrate")
+    statedSeconds = report["format"]?["duration"]?.text.flatMap { Double($0) }
+    hasShortPacket = complaints.mentions("Packet corrupt")
     hasSkipped = Self.signsOfSkipping.contains(where: complaints.mentions)
     let streams = (report["streams"]?.items ?? []).enumerated().map { index, fields in
       Stream(fields: fields, container: container, packets: packets[index] ?? Packets(type: ""))
