@@ -173,7 +173,7 @@ def test_a_chained_ogg_plays_all_of_its_links(render, tmp_path, ending):
     assert_tones(tmp_path / "a.mp4", [[1, 1.5], [2.25, 2.75], [4, 4.5]])
 
 
-@pytest.mark.parametrize("ending", ["wav", "flac", "ogg", "m4a"])
+@pytest.mark.parametrize("ending", ["wav", "flac", "ogg", "m4a", "ac3"])
 def test_surround_sound_is_folded_down_at_the_usual_level(render, tmp_path, ending):
     front, centre, back = (f"0.2*sin(2*PI*{pitch}*t)" for pitch in (400, 1000, 1600))
     ffmpeg(*lavfi(f"aevalsrc={front}|0|{centre}|0|{back}|0:c=5.1:d=1"), tmp_path / f"b.{ending}")
