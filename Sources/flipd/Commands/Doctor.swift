@@ -102,6 +102,6 @@ extension Command {
     guard help.firstRange(of: "-fps_mode") != nil else {
       return ["missing", "clips", "\(ffmpeg) lacks the option -fps_mode; install ffmpeg 5.1 or later"]
     }
-    return ["ok", "clips", "MP4, MOV, WebM, Matroska and sounds, by \(ffmpeg) and \(ffprobe)"]
+    return ["ok", "clips", "MP4, MOV, WebM, Matroska, MTS, AVI, MPG, WMV and sounds, by \(ffmpeg) and \(ffprobe)"]
   }
 }
