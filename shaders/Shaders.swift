@@ -9,6 +9,7 @@ package enum Shaders {
   package static let gloss = coverage + text(PackageResources.gloss_frag)
   package static let blur = coverage + text(PackageResources.blur_frag)
   package static let composite = coverage + text(PackageResources.composite_frag)
+  package static let sum = coverage + text(PackageResources.sum_frag)
   package static let transition = text(PackageResources.transition_frag)
   private static let coverage = text(PackageResources.coverage_glsl)
 

@@ -1,13 +1,16 @@
 // One step of a Gaussian blur: a bell along one axis, or a single tap that halves the picture.
-//   BELL      there is a bell
-//   MIRRORED  the picture goes on in mirror images; otherwise it is clear outside
-//   SHADOW    the result is one colour, times the alpha
+//   BELL         there is a bell
+//   NARROW_BELL  there is one that takes six taps, whose places and weights are given
+//   QUARTER      four taps average 4×4 pixels
+//   MIRRORED     the picture goes on in mirror images; otherwise it is clear outside
+//   SHADOW       the result is one colour, times the alpha
 out vec4 color;
 uniform sampler2D picture;
 given vec4 toSource;     // A scale and an offset, from pixels to the picture's, measured from its corner.
 given vec4 extent;       // The picture's size.
 given vec4 toTexture;    // A scale and an offset.
 given vec4 bell;         // Its direction, -1 / (2 variance), and its radius.
+given vec4 pairOffsets, pairWeights;
 given vec4 shadowColor;
 
 // Texels outside the picture hold anything, so no tap comes within half a texel of them.
@@ -25,7 +28,13 @@ vec4 tap(vec2 at) {
 
 void main() {
   vec2 at = pixel() * toSource.xy + toSource.zw;
-#ifdef BELL
+#if defined(NARROW_BELL)
+  color = pairWeights.x * (tap(at + bell.xy * pairOffsets.x) + tap(at - bell.xy * pairOffsets.x))
+        + pairWeights.y * (tap(at + bell.xy * pairOffsets.y) + tap(at - bell.xy * pairOffsets.y))
+        + pairWeights.z * (tap(at + bell.xy * pairOffsets.z) + tap(at - bell.xy * pairOffsets.z));
+#elif defined(QUARTER)
+  color = 0.25 * (tap(at + vec2(-1.0, -1.0)) + tap(at + vec2(1.0, -1.0)) + tap(at + vec2(-1.0, 1.0)) + tap(at + 1.0));
+#elif defined(BELL)
   // One bilinear tap weighs two neighbours. The first pair has the middle pixel, of which each side takes half.
   vec4 sum = vec4(0.0);
   float total = 0.0, near = 0.0, share = 0.5;

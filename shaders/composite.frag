@@ -15,16 +15,6 @@ vec3 recoloured(vec3 c) {
   return clamp(grey + (c - grey) * settings.z, 0.0, 1.0);
 }
 
-vec3 mixed(vec3 lower, vec3 upper) {
-#if defined(MULTIPLY)
-  return lower * upper;
-#elif defined(SCREEN)
-  return lower + upper - lower * upper;
-#else  // OVERLAY
-  return mix(2.0 * lower * upper, 1.0 - 2.0 * (1.0 - lower) * (1.0 - upper), step(0.5, lower));
-#endif
-}
-
 void main() {
   vec2 p = pixel();
   vec4 paint = textureLod(first, p * toFirst.xy + toFirst.zw, 0.0);
@@ -33,14 +23,11 @@ void main() {
 #elif defined(BESIDE)
   // Two smooth edges on one line would let the backdrop through, so this fills all that the face will leave.
   paint /= max(max(1.0 - settings.x * shapeCoverage(p), paint.a), 1e-3);
-#elif !defined(PLAIN)
-  vec4 other = textureLod(second, p * toSecond.xy + toSecond.zw, 0.0);
-#ifdef MASK
-  paint *= other.a;
-#else
+#else  // OVERLAY
   // Where nothing lies under it, a colour stays its own.
-  paint.rgb = mix(paint.rgb, mixed(straight(other), straight(paint)) * paint.a, other.a);
-#endif
+  vec4 lower = textureLod(second, p * toSecond.xy + toSecond.zw, 0.0);
+  vec3 swing = (2.0 * paint.rgb - paint.a) * min(lower.rgb, lower.a - lower.rgb);
+  paint.rgb = paint.rgb * (1.0 - lower.a) + lower.rgb * paint.a + swing;
 #endif
   color = paint * tint;
 }

@@ -32,6 +32,8 @@ package enum Tuning {
   static let mostScanlineSamples = 8.0
   /// The share by which the scale may change from one line to the next. Bytes.
   static let mostScanlineBend = 0.05
+  /// Pixels by which lines of a painted picture that share a rectangle may slide. Its edges are sharp. Bytes.
+  static let paintedSlideTolerance = 0.03
   /// Lines that share one rectangle. Bytes.
   static let mostScanlinesTogether = 16.0
 
@@ -45,6 +47,8 @@ package enum Tuning {
   static let widestWithoutScanlineBands = 256
   /// Pixels. Across a wider picture that is scaled, waiting for memory is the cost. Bytes.
   static let widestWithoutPictureBands = 1000
+  /// The same for any picture in a slab, whose target stays in the cache from one band to the next. Bytes.
+  static let widestWithoutSlabBands = 400
   /// Drawings in a frame that is painted in slabs, each of which sets them all up again. Bytes.
   static let mostSlabDrawings = 4
 
@@ -85,10 +89,39 @@ package enum Tuning {
   /// Pixels: the range of the longest side that a flat face may have. Within it, that follows the frame. Bytes.
   static let flatFaceSideLimits = 4096.0...16_000.0
 
+  // MARK: Kept pictures
+
+  /// Seconds. In a shorter move, a face is shown too few times to pay for its picture and that picture's filters. Bytes.
+  static let shortestMoveThatKeeps = 1.0
+  /// Pixels of a kept picture to each of the screen's, along each axis. Text is then as sharp as when it is drawn. Bytes.
+  static let leastKeptFineness = 1.4
+  /// Pixels: the least deviation that a blur has in its kept picture. Bytes.
+  static let narrowestKeptBlur = 2.0
+  /// Pixels: the deviation that a blurred fill has in its kept picture, as it has when it is painted in place. Bytes.
+  static let keptFillDeviation = 7.0
+  /// Pixels of the screen. A smaller layer is painted in less time than its picture takes to find. Bytes.
+  static let smallestKeptArea = 4096.0
+  /// Pixels of a kept picture: those of a 4K frame. Bytes.
+  static let mostKeptPixels = 3840 * 2160
+  /// How far around a layer its picture may reach, besides its blurs, in its longer sides. Bytes.
+  static let keptSurroundings = 0.25
+  /// What a pixel of these costs, where one of a picture costs 1. Bytes.
+  static let paintingCosts = (ofColour: 0.25, ofEffect: 3.0)
+  /// What a face has to cost a pixel, in the same unit, to be kept. Bytes.
+  static let leastKeptCost = 1.3
+  /// The most by which a filter may stretch colours, and still act before an image is resampled. The order matters only
+  /// where colours are cut off at black or white. Bytes.
+  static let mostKeptColourGain = 1.6
+
   // MARK: Effects
 
-  /// Pixels. A blur with this deviation is halved first. Pixels that are coarse already are few, and get a wider blur:
-  /// with 4 there, a halving moved a pixel by 5 levels. Bytes.
+  /// Pixels: the deviation of a shadow's blur in its own pixels, unless those would be finer than the screen's. Bytes.
+  static let shadowDeviation = 1.6
+  /// Rows of the strips in which a shadow's solid middle is parted from its rim.
+  static let solidStripHeight = 12
+
+  /// Pixels. A blur with this deviation is halved first. What has been painted coarsely is less exact, and gets a wider
+  /// blur: with 4 there, a halving moved a pixel by 5 levels. Bytes.
   static let widestBlur = (ofScreenPixels: 4.5, ofOthers: 7.0)
   /// Flat pixels to a deviation that a blur on a turned plane is given, as far as `flatFaceFineness` allows. Bytes.
   static let narrowestTurnedBlur = 1.5
@@ -103,6 +136,12 @@ package enum Tuning {
   static let motionSamples = 4...Job.mostInstants
   /// Parts of the shutter's time over which movement is measured. Bytes.
   static let motionProbeSteps = 4
+  /// Deviations by which a blur may move between two of its places in a motion blur. Bytes.
+  static let heldBlurStep = 0.4
+  /// Blurs that a plan remembers. Each holds a target for as long as it is used again.
+  static let mostReusedBlurs = 8
+  /// Drawings are averaged by themselves while they cover at most this many times the pixels that change. Bytes.
+  static let mostMoversArea = 1.5
 
   // MARK: Shared spaces
 

@@ -21,20 +21,12 @@ final class Executor {
 
   /// Paints into the surface's frame. Throws `RenderError`, and whatever decoding a picture throws.
   func run(_ plan: FramePlan, on surface: Surface) throws {
-    var targets = PlanTargets(of: plan, on: surface, pool: scratchTargets)
     textures.beginFrame(of: plan)
     defer { textures.endFrame() }
-    for (index, step) in plan.steps.enumerated() {
-      switch step {
-      case .draw(let pass): try draw(pass, with: &targets)
-      case .readBack(let readback):
-        let corner = plan[readback.target].corner
-        context.aim(at: try targets.framebuffer(readback.target), corner: corner)
-        for run in readback.runs {
-          reader.copy(run, corner: corner, isTransposed: readback.isTransposed, to: surface.frame)
-        }
+    try runSteps(of: plan, on: surface) { readback, corner in
+      for run in readback.runs {
+        reader.copy(run, corner: corner, isTransposed: readback.isTransposed, to: surface.frame)
       }
-      targets.release(after: index)
     }
     for delivery in plan.deliveries {
       let source = try textures.bitmap(.zero, of: delivery.picture)
@@ -44,6 +36,29 @@ final class Executor {
       }
     }
     try context.checkErrors()
+  }
+
+  /// Paints a picture. This happens in the middle of a frame, when one of its passes first needs the picture.
+  func pixels(of plan: FramePlan, in area: PixelRect) throws -> Bitmap {
+    let bitmap = Bitmap(width: area.width, height: area.height)
+    try runSteps(of: plan, on: nil) { _, corner in context.read(area.moved(by: .zero &- corner), into: bitmap) }
+    try context.checkErrors()
+    return bitmap
+  }
+
+  /// `read` is called with the readback's target bound, and is given the pixel at that target's top left.
+  private func runSteps(of plan: FramePlan, on surface: Surface?, read: (Readback, SIMD2<Int>) -> Void) throws {
+    var targets = PlanTargets(of: plan, on: surface, pool: scratchTargets)
+    for (index, step) in plan.steps.enumerated() {
+      switch step {
+      case .draw(let pass): try draw(pass, with: &targets)
+      case .readBack(let readback):
+        let corner = plan[readback.target].corner
+        context.aim(at: try targets.framebuffer(readback.target), corner: corner)
+        read(readback, corner)
+      }
+      targets.release(after: index)
+    }
   }
 
   private func draw(_ pass: Pass, with targets: inout PlanTargets) throws {

@@ -2,7 +2,7 @@ import FlipPixels
 import FlipPlanner
 
 /// A display list in, pixels out. It belongs to the thread that made it.
-package final class Renderer {
+package final class Renderer: PlanPainter {
   /// The part of a frame outside which nothing differs from the frame before.
   package typealias Change = (columns: Range<Int>, rows: Range<Int>)
 
@@ -38,6 +38,10 @@ package final class Renderer {
     }
     let changed = plan.changed
     return (changed.left..<changed.right, changed.top..<changed.bottom)
+  }
+
+  package func pixels(of plan: FramePlan, in area: PixelRect) throws -> Bitmap {
+    try executor.pixels(of: plan, in: area)
   }
 
   /// Has llvmpipe compile the shaders that most jobs need, so that the first request does not wait for them.

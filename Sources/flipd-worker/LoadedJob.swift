@@ -22,6 +22,7 @@ final class LoadedJob: AssetLibrary {
   /// For a transparent GIF, once its first piece has made it.
   var commonPalette: GIFPalette?
   let clips: ClipPlayer
+  let painter: any PlanPainter
   private let timeline: Timeline
   private let shutterSeconds: Double
   /// Kept only where a shared space may have to be named in a message.
@@ -33,7 +34,9 @@ final class LoadedJob: AssetLibrary {
   private var texts = TextCache()
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
-  init(_ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer) throws {
+  init(
+    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer, painter: any PlanPainter
+  ) throws {
     if !setup.fonts.isEmpty { try setup.check(fonts.system()) }
     let (job, plan) = try setup.read(text)
     self.setup = setup
@@ -41,6 +44,7 @@ final class LoadedJob: AssetLibrary {
     self.file = file
     self.fonts = fonts
     self.clips = clips
+    self.painter = painter
     timeline = setup.timeline(of: job)
     shutterSeconds = job.shutterSeconds
     jobWithSpaces = setup.hasSharedSpaces ? job : nil

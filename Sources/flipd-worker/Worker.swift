@@ -60,7 +60,9 @@ final class Worker {
       renderer.fit(memory: setup.limits.count(.workerMemory))
       let clips = pausedClips.take()?.player(for: setup) ?? ClipPlayer(limits: setup.limits)
       // A job that cannot be loaded fails with its first run, since a load has no reply.
-      let job = Result { try LoadedJob(setup, text: parcel.body, file: parcel.file, fonts: fonts, clips: clips) }
+      let job = Result {
+        try LoadedJob(setup, text: parcel.body, file: parcel.file, fonts: fonts, clips: clips, painter: renderer)
+      }
       jobs[number] = job.mapError(Problem.init)
     case .run(let number, let frames):
       do { try run(number, frames: frames) } catch { try finish(with: .failed(Problem(error))) }

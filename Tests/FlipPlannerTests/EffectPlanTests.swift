@@ -58,9 +58,54 @@ struct EffectPlanTests {
   func motionBlurTakesASampleForEachPixelOfTravel(speed: Int, samples: Int) throws {
     let job = #"{"size": [4000, 40], "fps": 29, "motionBlur": 360, "layers": [\#(Self.dot(from: 0, by: speed))]}"#
     let plan = try Studio(job).alone(at: 0.5)
-    let added = plan.passes.filter { plan[$0.target].kind == .deep }
-    #expect(added.count == samples)
+    let added = plan.passes.filter { $0.program is SumProgram }
+    #expect(plan.instantCount == samples)
     #expect(added.allSatisfy { $0.pixelCount <= 20 * (23 + speed / 29) })
+  }
+
+  @Test func aShadowOnTheTableAsksMotionBlurForNoMoreSamples() throws {
+    let samples = try ["", #""shadow": {"plane": "parent", "radius": 8},"#].map { shadow in
+      let card =
+        #"{"size": [90, 120], "image": "back.png", \#(shadow) "animations": [{"duration": 1, "to": {"rotateY": 60}}]}"#
+      let plan = try Studio(#"{"size": [320, 240], "motionBlur": 180, "layers": [\#(card)]}"#).alone(at: 0.5)
+      return plan.instantCount
+    }
+    #expect(samples[0] < Tuning.motionSamples.upperBound && samples[1] == samples[0])
+  }
+
+  @Test func motionBlurPaintsAStillGroundOnceAndASoftShadowSeldom() throws {
+    let turn = #"{"duration": 0.4, "easing": "linear", "to": {"rotateY": 180}}"#
+    let card =
+      #"{"size": [200, 200], "image": "back.png", "shadow": {"plane": "parent", "radius": 12}, "animations": [\#(turn)]}"#
+    let job =
+      #"{"size": [320, 240], "motionBlur": 180, "layers": [{"size": [320, 240], "image": "hills.png"}, \#(card)]}"#
+    let plan = try Studio(job).alone(at: 0.1)
+    let ofGround = plan.passes.filter { pass in
+      pass.inputs.contains {
+        if case .picture(let texture) = $0.texture { texture.picture.key.contains("hills") } else { false }
+      }
+    }
+    #expect(!ofGround.isEmpty && ofGround.allSatisfy { plan[$0.target].kind == .frame })
+    let passesInBlur = 2
+    #expect((1...plan.instantCount / 2).contains(blurs(plan).count / passesInBlur))
+  }
+
+  @Test(arguments: [
+    #""blend": "multiply""#, #""blend": "screen""#, #""blend": "overlay""#, #""mask": {"background": "red"}"#,
+    #""gradient": {"colors": ["red", "blue"]}"#,
+  ])
+  func aLookOverAnOpaqueGroundNeedsNoShader(keys: String) throws {
+    let layer = #"{"frame": [8, 8, 200, 100], "background": "rgb(255 128 0 / 50%)", \#(keys)}"#
+    let plan = try Studio(#"{"size": [320, 240], "background": "teal", "layers": [\#(layer)]}"#).alone()
+    #expect(plan.passes.count > 1 && plan.passes.allSatisfy { $0.isLinear && $0.keepsTilesLinear })
+  }
+
+  @Test func aShadowsCostFallsEvenlyAsItWidens() throws {
+    let pixels = try (2...24).map { deviation in
+      let card = #"{"size": [400, 400], "image": "back.png", "shadow": {"plane": "parent", "radius": \#(deviation)}}"#
+      return blurs(try Studio(size: [800, 600], layers: card).alone()).reduce(0) { $0 + $1.pixelCount }
+    }
+    #expect(pixels == pixels.sorted(by: >) && pixels[0] > 20 * pixels[22])
   }
 
   @Test func motionBlurAddsNothingToAStillFrame() throws {
@@ -78,4 +123,9 @@ struct EffectPlanTests {
     }
     #expect(bytes < cards.count * 8000)
   }
+}
+
+extension FramePlan {
+  /// How many instants its motion blur averages.
+  fileprivate var instantCount: Int { passes.compactMap { ($0.program as? SumProgram)?.paintings.count }.reduce(0, +) }
 }

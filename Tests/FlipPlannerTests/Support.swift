@@ -29,12 +29,20 @@ final class OutlinePicture: Picture {
   }
 }
 
+final class IdlePainter: PlanPainter {
+  func pixels(of plan: FramePlan, in area: PixelRect) -> Bitmap {
+    Issue.record("planning painted a picture")
+    return Bitmap(width: 1, height: 1)
+  }
+}
+
 /// Plans the frames of a job. An image called `huge…` has 9000×6000 pixels, and any other 600×840.
 final class Studio: AssetLibrary {
   private let job: Job
   private let paths: [String]
   private let timeline: Timeline
   private var planner: FramePlanner
+  let painter: any PlanPainter = IdlePainter()
 
   init(_ text: String) throws {
     job = try Job(parsing: text.utf8)

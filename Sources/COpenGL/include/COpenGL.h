@@ -18,7 +18,7 @@
   X(SAMPLERPARAMETERI, SamplerParameteri) X(SHADERSOURCE, ShaderSource) X(TEXIMAGE2D, TexImage2D) \
   X(TEXPARAMETERI, TexParameteri) X(TEXSUBIMAGE2D, TexSubImage2D) X(UNIFORM1I, Uniform1i) \
   X(UNIFORM4F, Uniform4f) X(USEPROGRAM, UseProgram) X(VERTEXATTRIBPOINTER, VertexAttribPointer) \
-  X(VIEWPORT, Viewport) X(PIXELSTOREI, PixelStorei) X(BLENDCOLOR, BlendColor)
+  X(VIEWPORT, Viewport) X(PIXELSTOREI, PixelStorei) X(BLENDCOLOR, BlendColor) X(BLENDEQUATION, BlendEquation)
 
 typedef struct {
 #define FLIPD_GL_FIELD(upper, name) PFNGL##upper##PROC _Nonnull name;

@@ -3,6 +3,9 @@ import FlipScene
 
 /// Gives the planner a job's images, clips, texts and shaders.
 package protocol AssetLibrary: AnyObject {
+  /// Paints the pictures that are made of drawings.
+  var painter: any PlanPainter { get }
+
   /// Part of an image, in whole pixels.
   func picture(asset: Int, region: Rect) throws -> any Picture
   /// The same, of the frame that a clip shows.
@@ -15,9 +18,19 @@ package protocol AssetLibrary: AnyObject {
   )
 }
 
+extension AssetLibrary {
+  /// The image, or the frame of the clip, that a face shows.
+  func picture(of image: PosedImage) throws -> any Picture {
+    guard let moment = image.moment else { return try picture(asset: image.asset, region: image.region) }
+    return try picture(asset: image.asset, region: image.region, at: moment)
+  }
+}
+
 /// A picture that can be compared: two are equal when they have the same pixels.
-struct PictureReference: Equatable {
+struct PictureReference: Hashable {
   let picture: any Picture
 
   static func == (a: Self, b: Self) -> Bool { a.picture === b.picture || a.picture.key == b.picture.key }
+
+  func hash(into hasher: inout Hasher) { hasher.combine(picture.key) }
 }

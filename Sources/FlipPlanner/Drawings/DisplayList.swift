@@ -8,12 +8,13 @@ package struct DisplayList {
   package init(_ frame: PosedFrame, size: SIMD2<Int>, matte: Color?, assets: any AssetLibrary, limits: Limits) throws {
     let area = PixelRect(size: size)
     let toPoints = ScreenToLayer.scale(SIMD2(repeating: 1 / frame.pixelRatio))
-    let stage = Stage(assets: assets, mostCuts: limits.count(.spaceCuts), clip: area, toLocal: toPoints)
+    let stage = Stage(
+      assets: assets, mostCuts: limits.count(.spaceCuts), pixelRatio: frame.pixelRatio, clip: area, toLocal: toPoints)
     let drawings = try stage.drawings(of: frame.nodes)
     let under = matte?.premultiplied ?? .zero
     let showsMatte = under.alpha > 0 && frame.background.alpha < 1
     // A matte lies under the finished frame, so no layer blends with it or blurs it.
-    if showsMatte, drawings.contains(where: { $0.mixes || !$0.areasRead.isEmpty }) {
+    if showsMatte, drawings.contains(where: \.mixes) || drawings.readsBeneath {
       let whole = Group(base: frame.background, drawings: drawings, hidesBeneath: true)
       group = Group(base: under, drawings: [whole.drawing(in: area)])
     } else {

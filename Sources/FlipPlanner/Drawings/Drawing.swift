@@ -1,6 +1,6 @@
 /// One thing to paint, in pixels. Equal drawings give equal pixels, which is how damage is found.
-struct Drawing: Equatable {
-  enum Kind: Equatable {
+struct Drawing: Hashable {
+  enum Kind: Hashable {
     case fill(Fill)
     case effect(any Effect)
 
@@ -9,6 +9,17 @@ struct Drawing: Equatable {
       case (.fill(let a), .fill(let b)): a == b
       case (.effect(let a), .effect(let b)): a.equals(b)
       case (.fill, .effect), (.effect, .fill): false
+      }
+    }
+
+    func hash(into hasher: inout Hasher) {
+      switch self {
+      case .fill(let fill):
+        hasher.combine(ObjectIdentifier(Fill.self))
+        hasher.combine(fill)
+      case .effect(let effect):
+        hasher.combine(ObjectIdentifier(type(of: effect)))
+        effect.hash(into: &hasher)
       }
     }
   }
@@ -69,7 +80,7 @@ struct Drawing: Equatable {
 }
 
 /// Drawings that are painted by themselves over one colour, pixel for pixel, and then used as one picture.
-struct Group: Equatable {
+struct Group: Hashable {
   var base = RGBA.zero
   var drawings: [Drawing]
   /// Whether a blurred backdrop inside it sees nothing that lies under the group.

@@ -6,7 +6,12 @@ extension LayerComposer {
   /// face would show through the border's smooth edge.
   private static let insetUnderBorder = 0.6
 
-  func drawings(of face: PosedFace) throws -> [Drawing] { try parts(of: face).isolated() }
+  func drawings(of face: PosedFace) throws -> [Drawing] {
+    func whole(_ composer: LayerComposer) throws -> [Drawing] {
+      try (composer.kept(face) ?? composer.parts(of: face)).isolated()
+    }
+    return try stage.brightness != 1 && face.sublayers.contains(where: \.blends) ? shadedAfterwards(whole) : whole(self)
+  }
 
   private func parts(of face: PosedFace) throws -> [Drawing] {
     if layer.clips, !face.sublayers.isEmpty || face.text != nil {
@@ -21,17 +26,10 @@ extension LayerComposer {
     return try borderless.ground(of: face, inset: inset) + overlay + border()
   }
 
-  /// Whether the image reaches every side of the face.
-  func isCovered(by image: PosedImage) -> Bool {
-    let roundingShare = 1e-9
-    let slack = layer.size.max() * roundingShare
-    return image.destination.origin.max() <= slack && (layer.size - image.destination.end).max() <= slack
-  }
-
   /// The background, the gradient and the image, as one drawing where that can be done.
-  private func ground(of face: PosedFace, inset: Double) throws -> [Drawing] {
+  func ground(of face: PosedFace, inset: Double) throws -> [Drawing] {
     if face.gradient != nil { return try clipping(base: face.base) { try $0.gradient(of: face) + $0.image(of: face) } }
-    if let image = face.image, !isCovered(by: image) {
+    if let image = face.image, !image.covers(layer.size) {
       let needsClipping = face.background.alpha != 0 || layer.cornerRadius != 0 || layer.border != nil
       guard needsClipping else { return try self.image(of: face) }
       return try clipping(base: face.background) { try $0.image(of: face) }
@@ -44,8 +42,10 @@ extension LayerComposer {
   }
 
   /// The text and the sublayers.
-  private func overlay(of face: PosedFace) throws -> [Drawing] {
-    try text(of: face) + stage.drawings(of: face.sublayers)
+  func overlay(of face: PosedFace) throws -> [Drawing] {
+    var over = stage
+    over.isOverChange = stage.isOverChange || face.isGroundChanging
+    return try text(of: face) + over.drawings(of: face.sublayers)
   }
 
   private func text(of face: PosedFace) throws -> [Drawing] {
@@ -73,10 +73,29 @@ extension LayerComposer {
   }
 
   private func source(of image: PosedImage, shownFrom origin: SIMD2<Double>) throws -> Fill.Source {
-    let frame = try image.moment.map { try stage.assets.picture(asset: image.asset, region: image.region, at: $0) }
-    let picture = try frame ?? stage.assets.picture(asset: image.asset, region: image.region)
+    let picture = try stage.assets.picture(of: image)
     let scale = image.source.size / image.destination.size
     let offset = image.source.origin + (origin - image.destination.origin) * scale
     return .picture(PictureReference(picture: picture), toPicture: .scale(scale, then: offset))
+  }
+}
+
+extension PosedNode {
+  /// Whether a layer in it has a `blend`.
+  fileprivate var blends: Bool {
+    func blends(_ layer: PosedLayer) -> Bool { (layer.looks?.blend ?? .normal) != .normal }
+    switch self {
+    case .layer(let layer): return blends(layer)
+    case .space(let layers): return layers.contains(where: blends)
+    }
+  }
+}
+
+extension PosedImage {
+  /// Whether it reaches every side of a face of this size.
+  func covers(_ size: SIMD2<Double>) -> Bool {
+    let roundingShare = 1e-9
+    let slack = size.max() * roundingShare
+    return destination.origin.max() <= slack && (size - destination.end).max() <= slack
   }
 }

@@ -1,6 +1,6 @@
 /// What fills a drawing's shape: a source over a background, under a border.
-struct Fill: Equatable {
-  enum Source: Equatable {
+struct Fill: Hashable {
+  enum Source: Hashable {
     case none
     /// `toPicture` goes from the shape's coordinates to pixels of the picture.
     case picture(PictureReference, toPicture: LayerToSource)

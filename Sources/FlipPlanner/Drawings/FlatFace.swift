@@ -1,7 +1,7 @@
 import FlipScene
 
 /// A face painted head-on in pixels of its own, for a shader to sample.
-struct FlatFace: Equatable {
+struct FlatFace: Hashable {
   /// With its margin.
   var size: SIMD2<Int>
   var group: Group

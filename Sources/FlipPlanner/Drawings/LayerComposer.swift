@@ -25,6 +25,7 @@ struct LayerComposer {
   func unblendedDrawings() throws -> [Drawing] {
     if let successor = layer.successor { return try dissolving(into: successor) }
     if layer.shadow?.plane == .parent { return try shadowOnParent() + withoutShadow.unblendedDrawings() }
+    if let kept = try keptLayer() { return kept }
     guard let looks = layer.looks else { return try plainDrawings() }
     let changesFace = looks.filter != nil || looks.mask != nil
     let addsNothing = looks.backdropBlur == 0 && looks.blend == .normal && glossStrength == 0 && edgeDepth == 0
@@ -32,8 +33,10 @@ struct LayerComposer {
     if !changesFace, addsNothing { return try plainDrawings() }
     var own: [Drawing]
     if changesFace {
-      let face = try blurred()
-      own = try masked(recoloured(blurredSlabEdge(beside: face) + face))
+      own = try shadedAfterwards { unshaded in
+        let face = try unshaded.blurred()
+        return try unshaded.masked(unshaded.recoloured(unshaded.blurredSlabEdge(beside: face) + face))
+      }
     } else {
       let body = try glossy(body())
       own = try shadow(under: body) + slabEdge(beside: body) + body
@@ -42,6 +45,17 @@ struct LayerComposer {
     // The blurred backdrop stays apart from the rest, since it has to see what lies under the layer.
     let backdrop = try masked(blurredBackdrop(), hidesBeneath: false)
     return backdrop.faded(to: layer.opacity) + own.faded(to: layer.opacity)
+  }
+
+  /// Draws content at full brightness, and shades the result. The shade of a flip or a cube is light that falls on the
+  /// finished face, so no filter or blend acts on it.
+  func shadedAfterwards(_ content: (LayerComposer) throws -> [Drawing]) rethrows -> [Drawing] {
+    var unshaded = self
+    unshaded.stage.brightness = 1
+    var drawings = try content(unshaded)
+    let shade = RGBA(SIMD3(repeating: stage.brightness), 1)
+    for index in drawings.indices { drawings[index].tint *= shade }
+    return drawings
   }
 
   /// A layer with no effect but a shadow.

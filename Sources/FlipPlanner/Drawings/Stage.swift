@@ -20,12 +20,18 @@ struct Stage {
   let assets: any AssetLibrary
   /// The job's limit `spaceCuts`.
   let mostCuts: Int
+  /// The job's pixels to a point.
+  let pixelRatio: Double
   /// Nothing is drawn outside these pixels.
   var clip: PixelRect
   /// From pixels to the plane's points.
   var toLocal: ScreenToLayer
   var brightness = 1.0
   var isAnimated = false
+  /// For how many seconds in all the plane keeps moving on the screen. It is 0 while the plane rests.
+  var movingSeconds = 0.0
+  /// Whether what is drawn next has to be painted again in every frame, since something under it or around it changes.
+  var isOverChange = false
   /// The horizons of the planes that hold this one. What lies past one is behind the viewer.
   var horizons: [ScreenLine] = []
   var seams: [Seam] = []
@@ -36,11 +42,15 @@ struct Stage {
   /// Whether its pixels are finer than the screen's already, so that a flat face inside needs none finer still.
   var isFine = false
 
+  var isMoving: Bool { movingSeconds > 0 }
+
   /// The plane of a layer on this one. Nil when it is seen edge-on.
   func entering(_ layer: PosedLayer) -> Stage? {
     guard var stage = entering(layer.matrix) else { return nil }
     stage.brightness *= layer.brightness
     stage.isAnimated = isAnimated || layer.isAnimated
+    stage.movingSeconds = max(movingSeconds, layer.activity.movingSeconds)
+    stage.isOverChange = isOverChange || layer.activity.isAnimating
     stage.tilt = tilt(after: layer.matrix)
     return stage
   }
@@ -64,7 +74,7 @@ struct Stage {
   /// A stage for painting this plane flat, in pixels of its own.
   func flattened(clip: PixelRect, toLocal: ScreenToLayer, forBlur: Bool = false) -> Stage {
     Stage(
-      assets: assets, mostCuts: mostCuts, clip: clip, toLocal: toLocal, tilt: tilt,
+      assets: assets, mostCuts: mostCuts, pixelRatio: pixelRatio, clip: clip, toLocal: toLocal, tilt: tilt,
       isInsideBlur: isInsideBlur || forBlur, isFine: isFine)
   }
 
@@ -111,10 +121,12 @@ struct Stage {
   /// The drawings of layers that lie on this plane, from the bottom up.
   func drawings(of nodes: [PosedNode]) throws -> [Drawing] {
     var drawings: [Drawing] = []
+    var stage = self
     for node in nodes {
+      defer { stage.isOverChange = stage.isOverChange || node.isChanging }
       switch node {
-      case .layer(let layer): drawings += try LayerComposer(layer, on: self)?.drawings() ?? []
-      case .space(let layers): drawings += try self.drawings(ofSpace: layers)
+      case .layer(let layer): drawings += try LayerComposer(layer, on: stage)?.drawings() ?? []
+      case .space(let layers): drawings += try stage.drawings(ofSpace: layers)
       }
     }
     return drawings

@@ -35,12 +35,14 @@ extension LayerComposer {
   private func dissolve(_ change: PosedChange, progress: Double) throws -> [Drawing] {
     let old = try drawings(of: change.from)
     let new = try drawings(of: change.to)
-    // An opaque block that hides all of the old face can simply fade in over it, which needs no group.
-    if new.count == 1, let block = new.first, block.isOpaque, block.shape.isPixelAligned,
-      old.bounds.union(block.bounds) == block.bounds
-    {
-      return old + new.faded(to: progress.roundedToByteStep)
+    let area = old.bounds.union(new.bounds)
+    let share = progress.roundedToByteStep
+    // An opaque block that hides all of the other face can simply fade over it, which spares that face a group.
+    let canFadeOut = old.fillsOpaquely(area)
+    if new.fillsOpaquely(area), new.count <= old.count || !canFadeOut {
+      return old + new.opaqueBlock().faded(to: share)
     }
+    if canFadeOut { return new + old.opaqueBlock().faded(to: 1 - share) }
     return old.dissolving(into: new, share: progress)
   }
 
@@ -49,9 +51,17 @@ extension LayerComposer {
       func slid(_ face: PosedFace, by share: Double) throws -> [Drawing] {
         var moved = inner.bare
         moved.stage = inner.stage.shifted(by: direction * layer.size * share)
+        moved.stage.movingSeconds = max(stage.movingSeconds, change.seconds)
         return try moved.drawings(of: face)
       }
       return try slid(change.from, by: progress).adding(slid(change.to, by: progress - 1))
     }
+  }
+}
+
+extension [Drawing] {
+  /// Drawings that fill their bounds opaquely, as one that is known to be opaque. That one fades at less cost.
+  fileprivate func opaqueBlock() -> [Drawing] {
+    count == 1 && self[0].isOpaque ? self : [Group(base: .black, drawings: self).drawing(in: bounds)]
   }
 }

@@ -12,6 +12,8 @@ struct Curl: Effect {
   private static let stripHeight = 16
 
   var face: FlatFace
+  /// The same, for an opaque sheet that never changes.
+  var kept: PictureReference?
   var roll: Roll
   /// Its left side is where the flat part of the sheet ends.
   var band: Shape
@@ -19,30 +21,56 @@ struct Curl: Effect {
   var shadowDeviation: SIMD2<Double>?
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
+    if let kept {
+      let texture = PictureTexture(tile: .zero, of: Variant(level: .zero), of: kept.picture, isTransposed: false)
+      let program = CurlProgram(curl: self, drawing: placed.drawing, sheet: SampledTexture(texture))
+      return run(program, on: [Pass.Input(texture: .picture(texture))], for: placed, in: &plan)
+    }
     let flat = plan.paintAside(face)
     var inputs = [Pass.Input(texture: .target(flat.target))]
-    var program = CurlProgram(curl: self, drawing: placed.drawing, textureSize: SIMD2(flat.textureSize))
+    var program = CurlProgram(curl: self, drawing: placed.drawing, sheet: SampledTexture(flat))
     if let shadowDeviation {
       var blur = GaussianBlur(of: flat, area: PixelRect(size: face.size).grown(by: -Self.margin), edges: .mirrored)
       blur.run(deviation: shadowDeviation, isResampled: true, in: &plan)
       inputs.append(Pass.Input(texture: .target(blur.painting.target), sampler: "blurred"))
       program.blur = blur
     }
-    plan.add(
-      Pass(
-        target: placed.canvas.target, inputs: inputs, program: program, blend: placed.drawing.blend,
-        rectangles: rectangles(of: placed)))
+    run(program, on: inputs, for: placed, in: &plan)
   }
 
-  private func rectangles(of placed: CanvasDrawing) -> [Rectangle] {
-    var rectangles: [Rectangle] = []
-    let tessellator = Tessellator(band, borderWidth: 0)
-    for row in tessellator.outer.tileRows(in: placed.bounds) {
-      tessellator.cover(row, stripHeight: Self.stripHeight) { area, _ in
-        placed.forEachBarePart(of: area) { rectangles.append(Rectangle($0)) }
-      }
+  private func run(_ program: CurlProgram, on inputs: [Pass.Input], for placed: CanvasDrawing, in plan: inout FramePlan)
+  {
+    var program = program
+    let parts = rectangles(of: placed)
+    for (rectangles, hasRoll) in [(parts.shaded, false), (parts.rolled, true)] {
+      program.hasRoll = hasRoll
+      plan.add(
+        Pass(
+          target: placed.canvas.target, inputs: inputs, program: program, blend: placed.drawing.blend,
+          rectangles: rectangles))
     }
-    return rectangles
+  }
+
+  /// The parts of the band that the roll may cover, and those that only its shadows do.
+  private func rectangles(of placed: CanvasDrawing) -> (rolled: [Rectangle], shaded: [Rectangle]) {
+    let alongRoll = roll.frame * placed.drawing.shape.toLocal
+    // The extra pixel is for the roll's smooth edge.
+    let sides = [1.0, -1.0].map { alongRoll.pullBack(Line($0, 0, roll.reach)).normalized.pushedOut(by: 1) }
+    let rolled = Region(sides)
+    let whole = Region(band.boundaries)
+    var parts: (rolled: [Rectangle], shaded: [Rectangle]) = ([], [])
+    let bounds = placed.bounds
+    for top in stride(
+      from: bounds.top.roundedDown(toMultipleOf: Self.stripHeight), to: bounds.bottom, by: Self.stripHeight)
+    {
+      let strip = whole.touched(in: bounds.rows(from: top, to: top + Self.stripHeight).intersection(bounds))
+      guard !strip.isEmpty else { continue }
+      let core = rolled.touched(in: strip)
+      placed.forEachBarePart(of: core) { parts.rolled.append(Rectangle($0)) }
+      func addShaded(_ area: PixelRect) { placed.forEachBarePart(of: area) { parts.shaded.append(Rectangle($0)) } }
+      if core.isEmpty { addShaded(strip) } else { strip.forEachPart(outside: core, addShaded) }
+    }
+    return parts
   }
 }
 
@@ -64,6 +92,7 @@ extension LayerComposer {
     var curl = Curl(face: face, roll: roll, band: band)
     let isOpaque = face.group.drawings.first.map { $0.isOpaque && $0.shape.size == layer.size } == true
     if !isOpaque { curl.shadowDeviation = Self.curlShadowSoftness * roll.radius * SIMD2(face.size) / layer.size }
+    if isOpaque { curl.kept = kept(face, of: upper) }
 
     let page = try sheet(of: lower)
     // The lower face reaches a pixel under an opaque sheet, so that no seam shows.
@@ -83,17 +112,17 @@ extension LayerComposer {
 
 /// `curl.frag`.
 private struct CurlProgram: Program {
-  private static let solid = Shader("curl", source: Shaders.curl)
-  private static let withClearParts = Shader("curl", source: Shaders.curl, flags: ["CLEAR_PARTS"])
+  private static let family = ShaderFamily("curl", source: Shaders.curl)
 
   let curl: Curl
   let drawing: Drawing
-  /// Of the target that holds the flat face.
-  let textureSize: SIMD2<Double>
+  /// Holds the flat face.
+  let sheet: SampledTexture
   /// Of the flat face, if it has clear parts.
   var blur: GaussianBlur?
+  var hasRoll = true
 
-  var shader: Shader { blur == nil ? Self.solid : Self.withClearParts }
+  var shader: Shader { Self.family.shader(flags: (hasRoll ? ["ROLL"] : []) + (blur == nil ? [] : ["CLEAR_PARTS"])) }
 
   func list(_ uniforms: inout Uniforms) {
     let pixels = SIMD2<Double>(curl.face.size)
@@ -103,8 +132,8 @@ private struct CurlProgram: Program {
     let coverage = Coverage(of: page)
     coverage.list(&uniforms)
     SideUniforms(curl.band.sides(), from: coverage.origin).list(&uniforms, as: "bandA", "bandB", "bandC")
-    uniforms.set("toTexture", pixelsPerPoint / textureSize, pixels / 2 / textureSize)
-    uniforms.set("window", 1 / textureSize, (pixels - 1) / textureSize)
+    uniforms.set("toTexture", pixelsPerPoint * sheet.scale, pixels / 2 * sheet.scale + sheet.offset)
+    uniforms.set("window", sheet.scale + sheet.offset, (pixels - 1) * sheet.scale + sheet.offset)
     uniforms.set("roll", Roll.direction, [curl.roll.axis, curl.roll.radius])
     uniforms.set("viewer", curl.roll.viewer)
     uniforms.set("tint", drawing.tint)

@@ -2,9 +2,11 @@
 ///
 /// An effect's file holds its values, the method of `LayerComposer` that makes it, its passes and its `Program`. It
 /// is painted again only when its values or its drawing have changed, so they must say all that its pixels depend on.
-protocol Effect: Equatable {
+protocol Effect: Hashable {
   /// Whether it needs scratch targets.
   var paintsAside: Bool { get }
+  /// Whether nothing shows through the drawing's shape.
+  var isOpaque: Bool { get }
   /// Whether all of it has to be painted to get any part, which makes it worth keeping while it is still.
   var isWorthKeeping: Bool { get }
   /// Whether each of its pixels depends on all that the canvas holds within the drawing's bounds.
@@ -18,6 +20,7 @@ protocol Effect: Equatable {
 
 extension Effect {
   var paintsAside: Bool { true }
+  var isOpaque: Bool { false }
   var isWorthKeeping: Bool { false }
   var readsAround: Bool { false }
   var groups: [Group] { [] }

@@ -7,10 +7,23 @@ struct GradientFill: Effect {
   var gradient: PosedGradient
 
   var paintsAside: Bool { false }
+  var isOpaque: Bool { gradient.colors.allSatisfy { $0.alpha == 1 } }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let ramp = Pass.Input(texture: .picture(PictureTexture(whole: GradientRamp(gradient))))
-    let parts = placed.shapeRectangles
+    let texture = PictureTexture(whole: GradientRamp(gradient))
+    let ramp = Pass.Input(texture: .picture(texture))
+    var parts = placed.shapeRectangles
+    if let cells = RampCells(of: gradient, in: placed) {
+      parts.interior = []
+      let drawing = placed.drawing
+      let blend = isOpaque && drawing.tint.alpha == 1 && !drawing.isAdded ? .replace : drawing.blend
+      let weighted = blend.tinted(drawing.tint, isOpaque: isOpaque)
+      plan.add(
+        Pass(
+          target: placed.canvas.target, inputs: [Pass.Input(texture: .picture(texture), isNearest: true)],
+          program: weighted == nil ? FlatProgram.tinted(drawing.tint) : FlatProgram.copy, blend: weighted ?? blend,
+          rectangles: cells.rectangles))
+    }
     for (rectangles, isEdge) in [(parts.interior, false), (parts.edge, true)] {
       let program = GradientProgram(gradient: gradient, drawing: placed.drawing, isEdge: isEdge)
       plan.add(
@@ -29,6 +42,16 @@ extension LayerComposer {
   }
 }
 
+extension PosedGradient {
+  /// Colours that change within this share of the way need several samples in a pixel.
+  private static let sharpSpan = 0.02
+
+  var isSharp: Bool { (kind == .conic && colors.first != colors.last) || shortestSpan < Self.sharpSpan }
+
+  /// The least share of the way between two colours.
+  var shortestSpan: Double { zip(locations, locations.dropFirst()).map { $1 - $0 }.min() ?? 1 }
+}
+
 extension PosedFace {
   /// The colour under the face's gradient and image. It is opaque when the gradient is, which tells that the face is.
   var base: RGBA {
@@ -38,7 +61,7 @@ extension PosedFace {
 }
 
 /// A gradient's colours from 0 to 1, as one row of pixels. Its first and last pixel have the ends' own colours.
-private final class GradientRamp: Picture {
+final class GradientRamp: Picture {
   static let length = Tuning.longestWholeLevel
 
   let key: String
@@ -75,8 +98,6 @@ private final class GradientRamp: Picture {
 
 /// `gradient.frag`.
 private struct GradientProgram: Program {
-  /// Colours that change within this share of the way need several samples in a pixel.
-  private static let sharpSpan = 0.02
   /// A shorter way from `start` to `end` counts as this long, so that nothing is divided by zero.
   private static let shortestWay = 1e-6
   /// A point that is further from the face counts as this far, which keeps it in the range of a shader's floats.
@@ -94,12 +115,7 @@ private struct GradientProgram: Program {
       case .radial: "RADIAL"
       case .conic: "CONIC"
       }
-    return Self.family.shader(flags: [kind] + (isSharp ? ["SHARP"] : []) + (isEdge ? ["EDGE"] : []))
-  }
-
-  private var isSharp: Bool {
-    if gradient.kind == .conic, gradient.colors.first != gradient.colors.last { return true }
-    return zip(gradient.locations, gradient.locations.dropFirst()).contains { $1 - $0 < Self.sharpSpan }
+    return Self.family.shader(flags: [kind] + (gradient.isSharp ? ["SHARP"] : []) + (isEdge ? ["EDGE"] : []))
   }
 
   func list(_ uniforms: inout Uniforms) {

@@ -8,9 +8,10 @@ struct Mask: Effect {
   var groups: [Group] { [content, mask] }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let first = plan.paintAside(content, for: placed)
-    let second = plan.paintAside(mask, for: placed)
-    plan.add(CompositeProgram(operation: .mask, first: first, second: second).pass(for: placed))
+    let areas = placed.bareParts
+    let masked = plan.paintAside(content, for: placed).target
+    plan.copy(areas, from: plan.paintAside(mask, for: placed).target, to: masked, blend: .mask)
+    plan.copy(areas, from: masked, to: placed.canvas.target, blend: placed.drawing.blend, tint: placed.drawing.tint)
   }
 }
 

@@ -2,19 +2,64 @@ import FlipScene
 
 /// Drawings whose colours are mixed with those that the canvas holds under them.
 struct Mixing: Effect {
+  enum Mode { case multiply, screen, overlay }
+
+  /// The colour that leaves all that lies under an overlay as it is.
+  private static let neutralGrey = RGBA(0.5, 0.5, 0.5, 1)
+
   var content: Group
-  var operation: CompositeProgram.Operation
+  var mode: Mode
 
   var groups: [Group] { [content] }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let first = plan.paintAside(content, for: placed)
-    // A shader cannot read the target that it draws into.
-    let rectangles = placed.bareRectangles
-    let under = plan.add(RenderTarget.scratch(holding: placed.bounds))
-    plan.copy(rectangles.map(\.area), from: placed.canvas.target, to: under, blend: .replace)
-    let program = CompositeProgram(operation: operation, first: first, second: plan.painting(in: under))
-    plan.add(program.pass(for: placed, rectangles: rectangles))
+    let areas = touchedParts(of: placed)
+    let target = placed.canvas.target
+    let tint = placed.drawing.tint
+    let isOverOpaque = placed.canvas.group.base.alpha == 1
+    if mode == .overlay, isOverOpaque, tint == .one { return overlayOnOpaque(areas, of: placed, into: &plan) }
+    let upper = plan.paintAside(content, for: placed, only: areas)
+    func join(by blend: Blend) { plan.copy(areas, from: upper.target, to: target, blend: blend, tint: tint) }
+    switch mode {
+    case .screen: join(by: Blend(kept: .whatColorLeaves))
+    case .multiply:
+      join(by: Blend(kept: .whatAlphaLeaves, given: .targetColor))
+      // Where nothing lies under it, a colour stays its own.
+      if !isOverOpaque { join(by: Blend(kept: .everything, given: .restOfTargetAlpha)) }
+    case .overlay:
+      // A shader cannot read the target that it draws into.
+      let lower = plan.add(RenderTarget.scratch(holding: placed.bounds))
+      plan.copy(areas, from: target, to: lower, blend: .replace)
+      let program = CompositeProgram(operation: .overlay, first: upper, second: plan.painting(in: lower))
+      plan.add(program.pass(for: placed, rectangles: areas.map(Rectangle.init)))
+    }
+  }
+
+  /// A black overlay takes a colour `c` to 2c − 1, and a white one to 2c, each cut off at 0 and 1. Any other gives a mix
+  /// of those two.
+  private func overlayOnOpaque(_ areas: [PixelRect], of placed: CanvasDrawing, into plan: inout FramePlan) {
+    let target = placed.canvas.target
+    var onGrey = content
+    onGrey.base = Self.neutralGrey
+    let upper = plan.paintAside(onGrey, for: placed, only: areas).target
+    let underWhite = plan.add(RenderTarget.scratch(holding: placed.bounds))
+    plan.copy(areas, from: target, to: underWhite, blend: .replace)
+    plan.fill(areas, of: underWhite, with: .one, blend: Blend(kept: .everything, given: .targetColor))
+    plan.fill(
+      areas, of: target, with: .one, blend: Blend(kept: .everything, given: .restOfTargetColor, isSubtracted: true))
+    plan.copy(areas, from: upper, to: target, blend: Blend(kept: .whatColorLeaves, weight: .zero))
+    plan.copy(areas, from: upper, to: underWhite, blend: Blend(kept: .nothing, given: .targetColor))
+    plan.copy(areas, from: underWhite, to: target, blend: .add)
+  }
+
+  /// What has to be painted. A turned face leaves the corners of its bounds alone.
+  private func touchedParts(of placed: CanvasDrawing) -> [PixelRect] {
+    guard content.drawings.count == 1, let face = content.drawings.first,
+      face.fill != nil || face.effect is GradientFill
+    else { return placed.bareParts }
+    var parts: [PixelRect] = []
+    for row in face.shape.touched.tileRows(in: placed.bounds) { placed.forEachBarePart(of: row) { parts.append($0) } }
+    return parts
   }
 }
 
@@ -26,8 +71,8 @@ extension Drawing {
 extension [Drawing] {
   /// The drawings as one that joins what lies under it by a layer's `blend`.
   func blended(_ mode: BlendMode) -> [Drawing] {
-    func mixed(by operation: CompositeProgram.Operation) -> [Drawing] {
-      Mixing(content: Group(drawings: self), operation: operation).drawing(in: bounds)
+    func mixed(by mode: Mixing.Mode) -> [Drawing] {
+      Mixing(content: Group(drawings: self), mode: mode).drawing(in: bounds)
     }
     switch mode {
     case .normal: return self

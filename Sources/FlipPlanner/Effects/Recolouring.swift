@@ -23,9 +23,24 @@ extension LayerComposer {
     guard let filter = layer.looks?.filter else { return drawings }
     let factors = SIMD3(filter.brightness, filter.contrast, filter.saturation)
     guard factors != .one else { return drawings }
+    if let kept = keptRecoloured(drawings, by: factors) { return [kept] }
     let effect = Recolouring(
       content: Group(drawings: drawings, hidesBeneath: true),
       factors: pointwiseMin(factors, SIMD3(repeating: Self.largestColourFactor)))
     return effect.drawing(in: drawings.bounds)
+  }
+
+  /// A lone opaque image whose colours are changed once, before it is resampled. Nil for any other drawings.
+  private func keptRecoloured(_ drawings: [Drawing], by factors: SIMD3<Double>) -> Drawing? {
+    let raised = pointwiseMax(factors, .one)
+    guard layer.activity.hasStillStyle, raised.x * raised.y * raised.z <= Tuning.mostKeptColourGain,
+      drawings.count == 1, var drawing = drawings.first, drawing.tint == .one, var fill = drawing.fill,
+      fill.borderWidth == 0, case .picture(let reference, let toPicture) = fill.source,
+      reference.picture.isOpaque, !reference.picture.isFleeting
+    else { return nil }
+    let picture = RecolouredPicture(reference.picture, by: factors)
+    fill.source = .picture(PictureReference(picture: picture), toPicture: toPicture)
+    drawing.kind = .fill(fill)
+    return drawing
   }
 }

@@ -1,7 +1,7 @@
 import FlipScene
 
 /// The cylinder round which a curling page is wound, from its bottom right corner. Lengths are in the page's points.
-struct Roll: Equatable {
+struct Roll: Hashable {
   /// Toward the lifted corner.
   static let direction = SIMD2(0.8, 0.6)
   /// How far the shadows of `curl.frag` reach from the axis, in radii: over the sheet, and over what is uncovered.
@@ -50,13 +50,27 @@ struct Roll: Equatable {
     return turn * Homography<LayerSpace, LayerSpace>.translation(-pageSize / 2)
   }
 
+  /// How far to either side of the axis the roll itself may be seen.
+  var reach: Double {
+    // Across the axis, a ray leans by `tilt` for each point of its height. It meets the roll within this outline.
+    let atAxis = (viewer.lowHalf * Self.direction).sum() - axis * viewer.w
+    let farthest = radius * (lean + (1 + lean * lean).squareRoot())
+    let tilt = abs(atAxis) + farthest * abs(viewer.w)
+    return min(radius * (tilt + (1 + tilt * tilt).squareRoot()), farthest)
+  }
+
   /// All that the roll and its shadows may cover, in `frame`. Winding moves no point of the sheet along the axis.
   var band: Rect {
     let spare = Self.spareShare * pageSize.length
     let outline = lean + (1 + lean * lean).squareRoot()
     let before = radius * max(Self.shadowReach.before, outline) + spare
     let beyond = radius * max(Self.shadowReach.beyond, outline) + spare
-    let halfLength = (pageSize / 2 * SIMD2(Self.direction.y, Self.direction.x)).sum() + 2 * radius * lean + spare
-    return Rect(-before, -halfLength, before + beyond, 2 * halfLength)
+    // Only the part of the sheet that has reached the band can show in it, and no more than two turns of that.
+    let page = [[0, 0], [1, 0], [1, 1], [0, 1]].map { ScreenPoint(frame.apply(to: Point(pageSize * $0)).xy) }
+    let wound = page.clipped(by: [ScreenLine(1, 0, before), ScreenLine(-1, 0, 4 * .pi * radius + beyond)]).map(\.y)
+    let margin = 2 * radius * lean + spare
+    let start = (wound.min() ?? 0) - margin
+    let end = (wound.max() ?? 0) + margin
+    return Rect(-before, start, before + beyond, end - start)
   }
 }

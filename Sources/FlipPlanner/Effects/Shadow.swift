@@ -4,7 +4,7 @@ import Shaders
 /// The shadow of the drawing's shape.
 struct CastShadow: Effect {
   /// The other side of a cube transition, under which the shadow does not lie either.
-  struct Neighbour: Equatable {
+  struct Neighbour: Hashable {
     var shape: Shape
     /// How far it has faded in.
     var presence: Double
@@ -99,7 +99,7 @@ extension LayerComposer {
     // An image may have clear parts at its edge. Only a face that surely has none may count as fully opaque, since no
     // shadow is cut out for such a face.
     let nearlyOpaque = 0.99
-    func alpha(_ face: PosedFace) -> Double { face.image.map(isCovered) == true ? 1 : face.base.alpha }
+    func alpha(_ face: PosedFace) -> Double { face.image?.covers(layer.size) == true ? 1 : face.base.alpha }
     switch layer.content {
     case .face(let face): return nearlyOpaque * alpha(face)
     case .change(let change): return nearlyOpaque * min(alpha(change.from), alpha(change.to))

@@ -50,7 +50,9 @@ extension LayerComposer {
       return slabEdge(beside: face)
     }
     parent.isAnimated = stage.isAnimated
-    return parent.spreadingBlur(deviation: filter.blur, around: layer.extentInParent) { flat in
+    return parent.spreadingBlur(
+      deviation: filter.blur, isSteady: layer.activity.hasStillStyle, around: layer.extentInParent
+    ) { flat in
       LayerComposer(layer, on: flat)?.slabEdge(beside: []) ?? []
     }
   }

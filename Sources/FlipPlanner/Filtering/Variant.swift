@@ -15,10 +15,12 @@ package struct Variant: Hashable {
     let finest = picture.finestLevel
     let octave = Filter.gradesPerOctave
     func octaves(_ grade: Int) -> Int { grade.roundedDown(toMultipleOf: octave) / octave }
-    // Halving later aliases less. That is worth its memory unless the picture is large.
+    // Halving later aliases less. That is worth its memory unless the picture is large, or is painted finely
+    // for this very use.
     let lateLevel = SIMD2(max(octaves(grade.x) - 1, finest), max(octaves(grade.y) - 1, finest))
     let late = picture.pixels(at: lateLevel)
-    let delay = late.x * late.y <= Tuning.largestLateLevel ? octave : octave / 2
+    let halvesLate = late.x * late.y <= Tuning.largestLateLevel && !(picture is PaintedPicture)
+    let delay = halvesLate ? octave : octave / 2
     level = .zero
     for axis in grade.indices {
       let coarsest = Int(flooring: log2(picture.size[axis])) + 1

@@ -1,7 +1,7 @@
 import FlipScene
 
 /// A projective map from one plane to another. In `a * b` it is `b` that acts first.
-struct Homography<From, To>: Equatable {
+struct Homography<From, To>: Hashable {
   /// The rows: a point goes to (u ÷ w, v ÷ w). Where `w` is not positive, a point is behind the viewer.
   var u = Line<From>(1, 0, 0)
   var v = Line<From>(0, 1, 0)

@@ -1,5 +1,5 @@
 /// A linear function of a point, `a·x + b·y + c`. As a boundary, it keeps the side on which it is positive.
-struct Line<Space>: Equatable {
+struct Line<Space>: Hashable {
   /// `a`, `b` and `c`.
   var terms: SIMD3<Double>
 

@@ -41,3 +41,7 @@ package typealias RGBA = SIMD4<Double>
 extension RGBA {
   var alpha: Double { w }
 }
+
+extension RGBA {
+  static let black = RGBA(0, 0, 0, 1)
+}

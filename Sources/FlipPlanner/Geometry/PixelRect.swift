@@ -1,5 +1,5 @@
 /// Whole pixels of the screen, from `left` and `top` up to but not including `right` and `bottom`.
-package struct PixelRect: Equatable, Sendable {
+package struct PixelRect: Hashable, Sendable {
   package var left: Int
   package var top: Int
   package var right: Int
@@ -50,6 +50,9 @@ package struct PixelRect: Equatable, Sendable {
   package func transposed(if isTransposed: Bool) -> PixelRect {
     isTransposed ? PixelRect(left: top, top: left, right: bottom, bottom: right) : self
   }
+
+  /// Lines that are positive inside it.
+  var sides: [ScreenLine] { Shape(self).sides() }
 
   var polygon: Polygon {
     [

@@ -1,5 +1,5 @@
 /// A rounded rectangle as the screen sees it.
-struct Shape: Equatable {
+struct Shape: Hashable {
   /// From pixels to the rectangle's own coordinates, whose origin is its top left.
   var toLocal: ScreenToLayer
   var size: SIMD2<Double>
@@ -59,6 +59,9 @@ struct Shape: Equatable {
     ]
     return lines + throughCorners.map { onScreen($0.pushedOut(by: -(radius + border))) }
   }
+
+  /// All that it may paint. The extra pixel is for a sliver, whose exact coverage is rounded outward.
+  var touched: Region { Region(boundaries.map { $0.pushedOut(by: 1) }) }
 
   func polygon(within area: PixelRect) -> Polygon { area.polygon.clipped(by: boundaries) }
 

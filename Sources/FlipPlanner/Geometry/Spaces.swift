@@ -11,7 +11,7 @@ enum LayerSpace {}
 enum SourceSpace {}
 
 /// A place in one of the spaces. A step between two places is a plain `SIMD2`.
-struct Point<Space>: Equatable {
+struct Point<Space>: Hashable {
   var xy: SIMD2<Double>
 
   init(_ xy: SIMD2<Double>) { self.xy = xy }

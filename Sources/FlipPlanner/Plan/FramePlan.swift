@@ -29,6 +29,8 @@ package struct FramePlan {
   package internal(set) var deliveries: [Delivery] = []
   /// The part of the frame outside which nothing differs from the frame before.
   package internal(set) var changed = PixelRect.empty
+  /// The last few blurs that have been painted, which the next instants of a motion blur may show again.
+  var recentBlurs: [(effect: FlatBlur, isResampled: Bool, result: GaussianBlur)] = []
 
   package subscript(id: TargetID) -> RenderTarget { targets[id.index] }
 
@@ -85,7 +87,7 @@ package struct Delivery {
 /// Brings finished pixels from a target into the frame.
 package struct Readback {
   package let target: TargetID
-  /// Parts of the frame, each at most a tile tall.
+  /// Parts of the frame, each at most a tile tall; or else all of a `PaintedPicture`.
   package let runs: [PixelRect]
   /// Whether the target has the frame's columns as its rows.
   package var isTransposed = false

@@ -56,8 +56,10 @@ extension Blend: CustomStringConvertible {
       case .everything: "add"
       case .whatAlphaLeaves: "over"
       case .whatWeightLeaves: "mix"
+      case .whatColorLeaves: "screen"
+      case .shareOfAlpha: "mask"
       }
-    if staysWithinTarget { return "atop" }
+    if given != .weight { return "\(isSubtracted ? "subtract" : name) × \(given)" }
     return weight == .one ? name : "\(name) × \(weight.hexadecimal)"
   }
 }

@@ -1,5 +1,5 @@
 /// Names one of a plan's targets.
-package struct TargetID: Equatable {
+package struct TargetID: Hashable {
   package let index: Int
 }
 
@@ -33,7 +33,7 @@ package struct RenderTarget {
 }
 
 /// What passes have painted into a target, as a source for later ones.
-struct Painting: Equatable {
+struct Painting: Hashable {
   let target: TargetID
   /// The target's size.
   let textureSize: SIMD2<Int>

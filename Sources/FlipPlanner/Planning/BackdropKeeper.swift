@@ -39,7 +39,9 @@ struct BackdropKeeper {
     }
     let fill = Fill(source: .backdrop(plan.painting(in: target), isOpaque: kept.group.base.alpha == 1))
     let copy = Drawing(kind: .fill(fill), shape: Shape(area), bounds: area)
-    return Group(drawings: [copy] + frame.drawings.dropFirst(kept.group.drawings.count))
+    // The copy hides an opaque base, which still tells a blend that all under it is opaque.
+    let base = frame.base.alpha == 1 ? frame.base : .zero
+    return Group(base: base, drawings: [copy] + frame.drawings.dropFirst(kept.group.drawings.count))
   }
 
   /// Counts what this frame repaints of the still drawings, and starts to keep them if that is due.

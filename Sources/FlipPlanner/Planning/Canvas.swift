@@ -34,6 +34,11 @@ struct CanvasDrawing {
     bounds = drawing.bounds.intersection(canvas.grid.area)
   }
 
+  /// Whether it fetches so much of a picture for a slab that it is best rasterized a few rows at a time.
+  var isPaintedInBands: Bool {
+    canvas.grid.isSlab && bounds.width > Tuning.widestWithoutSlabBands && drawing.fill?.hasSource == true
+  }
+
   /// Whether some of `area` has to be painted with it.
   func shows(within area: PixelRect) -> Bool { canvas.grid.shows(index, within: area) }
 
@@ -42,11 +47,11 @@ struct CanvasDrawing {
     canvas.grid.forEachBarePart(of: area, showing: index, visit)
   }
 
-  /// Exactly what has to be painted of it, for a program that needs no places.
-  var bareRectangles: [Rectangle] {
-    var rectangles: [Rectangle] = []
-    forEachBarePart(of: bounds) { rectangles.append(Rectangle($0)) }
-    return rectangles
+  /// Exactly what has to be painted of it.
+  var bareParts: [PixelRect] {
+    var parts: [PixelRect] = []
+    forEachBarePart(of: bounds) { parts.append($0) }
+    return parts
   }
 
   /// What has to be painted of its shape, for a program that has a cheaper form for the interior.
@@ -89,10 +94,14 @@ extension FramePlan {
     return painting(in: target)
   }
 
-  /// Paints a drawing's group into a new scratch target, where that drawing shows.
-  mutating func paintAside(_ group: Group, for placed: CanvasDrawing) -> Painting {
+  /// Paints a drawing's group into a new scratch target, where that drawing shows, or `only` in some of that.
+  mutating func paintAside(_ group: Group, for placed: CanvasDrawing, only parts: [PixelRect]? = nil) -> Painting {
     let canvas = placed.canvas
-    let grid = canvas.grid.narrowed(to: placed.bounds, for: placed.index)
+    var grid = canvas.grid.narrowed(to: placed.bounds, for: placed.index)
+    if let parts, !group.drawings.readsBeneath {
+      grid = TileGrid(area: placed.bounds, isDamaged: false)
+      parts.forEach(grid.damage)
+    }
     return paintAside(group, grid: grid, over: group.hidesBeneath ? [] : canvas.beneath + [canvas.target])
   }
 

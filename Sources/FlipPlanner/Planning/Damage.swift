@@ -30,13 +30,11 @@ extension TileGrid {
   }
 
   /// A fill that is turned leaves the corners of its bounds alone, so it is damaged row by row of tiles.
-  private func damage(under drawing: Drawing) {
+  func damage(under drawing: Drawing) {
     let bounds = drawing.bounds
     let isWorthRows = bounds.pixelCount >= Tuning.smallestRowByRowDamage && !drawing.shape.toLocal.isAxisAligned
     guard isWorthRows, drawing.fill != nil else { return damage(bounds) }
-    // The extra pixel is for a sliver, whose exact coverage is rounded outward.
-    let touched = Region(drawing.shape.boundaries.map { $0.pushedOut(by: 1) })
-    for row in touched.tileRows(in: bounds) { damage(row) }
+    for row in drawing.shape.touched.tileRows(in: bounds) { damage(row) }
   }
 }
 

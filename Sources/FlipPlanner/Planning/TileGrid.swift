@@ -97,6 +97,11 @@ final class TileGrid {
     forEachPart(of: bounds, showing: drawing) { cut($0, around: hides, visit) }
   }
 
+  /// Visits what is left of `area` outside the blocks that later drawings fill, in parts that may span tiles.
+  func cut(_ area: PixelRect, aroundCoversOver drawing: Int, _ visit: (PixelRect) -> Void) {
+    cut(area, around: { $0.drawing > drawing }, visit)
+  }
+
   /// Visits what is left of `area` outside the covers that `hides` picks, from the one at `start` on.
   private func cut(_ area: PixelRect, from start: Int = 0, around hides: (Cover) -> Bool, _ visit: (PixelRect) -> Void)
   {

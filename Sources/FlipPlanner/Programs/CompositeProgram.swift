@@ -3,15 +3,9 @@ import Shaders
 /// `composite.frag`: works out each pixel from the same pixel of one or two paintings of the screen.
 struct CompositeProgram: Program {
   enum Operation: String {
-    /// The first as it is.
-    case plain = "PLAIN"
-    /// The first, times the alpha of the second.
-    case mask = "MASK"
     /// The first with other colours. `settings` has the brightness, the contrast and the saturation.
     case recolour = "RECOLOUR"
     /// The first, mixed with the second, which is what it is about to be laid over.
-    case multiply = "MULTIPLY"
-    case screen = "SCREEN"
     case overlay = "OVERLAY"
     /// The first, made up for a face of `coverage` that is laid over it next. `settings` has that face's alpha.
     case beside = "BESIDE"
@@ -52,17 +46,7 @@ struct CompositeProgram: Program {
   func pass(for placed: CanvasDrawing, rectangles: [Rectangle]? = nil) -> Pass {
     var tinted = self
     tinted.tint = placed.drawing.tint
-    let rectangles = rectangles ?? placed.bareRectangles
+    let rectangles = rectangles ?? placed.bareParts.map(Rectangle.init)
     return tinted.pass(into: placed.canvas.target, blend: placed.drawing.blend, rectangles: rectangles)
-  }
-}
-
-extension FramePlan {
-  /// Copies the same pixels of the screen from one target to another.
-  mutating func copy(_ areas: [PixelRect], from source: TargetID, to target: TargetID, blend: Blend) {
-    let texture = SampledTexture(painting(in: source))
-    let rectangles = areas.map { texture.fit($0, tangent: ScreenToSource().tangent(at: $0.centre), isCopy: true) }
-    let input = Pass.Input(texture: .target(source), isNearest: true)
-    add(Pass(target: target, inputs: [input], program: FlatProgram.copy, blend: blend, rectangles: rectangles))
   }
 }

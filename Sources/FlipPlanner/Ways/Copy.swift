@@ -5,15 +5,16 @@ extension FramePlan {
     if placed.drawing.tint == .one, !fill.needsTwoPasses { deliver(sampling, of: placed) }
     var passes = FillPasses(sampling, as: fill, of: placed)
     let tessellator = passes.tessellator
+    let bandHeight = placed.isPaintedInBands ? Tuning.pictureBandHeight : nil
     for row in passes.tileRows {
-      tessellator.cover(row, stripHeight: TileGrid.side) { area, part in
+      tessellator.cover(row, stripHeight: bandHeight ?? TileGrid.side) { area, part in
         switch part {
         case .interior: placed.forEachBarePart(of: area) { passes.add($0, .interior, isAffine: true) }
         case .edge: passes.addCells(of: area, .edge, width: TileGrid.side, isAffine: true)
         }
       }
     }
-    passes.finish(into: &self)
+    passes.finish(into: &self, bandHeight: bandHeight)
   }
 
   /// Paints what shows of a group aside, and copies that.

@@ -4,13 +4,13 @@ extension FramePlan {
   mutating func paintMosaic(of sampling: Sampling, as fill: Fill, of placed: CanvasDrawing) {
     var passes = FillPasses(sampling, as: fill, of: placed)
     let tessellator = passes.tessellator
-    let bandHeight = placed.drawing.isWideAndScaled ? Tuning.pictureBandHeight : nil
+    let bandHeight = placed.isPaintedInBands || placed.drawing.isWideAndScaled ? Tuning.pictureBandHeight : nil
     let takesWholeStrips = bandHeight != nil && placed.canvas.grid.isSlab && passes.hasOneTile
     for row in passes.tileRows {
       let cell = CellSize(bend: sampling.map.greatestBend(in: row, within: tessellator.outer))
       tessellator.cover(row, stripHeight: bandHeight ?? cell.height) { area, part in
         if takesWholeStrips {
-          passes.add(area, part, isAffine: true)
+          placed.canvas.grid.cut(area, aroundCoversOver: placed.index) { passes.add($0, part, isAffine: true) }
         } else {
           passes.addCells(of: area, part, width: cell.width, isAffine: cell.isAffine)
         }

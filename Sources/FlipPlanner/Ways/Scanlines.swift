@@ -63,7 +63,8 @@ struct Scanlines {
     span = top...bottom
     samples = max(Int((slide / Tuning.mostScanlineSlide).rounded(.up)), 1)
     // Lines that share a strip also share its scale and its start, and neither may misplace a point by too much.
-    let withinSlide = 1 + 2 * Tuning.fitTolerance / slide
+    let slideTolerance = picture is PaintedPicture ? Tuning.paintedSlideTolerance : Tuning.fitTolerance
+    let withinSlide = 1 + 2 * slideTolerance / slide
     let withinBend = (4 * Tuning.fitTolerance / bend).squareRoot()
     linesPerStrip = max(Int(min(withinSlide, withinBend, Tuning.mostScanlinesTogether)), 1)
   }

@@ -111,15 +111,24 @@ final class GLContext {
     guard wanted != blend else { return }
     blend = wanted
     if blend == .replace { gl.Disable(GLenum(GL_BLEND)) } else { gl.Enable(GLenum(GL_BLEND)) }
-    var ofShader = blend.weight == .one ? GL_ONE : GL_CONSTANT_COLOR
-    if blend.staysWithinTarget { ofShader = GL_DST_ALPHA }
+    let ofShader =
+      switch blend.given {
+      case .weight: blend.weight == .one ? GL_ONE : GL_CONSTANT_COLOR
+      case .targetAlpha: GL_DST_ALPHA
+      case .restOfTargetAlpha: GL_ONE_MINUS_DST_ALPHA
+      case .targetColor: GL_DST_COLOR
+      case .restOfTargetColor: GL_ONE_MINUS_DST_COLOR
+      }
     let ofTarget =
       switch blend.kept {
       case .nothing: GL_ZERO
       case .everything: GL_ONE
       case .whatAlphaLeaves: GL_ONE_MINUS_SRC_ALPHA
       case .whatWeightLeaves: GL_ONE_MINUS_CONSTANT_ALPHA
+      case .whatColorLeaves: GL_ONE_MINUS_SRC_COLOR
+      case .shareOfAlpha: GL_SRC_ALPHA
       }
+    gl.BlendEquation(GLenum(blend.isSubtracted ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD))
     gl.BlendFunc(GLenum(ofShader), GLenum(ofTarget))
     let weight = SIMD4<Float>(blend.weight)
     gl.BlendColor(weight.x, weight.y, weight.z, weight.w)

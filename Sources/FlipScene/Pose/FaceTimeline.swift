@@ -11,6 +11,8 @@ final class FaceTimeline: Sendable {
   private let gradient: GradientTimeline?
   private let crop: Track
   private let focus: Track
+  private let repaints: BusyTimes
+  private let hasStillGround: Bool
   let sublayers: [LayerTimeline]
 
   /// `asParent` gives the layer as its sublayers see it at a time.
@@ -26,14 +28,21 @@ final class FaceTimeline: Sendable {
     gradient = GradientTimeline(face.gradient, schedule)
     crop = track(of: Self.cropKey)
     focus = track(of: Self.focusKey)
+    let repainting = schedule.filter(\.animation.repaintsFace)
+    repaints = BusyTimes(repainting)
+    hasStillGround = repainting.isEmpty && face.video == nil
     sublayers = [LayerTimeline](face.layers, in: face.grid, setting, parent: asParent)
   }
 
   /// `parent` is the face's layer, as its sublayers see it.
   func pose(at time: Double, as parent: Parent) -> PosedFace {
-    PosedFace(
-      background: background.value(at: time), gradient: gradient?.pose(at: time),
-      image: poseImage(at: time, in: parent.size), text: text, sublayers: sublayers.pose(at: time, in: parent))
+    var face = PosedFace(background: background.value(at: time), sublayers: sublayers.pose(at: time, in: parent))
+    face.gradient = gradient?.pose(at: time)
+    face.image = poseImage(at: time, in: parent.size)
+    face.text = text
+    face.hasStillGround = hasStillGround
+    face.isGroundChanging = image?.playhead != nil || repaints.seconds(around: time) > 0
+    return face
   }
 
   private func poseImage(at time: Double, in size: SIMD2<Double>) -> PosedImage? {

@@ -11,6 +11,8 @@ struct LayerMoment {
   var inner: Matrix4
   /// What moves the face off the plane of a layer with no thickness.
   var slab: Slab
+  /// Of the layer's own animations and its parent, without what lies inside it.
+  let activity: Activity
 
   init(of motion: Motion, at time: Double, in parent: Parent) {
     func current(_ slot: Motion.Slot) -> Vector { motion.value(of: slot, at: time, in: parent.size) }
@@ -20,7 +22,13 @@ struct LayerMoment {
     opacity = current(.opacity).x * parent.opacity
     cornerRadius = min(current(.cornerRadius).x, size.min() / 2)
     scaledSize = size * scale
-    asParent = Parent(size: size, viewerDistance: motion.sublayerPerspective, anchor: motion.anchor)
+    activity = motion.activity(at: time, in: parent)
+    var asParent = Parent(size: size, viewerDistance: motion.sublayerPerspective, anchor: motion.anchor)
+    if motion.isResized || !parent.activity.hasStillStyle {
+      // Sublayers may follow the size, and so move and change with it.
+      asParent.activity = activity
+    }
+    self.asParent = asParent
     let chain = motion.chain(at: time, in: parent, scaledSize: scaledSize)
     outer = chain.matrix
     // A card that shrinks gets thinner too, and one that is only stretched does not get thicker.
@@ -41,6 +49,8 @@ struct LayerMoment {
     space.matrix = matrix * space.matrix
     space.hasViewer = true
     space.opacity = opacity
+    space.activity = activity
+    space.activity.hasStillStyle = asParent.activity.hasStillStyle
     return space
   }
 

@@ -99,12 +99,17 @@ final class LayerTimeline: Sendable {
 
   /// The layer with this content. `matrix` is that of a layer with no thickness.
   func plane(_ content: PosedLayer.Content, _ matrix: Matrix4, _ moment: LayerMoment) -> PosedLayer {
-    PosedLayer(
+    var posed = PosedLayer(
       matrix: moment.slab.face(matrix), size: moment.asParent.size, opacity: moment.opacity,
       cornerRadius: moment.cornerRadius, clips: clips, border: border?.value(at: moment.time),
       shadow: shadow?.value(at: moment.time),
       looks: looks?.pose(at: moment.time, as: moment.asParent, thickness: moment.slab.thickness),
-      content: content, isAnimated: isAnimated)
+      content: content, isAnimated: isAnimated, activity: moment.activity)
+    if case .face(let face) = content { posed.activity.include(face) }
+    // Gloss follows the angles of all the planes that hold the layer.
+    if posed.looks?.gloss ?? 0 > 0 { posed.activity.isStill = false }
+    if let mask = posed.looks?.mask { posed.activity.include(mask: mask) }
+    return posed
   }
 
   /// A `preserve3D` layer is no plane itself. Its sublayers, and those of spaces inside it, make one space.

@@ -32,6 +32,12 @@ struct Motion: Sendable {
   let anchor: SIMD2<Double>
   let usesZIndex: Bool
   let sublayerPerspective: Double?
+  /// Whether an animation changes the layer's size.
+  let isResized: Bool
+  private let isRestyled: Bool
+  private let isAnimated: Bool
+  private let moves: BusyTimes
+  private let animations: BusyTimes
   private let perspective: Perspective
   private let transform: Matrix4?
   /// All but the parent's size, which changes with the time.
@@ -64,6 +70,11 @@ struct Motion: Sendable {
     self.anchor = anchor
     self.surroundings = surroundings
     usesZIndex = tracks[Slot.zIndex.index].isUsed
+    isResized = tracks[Slot.size.index].isAnimated
+    isRestyled = schedule.contains(where: \.animation.restylesLayer)
+    isAnimated = !schedule.isEmpty
+    moves = BusyTimes(schedule.filter(\.animation.movesLayer))
+    animations = BusyTimes(schedule)
     sublayerPerspective = layer.sublayerPerspective
     perspective = layer.perspective ?? .auto
     transform = layer.transform.map(Matrix4.listed)
@@ -72,6 +83,16 @@ struct Motion: Sendable {
   /// Only `size` and `position` depend on the parent's size.
   func value(of slot: Slot, at time: Double, in parentSize: SIMD2<Double> = .zero) -> Vector {
     tracks[slot.index].value(at: time, in: surroundings.inParent(of: parentSize))
+  }
+
+  /// What the layer's own animations and its parent do to it.
+  func activity(at time: Double, in parent: Parent) -> Activity {
+    let inherited = parent.activity
+    let isAnimating = inherited.isAnimating || animations.seconds(around: time) > 0
+    return Activity(
+      movingSeconds: max(inherited.movingSeconds, moves.seconds(around: time)), isAnimating: isAnimating,
+      isChanging: isAnimating, hasStillStyle: inherited.hasStillStyle && !isRestyled,
+      isStill: inherited.isStill && !isAnimated)
   }
 
   /// Whether the job sets or animates a key.

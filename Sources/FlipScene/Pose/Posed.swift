@@ -44,6 +44,7 @@ package struct PosedLayer: Sendable {
   package var content: Content
   /// Whether the layer has animations or a clip of its own, at this time or any other.
   package var isAnimated: Bool
+  package var activity = Activity()
   /// Whether its parent is a `preserve3D` layer.
   package var isInSharedSpace = false
   /// Set while two sides of a cube transition are in view. They follow one another in their space.
@@ -78,6 +79,8 @@ package struct BoxSide: Sendable {
 package struct PosedChange: Sendable {
   package var transition: Transition
   package var progress: Double
+  /// How long it takes in all.
+  package var seconds: Double
   package var from: PosedFace
   package var to: PosedFace
 }
@@ -89,6 +92,15 @@ package struct PosedFace: Sendable {
   package var image: PosedImage?
   package var text: Text?
   package var sublayers: [PosedNode] = []
+  /// Whether its background, gradient and image never change.
+  package var hasStillGround = true
+  /// Whether they are changing now.
+  package var isGroundChanging = false
+
+  package init(background: SIMD4<Double>, sublayers: [PosedNode]) {
+    self.background = background
+    self.sublayers = sublayers
+  }
 }
 
 /// Which part of an image shows, and where.

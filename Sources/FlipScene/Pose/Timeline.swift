@@ -80,6 +80,8 @@ struct Parent {
   var hasViewer = false
   /// What a `preserve3D` parent multiplies opacity by.
   var opacity = 1.0
+  /// What a sublayer has from its parent: the doings of a shared space, and the changes of a size.
+  var activity = Activity()
 
   init(size: SIMD2<Double>, viewerDistance: Double?, anchor: SIMD2<Double>) {
     self.size = size

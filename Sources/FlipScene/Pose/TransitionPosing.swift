@@ -33,7 +33,9 @@ extension LayerTimeline {
     if case .cube(let edge) = change.transition {
       return cube(change, from: edge, progress: progress, faces: [from, to], seen, isReversed: isReversed)
     }
-    let posed = PosedChange(transition: change.transition, progress: progress, from: seen.pose(from), to: seen.pose(to))
+    let posed = PosedChange(
+      transition: change.transition, progress: progress, seconds: change.clock.end - change.clock.start,
+      from: seen.pose(from), to: seen.pose(to))
     return .layer(plane(.change(posed), seen.matrix, seen))
   }
 

@@ -50,7 +50,7 @@ extension LayerComposer {
 extension [Drawing] {
   /// The same drawings, in which a blurred backdrop sees nothing that lies under them all.
   func hidingBeneath() -> [Drawing] {
-    guard contains(where: { !$0.areasRead.isEmpty }) else { return self }
+    guard readsBeneath else { return self }
     return [Group(drawings: self, hidesBeneath: true).drawing(in: bounds)]
   }
 }

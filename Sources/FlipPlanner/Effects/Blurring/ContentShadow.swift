@@ -4,16 +4,20 @@ import FlipScene
 extension LayerComposer {
   /// The shadow of the layer's body, in the layer's plane.
   func contentShadow(_ shadow: Shadow) throws -> [Drawing] {
-    try stage.shadow(shadow, around: layer.extent) { flat in try on(flat).body() }
+    try stage.shadow(shadow, of: layer, around: layer.extent) { flat in
+      var caster = on(flat)
+      caster.layer = try layer.silhouette(with: stage.assets)
+      return try caster.body()
+    }
   }
 
   /// The shadow of the whole layer, in its parent's plane. `otherSide` is that of a cube transition.
   func shadowOnParent(with otherSide: LayerComposer? = nil) throws -> [Drawing] {
     guard let shadow = layer.shadow, var parent else { return [] }
     parent.isAnimated = stage.isAnimated
-    let caster = withoutShadow.layer
+    let caster = try withoutShadow.layer.silhouette(with: stage.assets)
     let node = otherSide.map { PosedNode.space([caster, $0.withoutShadow.layer]) } ?? .layer(caster)
-    return try parent.shadow(shadow, around: layer.extentInParent) { flat in try flat.drawings(of: [node]) }
+    return try parent.shadow(shadow, of: layer, around: layer.extentInParent) { flat in try flat.drawings(of: [node]) }
   }
 
   var withoutShadow: LayerComposer {
@@ -23,8 +27,29 @@ extension LayerComposer {
   }
 }
 
+extension PosedLayer {
+  /// A layer with the same alpha that is quicker to paint: an opaque face counts only by its outline.
+  fileprivate func silhouette(with assets: any AssetLibrary) throws -> PosedLayer {
+    guard case .face(let face) = content, try face.isOpaque(over: size, with: assets) else { return self }
+    var silhouette = self
+    silhouette.content = .face(PosedFace(background: .black, sublayers: clips ? [] : face.sublayers))
+    silhouette.border = nil
+    return silhouette
+  }
+}
+
+extension PosedFace {
+  fileprivate func isOpaque(over size: SIMD2<Double>, with assets: any AssetLibrary) throws -> Bool {
+    if base.alpha == 1 { return true }
+    guard let image, image.covers(size) else { return false }
+    return try assets.picture(of: image).isOpaque
+  }
+}
+
 extension Stage {
-  fileprivate func shadow(_ shadow: Shadow, around subject: Rect, of content: (Stage) throws -> [Drawing]) rethrows
+  fileprivate func shadow(
+    _ shadow: Shadow, of layer: PosedLayer, around subject: Rect, of content: (Stage) throws -> [Drawing]
+  ) rethrows
     -> [Drawing]
   {
     guard shadow.color.alpha > 0 else { return [] }
@@ -32,6 +57,7 @@ extension Stage {
     plane.brightness = 1
     plane.seams = []
     return try plane.spreadingBlur(
-      deviation: shadow.radius, around: subject, shadowColor: shadow.color.premultiplied, content: content)
+      deviation: shadow.radius, isSteady: layer.activity.hasStillStyle, around: subject,
+      shadowColor: shadow.color.premultiplied, content: content)
   }
 }

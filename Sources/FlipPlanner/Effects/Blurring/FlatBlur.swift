@@ -14,15 +14,26 @@ struct FlatBlur: Effect {
   var shadowColor: RGBA?
 
   var isWorthKeeping: Bool { true }
+  var isOpaque: Bool { edges == .mirrored && shadowColor == nil && content.drawings.fillsOpaquely(area) }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let flat = plan.paintAside(content, grid: TileGrid(area: area, isDamaged: true))
-    var blur = GaussianBlur(of: flat, area: area, edges: edges)
     let isResampled = !(toFlat * placed.drawing.shape.toLocal).isWholeShift
-    blur.run(deviation: deviation, isResampled: isResampled, shadowColor: shadowColor, in: &plan)
+    let known = plan.recentBlurs.last { $0.effect == self && $0.isResampled == isResampled }
+    let blur = known?.result ?? run(isResampled: isResampled, in: &plan)
     var filled = placed
     filled.drawing.kind = .fill(Fill(source: .painting(blur.painting, toPainting: blur.fromOriginal * toFlat)))
     plan.paint(filled)
+  }
+
+  private func run(isResampled: Bool, in plan: inout FramePlan) -> GaussianBlur {
+    let flat = plan.paintAside(content, grid: TileGrid(area: area, isDamaged: true))
+    var blur = GaussianBlur(of: flat, area: area, edges: edges)
+    if shadowColor != nil, content.drawings.count == 1, let caster = content.drawings.first, caster.isOpaque {
+      blur.solid = caster.shape.interior(border: caster.fill?.borderWidth ?? 0) + caster.bounds.sides
+    }
+    blur.run(deviation: deviation, isResampled: isResampled, shadowColor: shadowColor, in: &plan)
+    plan.recentBlurs = plan.recentBlurs.suffix(Tuning.mostReusedBlurs - 1) + [(self, isResampled, blur)]
+    return blur
   }
 }
 
@@ -37,13 +48,19 @@ extension Stage {
     return scale.min() > 0 && scale.max().isFinite ? scale : nil
   }
 
-  /// A blur that spreads past what `content` draws on this plane. `deviation` is in points.
+  /// A blur that spreads past what `content` draws on this plane. `deviation` is in points, and never changes if `isSteady`.
   ///
   /// The content lies around `subject`. In perspective the plane has no end, so what is far from that is left out.
   func spreadingBlur(
-    deviation: Double, around subject: Rect, shadowColor: RGBA? = nil, content: (Stage) throws -> [Drawing]
+    deviation: Double, isSteady: Bool, around subject: Rect, shadowColor: RGBA? = nil,
+    content: (Stage) throws -> [Drawing]
   ) rethrows -> [Drawing] {
-    guard let grid = FlatGrid(forSpreading: deviation, around: subject, on: self) else { return [] }
+    guard
+      let grid = FlatGrid(
+        forSpreading: deviation, around: subject, isSteadyShadow: isSteady && shadowColor != nil, on: self)
+    else {
+      return []
+    }
     let drawings = try content(flattened(clip: grid.area, toLocal: grid.toLocal, forBlur: true))
     let area = drawings.bounds
     guard !area.isEmpty else { return [] }
@@ -75,7 +92,9 @@ extension LayerComposer {
   }
 
   private func blurredOutward(by deviation: Double) throws -> [Drawing] {
-    try stage.spreadingBlur(deviation: deviation, around: layer.extent) { flat in try on(flat).unfiltered() }
+    try stage.spreadingBlur(deviation: deviation, isSteady: layer.activity.hasStillStyle, around: layer.extent) {
+      flat in try on(flat).unfiltered()
+    }
   }
 
   /// The face is blurred as if it went on in mirror images, and then cut to the outline. Its shadow stays sharp.

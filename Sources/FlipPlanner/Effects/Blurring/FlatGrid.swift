@@ -21,7 +21,7 @@ struct FlatGrid {
   }
 
   /// A grid over all of the plane from which a blur can reach the screen. Nil when there is none.
-  init?(forSpreading deviation: Double, around subject: Rect, on stage: Stage) {
+  init?(forSpreading deviation: Double, around subject: Rect, isSteadyShadow: Bool, on stage: Stage) {
     let reach = deviation * GaussianBlur.reach
     let margin = Tuning.flatSurroundings * subject.size.max() + reach
     let surroundings = Shape(
@@ -38,6 +38,11 @@ struct FlatGrid {
     let high = points.reduce(first, pointwiseMax) + reach
     guard (high - low).sum().isFinite else { return nil }
     pixelSize = Self.pixelSize(forBlur: deviation, of: high - low, scale: scale, on: stage)
+    if isSteadyShadow {
+      // A shadow has no detail to lose, so its pixels grow evenly with its blur, and its cost falls evenly. Under a blur
+      // that is animated they would slide, which shimmers.
+      pixelSize = pointwiseMax(pixelSize, SIMD2(repeating: deviation / Tuning.shadowDeviation))
+    }
     // On an upright plane, the pixels line up with the screen's. A narrow blur is then never resampled.
     let anchor = stage.toLocal.isAxisAligned ? stage.toLocal.apply(to: .origin).xy : .zero
     origin = anchor + ((low - anchor) / pixelSize).rounded(.down) * pixelSize

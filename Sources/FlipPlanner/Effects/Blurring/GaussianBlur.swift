@@ -21,6 +21,8 @@ struct GaussianBlur {
   private(set) var painting: Painting
   private(set) var window: SourceWindow
   private(set) var fromOriginal = Homography<SourceSpace, SourceSpace>()
+  /// Bounds a convex part of the original that is opaque. Deep inside it, a shadow needs no blurring.
+  var solid: [ScreenLine]?
   private let edges: Edges
 
   init(of painting: Painting, area: PixelRect, edges: Edges) {
@@ -36,13 +38,15 @@ struct GaussianBlur {
     var lostVariance = SIMD2(repeating: isResampled ? Self.varianceOfResampling : 0)
     // llvmpipe rounds down when it mixes 8-bit texels, which shows in a wide blur. Halved steps are small enough for 16.
     var isHalved = false
+    let widest = isResampled ? Tuning.widestBlur.ofOthers : Tuning.widestBlur.ofScreenPixels
     while true {
-      let widest = SIMD2(repeating: Tuning.widestBlur.ofScreenPixels)
-        .replacing(with: Tuning.widestBlur.ofOthers, where: lostVariance .> 0)
       // A painting as long as the longest texture has no room for a margin, and is halved for that.
       let halves = (deviation .>= widest) .| (window.size .> Tuning.flatFaceSideLimits.upperBound + 2)
       guard any(halves) else { break }
-      let step = SIMD2<Double>.one.replacing(with: 2, where: halves)
+      // Two halvings in one pass spare writing and reading the painting between them.
+      let isQuartered = all(deviation .>= 2 * widest)
+      let step = SIMD2<Double>.one.replacing(with: isQuartered ? 4 : 2, where: halves)
+      solid = nil
       addPass(BlurProgram.Kernel(), step: step, margin: .zero, isDeep: true, to: &plan)
       isHalved = true
       deviation /= step
@@ -72,6 +76,23 @@ struct GaussianBlur {
     return min(variance, narrowVariance).squareRoot()
   }
 
+  private static func split(_ area: PixelRect, by lines: [ScreenLine]?) -> (inside: [PixelRect], outside: [PixelRect]) {
+    guard let lines else { return ([], [area]) }
+    let region = Region(lines)
+    var parts: (inside: [PixelRect], outside: [PixelRect]) = ([], [])
+    for top in stride(from: area.top, to: area.bottom, by: Tuning.solidStripHeight) {
+      let strip = area.rows(from: top, to: min(top + Tuning.solidStripHeight, area.bottom))
+      let core = region.covered(in: strip)
+      guard !core.isEmpty else {
+        parts.outside.append(strip)
+        continue
+      }
+      parts.inside.append(core)
+      strip.forEachPart(outside: core) { parts.outside.append($0) }
+    }
+    return parts
+  }
+
   /// Makes a new painting, with one pixel for each `step` of this one's, and `margin` more on every side.
   private mutating func addPass(
     _ kernel: BlurProgram.Kernel, step: SIMD2<Double>, margin: SIMD2<Int>, isDeep: Bool, to plan: inout FramePlan
@@ -85,10 +106,15 @@ struct GaussianBlur {
     // A tap at the very end of a deep target takes a trace of the next texel, so that has to be painted too.
     let painted = PixelRect(size: area.size &+ 1)
     let target = plan.add(RenderTarget.scratch(holding: painted, kind: isDeep ? .deep : .scratch))
+    // Both the new pixels and the lines are measured from `start`.
+    let reach = kernel.direction * Double(kernel.radius + 1)
+    solid = solid?.map { $0.pushedOut(by: ($0.normal * start).sum() - abs(($0.normal * reach).sum())) }
+    let parts = Self.split(painted, by: solid)
+    plan.fill(parts.inside, of: target, with: kernel.shadowColor ?? .one, blend: .replace)
     plan.add(
       Pass(
         target: target, inputs: [Pass.Input(texture: .target(painting.target))], program: program, blend: .replace,
-        rectangles: [Rectangle(painted)]))
+        rectangles: parts.outside.map(Rectangle.init)))
     painting = plan.painting(in: target)
     fromOriginal = Homography<SourceSpace, SourceSpace>.scale(1 / step, then: -start / step) * fromOriginal
     switch edges {
@@ -105,12 +131,28 @@ private struct BlurProgram: Program {
     /// Below this deviation, a neighbour's weight is nothing in a byte.
     private static let leastDeviation = 0.2
 
+    private static let widestNarrowBell = 1.75
+
     var direction = SIMD2<Double>.zero
     var deviation = 0.0
     var shadowColor: RGBA?
 
     /// In whole pixels.
     var radius: Int { deviation > Self.leastDeviation ? Int((deviation * GaussianBlur.reach).rounded(.up)) : 0 }
+
+    /// Whether `pairs` holds all of it. Past them, the widest such bell has a seven-hundredth of its weight.
+    var isNarrow: Bool { deviation <= Self.widestNarrowBell }
+
+    /// The three bilinear taps on each side of a narrow bell, each of which weighs two neighbouring pixels.
+    var pairs: (offsets: SIMD3<Double>, weights: SIMD3<Double>) {
+      func bell(_ places: SIMD3<Double>) -> SIMD3<Double> {
+        SIMD3(places.indices.map { exp(-0.5 * places[$0] * places[$0] / (deviation * deviation)) })
+      }
+      let near = SIMD3<Double>(0, 2, 4)
+      // Each side takes half of the middle pixel.
+      let weights = bell(near) * [0.5, 1, 1] + bell(near + 1)
+      return (near + bell(near + 1) / weights, weights / (2 * weights.sum()))
+    }
   }
 
   private static let family = ShaderFamily("blur", source: Shaders.blur)
@@ -125,7 +167,8 @@ private struct BlurProgram: Program {
 
   var shader: Shader {
     var flags = edges == .mirrored ? ["MIRRORED"] : []
-    if kernel.radius > 0 { flags.append("BELL") }
+    if kernel.radius > 0 { flags.append(kernel.isNarrow ? "NARROW_BELL" : "BELL") }
+    if step.max() > 2 { flags.append("QUARTER") }
     if kernel.shadowColor != nil { flags.append("SHADOW") }
     return Self.family.shader(flags: flags)
   }
@@ -136,6 +179,11 @@ private struct BlurProgram: Program {
     uniforms.set("toTexture", texture.scale, texture.offset + window.start.xy * texture.scale)
     if kernel.radius > 0 {
       uniforms.set("bell", kernel.direction, [-0.5 / (kernel.deviation * kernel.deviation), Double(kernel.radius)])
+    }
+    if kernel.radius > 0, kernel.isNarrow {
+      let pairs = kernel.pairs
+      uniforms.set("pairOffsets", SIMD4(pairs.offsets, 0))
+      uniforms.set("pairWeights", SIMD4(pairs.weights, 0))
     }
     if let color = kernel.shadowColor { uniforms.set("shadowColor", color) }
   }

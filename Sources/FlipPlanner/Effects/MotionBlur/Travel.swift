@@ -24,7 +24,13 @@ extension Drawing {
       return known + slide(from: toPicture, to: laterToPicture)
     case (.none?, .none?), (.group, .group): return shape.limit == later.shape.limit ? known : .infinity
     // What moves inside an effect is not known, unless that only follows its shape or its groups.
-    case (nil, nil): return followsShape(like: later) || !groups.isEmpty ? known : .infinity
+    case (nil, nil):
+      if let blur = effect as? FlatBlur, let laterBlur = later.effect as? FlatBlur {
+        // A blur's shape follows its content in whole flat pixels, which is no movement while those pixels stay put.
+        let staysPut = blur.place(in: shape).isNearly(laterBlur.place(in: later.shape))
+        return max(staysPut ? colourChange(to: later) : known, blur.travel(to: laterBlur))
+      }
+      return followsShape(like: later) || !groups.isEmpty ? known : .infinity
     default: return .infinity
     }
   }
@@ -52,5 +58,26 @@ extension Drawing {
       let moved = fromLater.apply(to: toPicture.apply(to: corner))
       return max(most, (toScreen.apply(to: moved) - toScreen.apply(to: corner)).length)
     }
+  }
+}
+
+extension FlatBlur {
+  /// A blur hides steps that are no longer than its deviation, so what moves inside it counts in deviations.
+  fileprivate func travel(to later: FlatBlur) -> Double {
+    let negligibleShare = 0.05
+    let widening = ((later.deviation - deviation).magnitude / pointwiseMax(deviation, .one)).max()
+    guard shadowColor == later.shadowColor, widening < negligibleShare else { return .infinity }
+    let inside = content.drawings.travel(to: later.content.drawings)
+    return inside / max(deviation.min(), 1)
+  }
+
+  /// The map from the screen to the flat pixels.
+  fileprivate func place(in shape: Shape) -> ScreenToSource { toFlat * shape.toLocal }
+}
+
+extension ScreenToSource {
+  fileprivate func isNearly(_ other: ScreenToSource) -> Bool {
+    let roundingError = 1e-9
+    return [u - other.u, v - other.v, w - other.w].allSatisfy { max($0.terms.max(), -$0.terms.min()) < roundingError }
   }
 }

@@ -1,0 +1,99 @@
+// Which instants a frame with motion blur averages, and of which of its drawings.
+extension DisplayList {
+  /// A frame of `size` pixels as the average over `shutter` seconds around `time`. `instant` lays out one moment.
+  package init(at time: Double, shutter: Double, size: SIMD2<Int>, instant: (Double) throws -> DisplayList) rethrows {
+    self = try instant(time)
+    guard shutter > 0 else { return }
+    func frame(atShare share: Double) throws -> Group {
+      share == 0.5 ? group : try instant(time + (share - 0.5) * shutter).group
+    }
+    let steps = Tuning.motionProbeSteps
+    let probes = try (0...steps).map { try frame(atShare: Double($0) / Double(steps)) }
+    guard probes.contains(where: { $0 != group }) else { return }
+    let travel = zip(probes, probes.dropFirst()).reduce(0) { $0 + $1.0.drawings.travel(to: $1.1.drawings) }
+    let wanted = travel < Double(Tuning.motionSamples.upperBound) ? Int(travel) + 1 : .max
+    let count = wanted.clamped(from: Tuning.motionSamples.lowerBound, to: Tuning.motionSamples.upperBound)
+    let instants = try (0..<count).map { try frame(atShare: (Double($0) + 0.5) / Double(count)) }
+    group.expose(instants.holdingSlowBlurs(), in: PixelRect(size: size))
+  }
+}
+
+extension Group {
+  /// Makes this frame the average of others that differ from it in part.
+  fileprivate mutating func expose(_ instants: [Group], in area: PixelRect) {
+    let moving = TileGrid(area: area, isDamaged: false)
+    for instant in instants {
+      if instant.base != base { moving.damage(area) }
+      moving.damage(changesFrom: drawings, to: instant.drawings)
+    }
+    // Where only a small part of a group moves, painting that part of the whole frame is less work.
+    let mostPixels = Double(moving.damagedPixelCount) * Tuning.mostMoversArea
+    if let movers = Movers(of: self, among: instants, in: area), Double(movers.grid.damagedPixelCount) <= mostPixels {
+      let average = Exposure(instants: movers.instants, moving: movers.grid.parts, isWholeFrame: false)
+      drawings.replaceSubrange(movers.places, with: average.animatedDrawing(in: movers.grid.damaged))
+    } else {
+      moving.spreadDamage(over: instants.flatMap(\.drawings) + drawings)
+      let average = Exposure(instants: instants, moving: moving.parts, isWholeFrame: true)
+      drawings += average.animatedDrawing(in: moving.damaged)
+    }
+  }
+}
+
+extension Exposure {
+  fileprivate func animatedDrawing(in bounds: PixelRect) -> [Drawing] {
+    bounds.isEmpty ? [] : [Drawing(kind: .effect(self), shape: Shape(bounds), bounds: bounds, isAnimated: true)]
+  }
+}
+
+extension TileGrid {
+  fileprivate var damagedPixelCount: Int { parts.reduce(0) { $0 + $1.pixelCount } }
+}
+
+/// The drawings of a frame that move, where they follow one another.
+///
+/// Laying one picture over another is linear in each. So they can be averaged by themselves, and what lies under and over
+/// them is painted once.
+private struct Movers {
+  let places: Range<Int>
+  let instants: [Group]
+  /// Its damage is all that they cover.
+  let grid: TileGrid
+
+  /// Nil when a still drawing lies among them, or one of them needs what lies under it.
+  init?(of frame: Group, among all: [Group], in area: PixelRect) {
+    guard all.allSatisfy({ $0.base == frame.base }) else { return nil }
+    let under = all.map { zip(frame.drawings, $0.drawings).prefix { $0 == $1 }.count }.min() ?? 0
+    let rest = frame.drawings.dropFirst(under).reversed()
+    let over = all.map { zip(rest, $0.drawings.dropFirst(under).reversed()).prefix { $0 == $1 }.count }.min() ?? 0
+    places = under..<frame.drawings.count - over
+    instants = all.map { Group(drawings: Array($0.drawings.dropFirst(under).dropLast(over))) }
+    // An overlay or a filter over the average would not be the average of what it does to each instant.
+    let standsAlone = (all + [frame]).allSatisfy { instant in
+      !instant.drawings.dropFirst(under).contains { $0.mixes || !$0.areasRead.isEmpty }
+    }
+    let still = instants.reduce(Set(frame.drawings[places])) { $0.isEmpty ? $0 : $0.intersection($1.drawings) }
+    guard standsAlone, still.isEmpty else { return nil }
+    grid = TileGrid(area: area, isDamaged: false)
+    instants.flatMap(\.drawings).forEach(grid.damage(under:))
+  }
+}
+
+extension [Group] {
+  /// The same instants, in which a blur that moves little for its width keeps one place for several in a row.
+  fileprivate func holdingSlowBlurs() -> [Group] {
+    guard let first, allSatisfy({ $0.drawings.count == first.drawings.count }) else { return self }
+    var held = self
+    for place in first.drawings.indices where first.drawings[place].effect is FlatBlur {
+      let blurs = map { [$0.drawings[place]] }
+      let travel = zip(blurs, blurs.dropFirst()).reduce(0) { $0 + $1.0.travel(to: $1.1) }
+      let wanted = (travel / Tuning.heldBlurStep).rounded(.up)
+      guard wanted < Double(count) else { continue }
+      let steps = Swift.max(Int(wanted), 1)
+      for index in indices {
+        let step = (2 * index + 1) * steps / (2 * count)
+        held[index].drawings[place] = blurs[(2 * step + 1) * count / (2 * steps)][0]
+      }
+    }
+    return held
+  }
+}
