@@ -12,10 +12,10 @@ from pathlib import Path
 
 from harness import WORKLOADS, Figure, Json, at_least, output_bytes, plain, send, serving, times_in_turn, workload
 
-RELEASE = "d241d7b"
+RELEASE = "1e0d509"
 ROUNDS = 21
 # How often each is sent, and the least that the release's time may be over this build's.
-TARGETS = {"thumb": (100, 1.25), "tilted flip": (1, 1.2), "flip": (1, 1.0), "pan": (1, 1.0), "table": (1, 1.0)}
+TARGETS = {"thumb": (100, 1.15), "tilted flip": (1, 1.0), "flip": (1, 1.0), "pan": (1, 1.15), "table": (1, 1.0)}
 
 
 def job_named(name: str) -> Json:
@@ -41,8 +41,12 @@ def build_release() -> Path:
     return program
 
 
+def release_program() -> Path:
+    return Path(os.environ["RELEASE_FLIPD"]) if "RELEASE_FLIPD" in os.environ else build_release()
+
+
 def run(flipd: Path, scratch: Path) -> list[Figure]:
-    release = Path(os.environ["RELEASE_FLIPD"]) if "RELEASE_FLIPD" in os.environ else build_release()
+    release = release_program()
     figures = []
     out = scratch / "out"
     with contextlib.ExitStack() as stack:
