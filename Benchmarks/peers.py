@@ -1,4 +1,4 @@
-"""OpenCV and Skia on the workloads, with every advantage, and a peer that only writes the files.
+"""OpenCV, Skia and pixman on the workloads, with every advantage, and a peer that only writes the files.
 
 Before the clock starts, images are decoded, poses are worked out and the still backdrop is drawn. After it, only the
 cards' bounding boxes are restored, drawn and converted, and a frame like the last one is not drawn at all.
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pixman
 import skia
 from harness import CORES, Json
 from numpy.typing import NDArray
@@ -121,10 +122,22 @@ class OpenCV(Painter):
             cv2.addWeighted(warped, card.opacity, part, 1 - card.opacity, 0, part)
 
 
-class Skia(Painter):
+class BGRAPainter(Painter):
+    """A library that is fastest with four bytes a pixel. OpenCV packs what it has drawn."""
+
     def prepare(self) -> Pixels:
         cv2.setNumThreads(1)
         target: Pixels = cv2.cvtColor(self.frame, cv2.COLOR_RGB2BGRA)
+        return target
+
+    def finish(self, box: Box) -> None:
+        if self.frame[box].size:
+            cv2.cvtColor(self.target[box], cv2.COLOR_BGRA2RGB, self.frame[box])
+
+
+class Skia(BGRAPainter):
+    def prepare(self) -> Pixels:
+        target = super().prepare()
         kind = {"colorType": skia.kBGRA_8888_ColorType}
         self.surface = skia.Surface(target, **kind, alphaType=skia.kPremul_AlphaType)
         self.sampling = skia.SamplingOptions(skia.FilterMode.kLinear)
@@ -146,12 +159,45 @@ class Skia(Painter):
         canvas.setMatrix(matrix)
         canvas.drawImage(image, 0, 0, self.sampling, paint)
 
-    def finish(self, box: Box) -> None:
-        if self.frame[box].size:
-            cv2.cvtColor(self.target[box], cv2.COLOR_BGRA2RGB, self.frame[box])
+
+class Pixman(BGRAPainter):
+    def prepare(self) -> Pixels:
+        target = super().prepare()
+        self.shaded = np.zeros_like(target)
+        self.surface, self.shaded_surface = (pixman.image_of(pixels, pixman.ARGB) for pixels in (target, self.shaded))
+        self.texels = {name: cv2.cvtColor(rgb, cv2.COLOR_RGB2BGRA) for name, rgb in self.images.items()}
+        self.orders = {}
+        for card, (matrix, box, corners) in self.places.items():
+            source = pixman.image_of(self.texels[card.image], pixman.ARGB)
+            pixman.warp(source, self.sampling_matrix(matrix, box))
+            mask = pixman.black(card.opacity) if card.opacity < 1 else None
+            shade = pixman.black(1 - card.brightness) if card.brightness < 1 else None
+            hides_frame = not mask and (corners[0] <= 1e-6).all() and (corners[2] >= self.size).all()
+            self.orders[card] = pixman.SOURCE if hides_frame else pixman.OVER, source, mask, shade
+        return target
+
+    @staticmethod
+    def sampling_matrix(matrix: Matrix, box: Box) -> Matrix:
+        inverse: Matrix = np.linalg.inv(matrix) @ [[1, 0, box[1].start], [0, 1, box[0].start], [0, 0, 1]]
+        # pixman's fast paths need a last row of exactly (0, 0, 1).
+        if abs(matrix[2, 0]) < 1e-12:
+            return inverse
+        # A perspective is too fine for 16.16 fixed point, unless the matrix is scaled up as far as the box allows.
+        reach = np.abs(inverse) @ [box[1].stop - box[1].start + 2, box[0].stop - box[0].start + 2, 1]
+        return inverse * (30_000 / float(reach.max()))
+
+    def paint(self, card: Card) -> None:
+        (operator, source, mask, shade), box = self.orders[card], self.places[card][1]
+        if shade:
+            at_origin = slice(0, box[0].stop - box[0].start), slice(0, box[1].stop - box[1].start)
+            pixman.composite(pixman.SOURCE, source, None, self.shaded_surface, at_origin)
+            pixman.composite(pixman.ATOP, shade, None, self.shaded_surface, at_origin)
+            source = self.shaded_surface
+        pixman.composite(operator, source, mask, self.surface, box)
 
 
-PEERS: dict[str, type[Writer]] = {"writing": Writer, "OpenCV": OpenCV, "Skia": Skia}
+PAINTERS: dict[str, type[Writer]] = {"OpenCV": OpenCV, "Skia": Skia, "pixman": Pixman}
+PEERS = {"writing": Writer} | PAINTERS
 
 
 def work(name: str, job: Json, repeats: int, core: int, orders: Connection) -> None:

@@ -1,4 +1,4 @@
-"""The four workloads through a warm daemon, beside OpenCV, Skia and only writing the files."""
+"""The four workloads through a warm daemon, beside OpenCV, Skia, pixman and only writing the files."""
 
 import contextlib
 import functools
@@ -11,13 +11,13 @@ import numpy as np
 import peers
 from harness import Figure, at_least, at_most, best_in_turn, megabytes, output_bytes, plain, send, serving, workload
 
-# How often each is sent, the least lead over the faster peer, and the most time against only writing.
+# How often each is sent, the least lead over the fastest peer, and the most time against only writing.
 TARGETS = {"flip": (1, 1.0, 7), "pan": (1, 1.4, 6), "table": (1, 1.2, None), "thumb": (100, 1.0, None)}
 
 
 def check_same_scene(rivals: dict[str, Callable[[], object]], out: Path) -> None:
     frames = {}
-    for name in ("flipd", "OpenCV", "Skia"):
+    for name in ("flipd", *peers.PAINTERS):
         out.mkdir()
         rivals[name]()
         paths = sorted((out / "0").iterdir())
@@ -41,9 +41,8 @@ def run(flipd: Path, scratch: Path) -> list[Figure]:
             figures += [plain(f"{name}: {rival}, ms", seconds * 1000) for rival, seconds in best.items()]
             what, ratio = f"{name}: flipd ÷ writing", best["flipd"] / best["writing"]
             figures.append(at_most(what, ratio, overhead) if overhead else plain(what, ratio))
-            figures.append(
-                at_least(f"{name}: faster peer ÷ flipd", min(best["OpenCV"], best["Skia"]) / best["flipd"], lead)
-            )
+            fastest = min(best[peer] for peer in peers.PAINTERS)
+            figures.append(at_least(f"{name}: fastest peer ÷ flipd", fastest / best["flipd"], lead))
         figures.append(at_most("a worker's peak, MB", max(map(megabytes, daemon.workers)), 300))
         figures.append(at_most("the daemon's peak, MB", megabytes(daemon.process.pid), 60))
     return figures
