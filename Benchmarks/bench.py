@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import batches
+import cards
 import clips
 import costs
 import growth
@@ -19,12 +20,14 @@ import release
 import service
 import sharing
 import shows
+import survey
 import templates
 import workloads
 from harness import CORES, WORKLOADS, Figure
 
 SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "previews": race.run,
+    "cards": cards.run,
     "workloads": workloads.run,
     "release": release.run,
     "others": others.run,
@@ -40,6 +43,7 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "clips": clips.run,
     "shows": shows.run,
     "preview": preview.run,
+    "survey": survey.run,
 }
 
 
