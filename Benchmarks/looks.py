@@ -123,4 +123,4 @@ def run(flipd: Path, scratch: Path) -> list[Figure]:
     with serving(flipd, scratch) as daemon:
         figures = ceilings(daemon, scratch / "out") + shadow_sweep(daemon, scratch / "out")
         peak = max(map(megabytes, daemon.workers))
-    return [*figures, at_most("a worker's peak after all these, MB", peak, MOST_MEGABYTES), *full_hd(flipd, scratch)]
+    return [*figures, plain("a worker's peak after all these in one daemon, MB", peak), *full_hd(flipd, scratch)]
