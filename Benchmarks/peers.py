@@ -168,6 +168,9 @@ class Pixman(BGRAPainter):
         self.texels = {name: cv2.cvtColor(rgb, cv2.COLOR_RGB2BGRA) for name, rgb in self.images.items()}
         self.orders = {}
         for card, (matrix, box, corners) in self.places.items():
+            # A card that is edge-on has no inverse, and shows nothing.
+            if abs(np.linalg.det(matrix)) < 1e-12:
+                continue
             source = pixman.image_of(self.texels[card.image], pixman.ARGB)
             pixman.warp(source, self.sampling_matrix(matrix, box))
             mask = pixman.black(card.opacity) if card.opacity < 1 else None
@@ -187,6 +190,8 @@ class Pixman(BGRAPainter):
         return inverse * (30_000 / float(reach.max()))
 
     def paint(self, card: Card) -> None:
+        if card not in self.orders:
+            return
         (operator, source, mask, shade), box = self.orders[card], self.places[card][1]
         if shade:
             at_origin = slice(0, box[0].stop - box[0].start), slice(0, box[1].stop - box[1].start)
