@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <malloc.h>
 #include <sched.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +28,11 @@ int flipd_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC); }
 int flipd_resize_pipe(int fd, int bytes) { return fcntl(fd, F_SETPIPE_SZ, bytes); }
 int flipd_syncfs(int fd) { return syncfs(fd); }
 int flipd_reserve(int fd, off_t length) { return fallocate(fd, 0, 0, length); }
+
+int flipd_is_in_memory(int fd) {
+  struct statfs info;
+  return fstatfs(fd, &info) < 0 ? -1 : info.f_type == TMPFS_MAGIC || info.f_type == RAMFS_MAGIC;
+}
 
 int flipd_affinity_count(void) {
   cpu_set_t set;

@@ -13,6 +13,8 @@ package final class Engine: Sendable {
     package var isResident = false
     /// Starts all workers before there is a job, to be ready sooner.
     package var startsAtOnce = false
+    /// An empty file, in which the workers keep for one another the slides that are slow to decode.
+    package var decodedPictures: Descriptor?
     /// Takes a line for the operator whenever a worker is replaced or cannot start.
     package var log: @Sendable (String) -> Void = { _ in }
 

@@ -14,6 +14,8 @@ package final class Descriptor: Sendable {
   /// The timeout with which `poll` waits for ever.
   private static let noTimeout: Int32 = -1
   private static let longestTimeoutMilliseconds = 1e9
+  /// Near the greatest number that an `Int` holds.
+  private static let mostFreeBytes = 9e18
 
   package init(owning raw: Int32) {
     self.raw = raw
@@ -81,6 +83,16 @@ package final class Descriptor: Sendable {
     var info = stat()
     try call { fstat(raw, &info) }
     return FileStatus(info)
+  }
+
+  /// The room on its file system. There is none on a disk that has run out of inodes.
+  package func freeBytes() throws -> Int {
+    var info = statvfs()
+    try call { fstatvfs(raw, &info) }
+    if info.f_files > 0, info.f_favail == 0 { return 0 }
+    // Some network and FUSE file systems report no size at all.
+    if info.f_blocks == 0 { return .max }
+    return Int(min(Double(info.f_bavail) * Double(info.f_frsize), Self.mostFreeBytes))
   }
 
   /// Reads what is there, up to `count` bytes. The result is empty at the end of the file.

@@ -5,9 +5,6 @@ import Glibc
 package struct Folder: Sendable {
   let descriptor: Descriptor
 
-  /// Near the greatest number that an `Int` holds.
-  private static let mostFreeBytes = 9e18
-
   package init(path: String) throws {
     descriptor = try .open(path, flags: FLIPD_O_PATH | O_DIRECTORY)
   }
@@ -43,15 +40,8 @@ package struct Folder: Sendable {
   /// Throws unless this process may make files in it.
   package func checkWritable() throws { try call { faccessat(descriptor.raw, ".", W_OK | X_OK, 0) } }
 
-  /// The room for new files. There is none on a disk that has run out of inodes.
-  package func freeBytes() throws -> Int {
-    var info = statvfs()
-    try call { fstatvfs(descriptor.raw, &info) }
-    if info.f_files > 0, info.f_favail == 0 { return 0 }
-    // Some network and FUSE file systems report no size at all.
-    if info.f_blocks == 0 { return .max }
-    return Int(min(Double(info.f_bavail) * Double(info.f_frsize), Self.mostFreeBytes))
-  }
+  /// The room for new files.
+  package func freeBytes() throws -> Int { try descriptor.freeBytes() }
 
   /// What it holds, in no order, and without `.` and `..`.
   package func names() throws -> [String] {

@@ -30,12 +30,14 @@ final class LoadedJob: AssetLibrary {
   private let inputs: [Input]
   private let indices: [Asset: Int]
   private let fonts: FontShelf
+  private let decoded: DecodedPictures?
   private var images: [Pair<Int, Rect>: ImagePicture] = [:]
   private var texts = TextCache()
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
   init(
-    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer, painter: any PlanPainter
+    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer, painter: any PlanPainter,
+    decoded: DecodedPictures? = nil
   ) throws {
     if !setup.fonts.isEmpty { try setup.check(fonts.system()) }
     let (job, plan) = try setup.read(text)
@@ -45,6 +47,7 @@ final class LoadedJob: AssetLibrary {
     self.fonts = fonts
     self.clips = clips
     self.painter = painter
+    self.decoded = decoded
     timeline = setup.timeline(of: job)
     shutterSeconds = job.shutterSeconds
     jobWithSpaces = setup.hasSharedSpaces ? job : nil
@@ -82,7 +85,7 @@ final class LoadedJob: AssetLibrary {
     let key = Pair(first: asset, second: region)
     let input = inputs[asset]
     if let known = images[key] { return known }
-    let picture = ImagePicture(input.info, at: input.location, region: region, explain: input.explain)
+    let picture = ImagePicture(input.info, at: input.location, region: region, decoded: decoded, explain: input.explain)
     images[key] = picture
     return picture
   }

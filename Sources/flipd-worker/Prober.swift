@@ -11,6 +11,7 @@ import Posix
 struct Prober {
   let renderer: Renderer
   let fonts: FontShelf
+  let decoded: DecodedPictures?
 
   /// How many of a scene's frames are tried. The others are held to the limit as they are drawn.
   private static let triedFrames = 5
@@ -28,7 +29,7 @@ struct Prober {
     if probe.surveysFonts { result.fonts = try? fonts.system().survey }
     do { try probe.scene.map(rehearse) } catch { result.refusal = Problem(error) }
     result.plainQuality = try? probe.gif.flatMap(plainQuality)
-    result.slide = probe.slide.map { SlideProber(question: $0, probe: probe).examine() }
+    result.slide = probe.slide.map { SlideProber(question: $0, probe: probe, decoded: decoded).examine() }
     return result
   }
 

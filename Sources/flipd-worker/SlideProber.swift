@@ -9,6 +9,7 @@ struct SlideProber {
 
   let question: SlideProbe
   let probe: Probe
+  let decoded: DecodedPictures?
 
   func examine() -> SlideFinding {
     do {
@@ -25,13 +26,14 @@ struct SlideProber {
     case .other where question.isNamedAsClip: return .usable(try facts(ofClip: file, isAnimation: false))
     case .animation: return judging { try facts(ofClip: file, isAnimation: true) }
     case .picture, .other:
-      let image = try ImageFile(file)
+      let image = try ImageFile(file, decoded: decoded)
       return judging { try facts(of: image, in: slide) }
     }
   }
 
   private func facts(of image: ImageFile, in slide: SlideFile) throws -> SlideFacts {
     var facts = SlideFacts(size: try image.info(limits: probe.limits).size)
+    try image.keepDecoded()
     if question.wantsSubject {
       // That reads every pixel, so it finds damage too.
       facts.subject = try Attention.subject(of: image, size: facts.size)

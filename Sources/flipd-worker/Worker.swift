@@ -10,6 +10,7 @@ final class Worker {
   private let channel: Channel<Reply, Request>
   private let renderer: Renderer
   private let fonts = FontShelf()
+  private let decoded: DecodedPictures?
   private var jobs: [Int: Result<LoadedJob, Problem>] = [:]
   private var surfaces = RecentSurfaces()
   private var pausedClips: PausedClips?
@@ -27,6 +28,8 @@ final class Worker {
 
   init(_ channel: Channel<Reply, Request>) throws {
     self.channel = channel
+    let pictures = Descriptor(borrowing: WorkerRole.picturesNumber)
+    decoded = (try? pictures.status().kind) == .file ? DecodedPictures(in: pictures) : nil
     if let cache = Host.environment("CACHE_DIRECTORY") {
       Host.setEnvironment("MESA_SHADER_CACHE_DIR", to: cache, replacing: false)
     }
@@ -55,13 +58,16 @@ final class Worker {
 
   private func handle(_ parcel: Channel<Reply, Request>.Parcel) throws {
     switch parcel.message {
-    case .probe(let probe): try finish(with: .probed(Prober(renderer: renderer, fonts: fonts).examine(probe)))
+    case .probe(let probe):
+      let prober = Prober(renderer: renderer, fonts: fonts, decoded: decoded)
+      try finish(with: .probed(prober.examine(probe)))
     case .load(let number, let setup):
       renderer.fit(memory: setup.limits.count(.workerMemory))
       let clips = pausedClips.take()?.player(for: setup) ?? ClipPlayer(limits: setup.limits)
       // A job that cannot be loaded fails with its first run, since a load has no reply.
       let job = Result {
-        try LoadedJob(setup, text: parcel.body, file: parcel.file, fonts: fonts, clips: clips, painter: renderer)
+        try LoadedJob(
+          setup, text: parcel.body, file: parcel.file, fonts: fonts, clips: clips, painter: renderer, decoded: decoded)
       }
       jobs[number] = job.mapError(Problem.init)
     case .run(let number, let frames):

@@ -13,6 +13,7 @@ int flipd_eventfd(void);
 int flipd_pipe(int ends[2]);
 int flipd_resize_pipe(int fd, int bytes);
 int flipd_syncfs(int fd);
+int flipd_is_in_memory(int fd);
 /// Allocates a file's first `length` bytes on its disk.
 int flipd_reserve(int fd, off_t length);
 /// How many processors this thread may run on.

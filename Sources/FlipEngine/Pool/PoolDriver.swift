@@ -108,7 +108,7 @@ final class PoolDriver {
 
   private func launch(worker number: Int) {
     do {
-      workers[number] = try WorkerProcess(warm: options.isResident)
+      workers[number] = try WorkerProcess(warm: options.isResident, decodedPictures: options.decodedPictures)
     } catch {
       let problem = error as? Problem ?? Problem(.unavailable, "flipd-worker cannot be started: \(error)")
       tell(.launchFailed(worker: number, problem))

@@ -8,11 +8,12 @@ struct WorkerProcess {
   let channel: Channel<Request, Reply>
 
   /// A warm worker compiles its shaders before it says that it is ready.
-  init(warm: Bool) throws {
+  init(warm: Bool, decodedPictures: Descriptor?) throws {
     let (own, theirs) = try UnixSocket.packetPair()
     let null = try Descriptor.null()
     let role = warm ? WorkerRole.drawWarm : .draw
-    process = try ChildProcess(Self.program(), role.arguments, descriptors: [null, null, .standardError, theirs])
+    let descriptors = [null, null, .standardError, theirs, decodedPictures ?? null]
+    process = try ChildProcess(Self.program(), role.arguments, descriptors: descriptors)
     try own.makeNonBlocking()
     channel = Channel(own)
   }

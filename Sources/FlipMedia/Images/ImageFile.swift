@@ -14,6 +14,8 @@ package struct ImageFile {
   private let stamp: String
   private let format: ImageFormat
   private let content: Content
+  /// Nil for a format that is not worth keeping.
+  private let decoded: DecodedPictures?
 
   /// A thumbnail of pixels is halved this often. libjpeg can decode at that size, an eighth, and at no smaller one.
   private static let thumbnailHalvings = 3
@@ -21,10 +23,12 @@ package struct ImageFile {
   private static let thumbnailExponent = 8
 
   /// Reads the file's header. Throws a `Problem` if it is no image that flipd reads, or is damaged.
-  package init(_ file: AssetFile) throws {
+  /// Its pixels come from `decoded` once they are kept there.
+  package init(_ file: AssetFile, decoded: DecodedPictures? = nil) throws {
     let format = try ImageFormat(of: file)
     stamp = file.stamp
     self.format = format
+    self.decoded = format.isSlowToDecode ? decoded : nil
     content = try Self.explaining(format) {
       switch format {
       case .jpeg: .pixels(try JPEGFile(file))
@@ -73,6 +77,12 @@ package struct ImageFile {
     throw Problem(.limitExceeded, limits.complaint("is \(size.x)×\(size.y) pixels", past: .imagePixels))
   }
 
+  /// Decodes the picture for all workers, if that pays and there is room. Throws for any damage that it meets.
+  package func keepDecoded() throws {
+    guard let decoded, case .pixels(let file) = content else { return }
+    try Self.explaining(format) { try decoded.keep(file.converted(), stamped: stamp) }
+  }
+
   /// Reads every pixel, to find damage past the header.
   package func verify() throws { _ = try thumbnail() }
 
@@ -90,8 +100,11 @@ package struct ImageFile {
   func decode(region: Rect, level: Int) throws -> Bitmap {
     try Self.explaining(format) {
       switch content {
-      case .pixels(let file): try file.decode(PixelRequest(region: region, level: level))
-      case .drawing(let file): try file.draw(region: region, level: level)
+      case .pixels(let file):
+        let request = PixelRequest(region: region, level: level)
+        return try decoded?.picture(stamped: stamp).map(request.read(converted:)) ?? file.decode(request)
+      case .drawing(let file):
+        return try file.draw(region: region, level: level)
       }
     }
   }

@@ -31,6 +31,9 @@ enum ImageFormat: String, CaseIterable {
     }
   }
 
+  /// Whether decoding takes many times as long as reading the pixels from a disk, at whatever size they are wanted.
+  var isSlowToDecode: Bool { self == .heif || self == .jxl }
+
   /// Whether this machine's libraries can read it.
   var isAvailable: Bool {
     if self == .bmp { return BMPFile.isAvailable }

@@ -12,6 +12,7 @@ package final class ImagePicture: Picture {
   private let isWhole: Bool
   private let location: Location
   private let stamp: String
+  private let decoded: DecodedPictures?
   private let explain: (any Error) -> any Error
 
   /// An image up to this many pixels is decoded once, and halved from there.
@@ -20,7 +21,10 @@ package final class ImagePicture: Picture {
   private static let longestDrawnSide = 0x1p22
 
   /// `explain` adds the image's name and place to an error.
-  package init(_ info: AssetInfo, at location: Location, region: Rect, explain: @escaping (any Error) -> any Error) {
+  package init(
+    _ info: AssetInfo, at location: Location, region: Rect, decoded: DecodedPictures?,
+    explain: @escaping (any Error) -> any Error
+  ) {
     var region = region
     if info.isVector {
       // A region ends on a whole pixel, and a drawing need not.
@@ -35,6 +39,7 @@ package final class ImagePicture: Picture {
     isWhole = region.size == info.size
     self.region = region
     self.location = location
+    self.decoded = decoded
     self.explain = explain
     guard isVector else { return }
     finestLevel = finestAffordableLevel
@@ -61,7 +66,7 @@ package final class ImagePicture: Picture {
 
   package func decode(level: Int) throws -> Bitmap {
     do {
-      return try ImageFile(AssetFile(location, stamp: stamp)).decode(region: region, level: level)
+      return try ImageFile(AssetFile(location, stamp: stamp), decoded: decoded).decode(region: region, level: level)
     } catch {
       throw explain(error)
     }

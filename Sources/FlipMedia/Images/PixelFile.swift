@@ -46,6 +46,12 @@ struct Orientation {
 extension PixelFile {
   func decode(_ request: PixelRequest) throws -> Bitmap { try request.read(load(), as: header, range: judgedRange()) }
 
+  /// The whole picture, upright and in sRGB.
+  func converted() throws -> Raster {
+    let whole = PixelRequest(region: Rect(origin: .zero, size: SIMD2(header.size)), level: 0)
+    return try whole.converted(load(), as: header, range: judgedRange())
+  }
+
   /// What is not drawn as the file asks.
   func warnings() throws -> [String] {
     var warnings: [String] = []
@@ -79,15 +85,24 @@ struct PixelRequest {
 
   /// Turns, crops, converts and halves what a loader gave.
   func read(_ loaded: Raster, as header: PixelHeader, range: SampleRange? = nil) throws -> Bitmap {
+    try halved(converted(loaded, as: header, range: range))
+  }
+
+  /// Crops and halves a picture that is upright and in sRGB already.
+  func read(converted image: Raster) throws -> Bitmap { try halved(cropped(image)) }
+
+  fileprivate func converted(_ loaded: Raster, as header: PixelHeader, range: SampleRange?) throws -> Raster {
     var image = loaded
     if !image.orientation.isUpright { image = try image.inMemory().applying("autorot") }
-    if origin != .zero || extent != [image.width, image.height] {
-      let options = [
-        "x": "\(-origin.x)", "y": "\(-origin.y)", "width": "\(extent.x)", "height": "\(extent.y)", "extend": "copy",
-      ]
-      image = try image.applying("embed", options)
-    }
-    return try halved(image.inSRGB(header.colours, range: range ?? SampleRange(image.format)))
+    return try cropped(image).inSRGB(header.colours, range: range ?? SampleRange(image.format))
+  }
+
+  private func cropped(_ image: Raster) throws -> Raster {
+    guard origin != .zero || extent != [image.width, image.height] else { return image }
+    let options = [
+      "x": "\(-origin.x)", "y": "\(-origin.y)", "width": "\(extent.x)", "height": "\(extent.y)", "extend": "copy",
+    ]
+    return try image.applying("embed", options)
   }
 
   /// Reads strip by strip, so that only the halved image is ever whole in memory.

@@ -11,6 +11,8 @@ package enum WorkerRole: String, Sendable {
 
   /// The worker's end of its socket is this descriptor, the first after the standard ones.
   package static let socketNumber: Int32 = 3
+  /// A worker of the pool finds the file of decoded pictures here, or /dev/null if there is none.
+  package static let picturesNumber: Int32 = 4
 
   package var arguments: [String] { rawValue.split(separator: " ").map(String.init) }
 }

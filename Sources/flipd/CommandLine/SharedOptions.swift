@@ -102,9 +102,12 @@ extension Arguments {
   }
 
   /// An engine for this command alone. A signal stops it, so that no temporary file stays behind.
-  func startEngine(mostWorkers: Int = .max, startsAtOnce: Bool = true) throws -> Engine {
+  func startEngine(mostWorkers: Int = .max, startsAtOnce: Bool = true, decodedPictures: Descriptor? = nil) throws
+    -> Engine
+  {
     var options = Engine.Options(workers: min(try workerCount(), mostWorkers), limits: try limits())
     options.startsAtOnce = startsAtOnce
+    options.decodedPictures = decodedPictures
     let started = Monitor<Engine?>(nil)
     Interruption.handle { _ in started.value?.stop() }
     let engine = try Engine(options)

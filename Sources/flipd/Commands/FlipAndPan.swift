@@ -1,6 +1,7 @@
 import FlipEngine
 import FlipJSON
 import FlipScene
+import Posix
 
 extension Command {
   static let flip = Command(
@@ -29,7 +30,7 @@ extension Command {
     }
     let request = try ShowRequest(arguments)
     var loader = try ShowLoader(request, arguments)
-    let engine = try arguments.startEngine()
+    let engine = try arguments.startEngine(decodedPictures: arguments.has(.printJob) ? nil : .scratchFile())
     let show: Slideshow
     let draft: Slideshow.Draft
     do {
