@@ -49,6 +49,7 @@ package final class Engine: Sendable {
 
   package let workers: Int
   package let limits: Limits
+  package let videoGroups: VideoGroups
   let isResident: Bool
   let fonts = FontWatch()
   private let latestVitals = Monitor(Vitals())
@@ -61,6 +62,7 @@ package final class Engine: Sendable {
     workers = options.workers
     limits = options.limits
     isResident = options.isResident
+    videoGroups = VideoGroups(workers: options.workers, limits: options.limits)
     doorbell = try Doorbell()
     WorkerProcess.prepareEnvironment()
     // Workers die with the thread that starts them, so this one lasts as long as the process.
@@ -180,6 +182,7 @@ package final class Engine: Sendable {
       driver.tell(.stopRequested)
       stopped.fulfil(())
     }
+    videoGroups.stop()
     _ = stopped.wait(seconds: Self.killingSeconds)
     _ = inbox.wait(seconds: Self.clearingSeconds) { $0.runs.isEmpty ? () : nil }
   }

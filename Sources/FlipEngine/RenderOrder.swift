@@ -24,6 +24,8 @@ package struct RenderOrder: Sendable {
   package var framesDone = RangeSet<Int>()
   /// Goes ahead of its user's other jobs, between two of their frames.
   package var isUrgent = false
+  /// Its place in the line of `VideoGroups`. Only with one do its small videos wait for others, to share an ffmpeg.
+  package var batchRow: Int?
 
   /// Half a dozen jobs with images of this many pixels fill a worker's cache.
   private static let largeImagePixels = 2e6

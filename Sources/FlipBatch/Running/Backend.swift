@@ -30,18 +30,24 @@ package struct LocalBackend: Backend {
     self.isDryRun = isDryRun
   }
 
-  package var jobsInFlight: Int { 2 * engine.workers + 1 }
+  package var jobsInFlight: Int { engine.videoGroups.mostRows }
 
   package func fontsDigest() throws -> String { try engine.fontsDigest() }
 
   package func run(_ planned: PlannedJob) throws -> JobStatus {
+    try engine.videoGroups.takingTurn { row in try run(planned, asRow: row) }
+  }
+
+  private func run(_ planned: PlannedJob, asRow row: Int) throws -> JobStatus {
     var submission = Submission(planned.job.json, base: planned.base)
     submission.otherInputs = planned.otherInputs
     // In a dry run with --socket, the batch has checked the job against wider limits than the engine's.
     if planned.limits == engine.limits { submission.checked = (planned.job, planned.plans) }
     let job = try preparer.prepare(submission, depth: isDryRun ? .thorough : .headers)
     if isDryRun { return job.status(id: planned.id) }
-    let status = engine.render(RenderOrder(id: planned.id, job: job))
+    var order = RenderOrder(id: planned.id, job: job)
+    order.batchRow = row
+    let status = engine.render(order)
     // Only a stop of the whole engine cancels a job here.
     guard status.state != .cancelled else { throw Problem(.unavailable, "flipd is stopping") }
     return status

@@ -12,6 +12,8 @@ struct OutputWork: Sendable {
   let isUrgent: Bool
   /// Whether other jobs may come that should not wait for this one's encoder.
   let isInDaemon: Bool
+  /// Whether its pictures only drift.
+  var drifts = false
   /// Frames that need not be drawn.
   var framesDone = RangeSet<Int>()
 

@@ -7,6 +7,8 @@ package struct PreparedOutput: Sendable {
   package let plan: RenderPlan
   /// Absolute. Nil when the output has no path.
   package let pattern: PathPattern?
+  /// Whether its pictures only drift. It is found out only where the encoder asks.
+  var drifts = false
 
   /// `base` is the folder against which its path resolves.
   package init(_ plan: RenderPlan, base: String) {

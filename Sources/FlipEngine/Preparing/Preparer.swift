@@ -87,6 +87,9 @@ package final class Preparer: Sendable {
         try check(output, protecting: inputs + submission.otherInputs, depth: depth)
       }
     }
+    for (index, plan) in plans.enumerated() where VideoEncoder.followsMotion(of: plan) {
+      outputs[index].drifts = job.drifts(in: plan.frames, imageSizes: setup.assets.map(\.size))
+    }
     return PreparedJob(
       text: submission.text, outputs: outputs, warnings: warnings, duration: job.length(with: recordings), setup: setup,
       rules: access.files,

@@ -62,7 +62,7 @@ struct OutputRun {
     setup.outputName = name
     return OutputWork(
       text: run.order.job.text, setup: setup, plan: reduction.map(plan.reduced) ?? plan, user: run.order.job.user,
-      isUrgent: run.order.isUrgent, isInDaemon: run.engine.isResident)
+      isUrgent: run.order.isUrgent, isInDaemon: run.engine.isResident, drifts: run.order.job.outputs[plan.index].drifts)
   }
 
   /// A reduced plan may have other frames than the job's status, so only its bytes are told of.
@@ -98,6 +98,7 @@ struct OutputRun {
       if stale > 0 { run.observe(.drew(0..<0, output: plan.index, bytes: -stale)) }
       let draft = try Draft(of: work.plan, for: run.order.destinations[plan.index], in: folder, tag: tag + tagEnding)
       do {
+        if deaths == 0, try encodeInGroup(work, into: draft) { return draft }
         try draw(work, into: draft.sink(for: work, workers: run.engine.workers))
         return draft
       } catch {
@@ -109,6 +110,17 @@ struct OutputRun {
         try draft.file.empty()
       }
     }
+  }
+
+  /// False when the output has to be made by itself. The draft is then still empty.
+  private func encodeInGroup(_ work: OutputWork, into draft: Draft) throws -> Bool {
+    guard let row = run.order.batchRow, draft.canSeek, VideoGroups.accepts(work.plan) else { return false }
+    let frames = try Descriptor.memoryFile()
+    try draw(work, into: DirectSink(target: .slots(count: work.plan.frames.count), file: frames))
+    let count = run.order.job.outputs.map(\.plan).count(where: VideoGroups.accepts)
+    if run.engine.videoGroups.encode(work, frames: frames, into: draft.file, ofRow: row, among: count) { return true }
+    try draft.file.empty()
+    return false
   }
 
   /// The lowest quality at which a GIF loses no colour that shows. Without an answer, it is reduced as a photo is.

@@ -31,8 +31,9 @@ final class EncoderProcess: @unchecked Sendable {
     outputName = work.setup.outputName
     if isVideo {
       complaints = try .memoryFile()
-      let threads = VideoEncoder.threadCount(for: work.plan, workers: workers, limits: work.setup.limits)
-      let arguments = VideoEncoder.arguments(for: work.plan, canSeek: draft.canSeek, threads: threads)
+      var video = VideoEncoder.Video(work, workers: workers)
+      if !draft.canSeek { video.destination = .pipe(1) }
+      let arguments = VideoEncoder.arguments(for: [video])
       let samples = work.plan.sound == nil ? nil : try Descriptor.pipe()
       let descriptors = [reading, draft.file, complaints] + (samples.map { [$0.reading] } ?? [])
       let ffmpeg = try ChildProcess(VideoEncoder.program(), arguments, descriptors: descriptors)

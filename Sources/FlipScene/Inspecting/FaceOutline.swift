@@ -22,9 +22,8 @@ extension Job {
 
   /// `parent` takes a point of the nodes' parent to the canvas.
   private static func outlines(of nodes: [PosedNode], in parent: Matrix4) -> [FaceOutline] {
-    let flattening = Matrix4(z: .zero)
-    return nodes.flatMap(\.layers).flatMap { layer in
-      let matrix = parent * flattening * layer.matrix
+    nodes.flatMap(\.layers).flatMap { layer in
+      let matrix = layer.matrix(toCanvasThrough: parent)
       let faces =
         switch layer.content {
         case .face(let face): [face]
