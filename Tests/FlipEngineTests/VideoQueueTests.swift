@@ -53,6 +53,16 @@ extension VideoQueue {
     #expect(queue.add(video, ofRows: 0..<7) == [0, 0, 0, 1, 1, 1, 2])
   }
 
+  @Test func aGroupGoesOnGatheringWhileAnotherIsEncoded() {
+    var queue = queue(rows: 17)
+    #expect(queue.add(tiny, ofRows: 0..<1) == [0])
+    #expect([0, 1].map { queue.start(group: $0) } == [true, false])
+    #expect(queue.add(tiny, ofRows: 1..<3) == [1, 1])
+    queue.endGroup()
+    #expect([1].map { queue.start(group: $0) } == [true])
+    #expect(queue.add(tiny, ofRows: 3..<4) == [2])
+  }
+
   @Test func aLargeVideoGoesAlone() {
     #expect(VideoQueue.accepts(tiny))
     #expect(!VideoQueue.accepts(.init(pixels: 1280 * 720, bytes: 1)))
@@ -61,7 +71,7 @@ extension VideoQueue {
 
   @Test func aWaitingRowGivesItsPlaceAwayWhileMemoryAllows() {
     var queue = queue(rows: 17)
-    let heavy = VideoQueue.Size(pixels: 1, bytes: 32 << 20)
+    let heavy = VideoQueue.Size(pixels: 1, bytes: 24 << 20)
     #expect(queue.startedRows == 5)
     _ = queue.add(heavy, ofRows: 0..<3)
     #expect(queue.startedRows == 8)

@@ -127,7 +127,7 @@ package enum VideoEncoder {
     let (preset, offset): (String, Double) =
       switch plan.effort {
       case .fast: ("superfast", drifts ? -0.5 : 1)
-      case .balanced: ("veryfast", drifts ? 0.3 : 0)
+      case .balanced: ("veryfast", drifts ? 0.45 : 0)
       // The preset's fifth reference frame would raise 1080p to level 5, which many phones and televisions refuse.
       case .small: ("slow -refs 4", 2.5)
       }

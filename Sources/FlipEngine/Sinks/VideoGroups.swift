@@ -75,10 +75,11 @@ package final class VideoGroups: Sendable {
 
   private func lead(_ group: Int) {
     _ = state.wait(seconds: Self.patienceSeconds) { $0.isStopped || $0.queue.isDue(group: group) ? () : nil }
-    let members = state.locked { state in
-      state.queue.close(group: group)
+    let members = state.wait { state -> [Member]? in
+      guard state.queue.start(group: group) else { return nil }
       return state.members.removeValue(forKey: group) ?? []
     }
+    defer { state.update { $0.queue.endGroup() } }
     let isEncoded = (try? runFFmpeg(for: members)) ?? false
     for member in members { member.isEncoded.fulfil(isEncoded) }
   }

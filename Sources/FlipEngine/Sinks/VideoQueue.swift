@@ -16,7 +16,9 @@ struct VideoQueue {
   /// A larger video takes long enough to pay for an ffmpeg of its own. The bytes are those of an `OrderedSink`'s ring.
   private static let largestVideo = Size(pixels: groupRoom.pixels / 2, bytes: 32 << 20)
   /// No further row starts in the place of a waiting one while this much is held for each worker.
-  private static let heldBytesForEachWorker = 64 << 20
+  private static let heldBytesForEachWorker = 48 << 20
+  /// One ffmpeg keeps about this many cores busy. More of them at once would only take memory.
+  private static let workersForEachFFmpeg = 4
 
   private let workers: Int
   private var rowsEntered = 0
@@ -30,6 +32,7 @@ struct VideoQueue {
   /// The number of the group that is still taking videos, and those that it has.
   private var openGroup = 0
   private var gathered: [Size] = []
+  private var runningGroups = 0
 
   init(workers: Int) { self.workers = workers }
 
@@ -80,8 +83,18 @@ struct VideoQueue {
   /// Whether a group is full, or no row is left that could add to it.
   func isDue(group: Int) -> Bool { group < openGroup || rowsEntered - rowsLeft <= waitingRows.count }
 
+  /// False while the group has to wait for others to end.
+  mutating func start(group: Int) -> Bool {
+    guard runningGroups < max(workers / Self.workersForEachFFmpeg, 1) else { return false }
+    runningGroups += 1
+    close(group: group)
+    return true
+  }
+
+  mutating func endGroup() { runningGroups -= 1 }
+
   /// From now on, videos go to a later group.
-  mutating func close(group: Int) {
+  private mutating func close(group: Int) {
     guard group == openGroup else { return }
     openGroup += 1
     gathered = []
