@@ -9,6 +9,7 @@ from pathlib import Path
 import batches
 import cards
 import clips
+import commands
 import costs
 import growth
 import latency
@@ -42,6 +43,7 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "templates": templates.run,
     "clips": clips.run,
     "shows": shows.run,
+    "commands": commands.run,
     "preview": preview.run,
     "survey": survey.run,
 }
