@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-RELEASE = "d241d7b25f28a1d0f577f90e2f79df14311408cb"
+RELEASE = "1e0d50962eb69e466bae5efbedd9717c4dd47e91"
 MODULES = ["FlipScene", "FlipClient", "FlipProtocol"]
 ROOT = Path(__file__).resolve().parents[1]
 BASELINES = ROOT / ".build/api-baselines"

@@ -1,4 +1,4 @@
-"""Whole commands through this build and an older one, in processor time. COMMANDS_FLIPD names a build of that."""
+"""Whole commands through this build and the last release's, in processor time."""
 
 import ctypes
 import json
@@ -10,13 +10,11 @@ import statistics
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
-from unittest import mock
 
-import release
 from clips import call, ffmpeg
 from harness import WORKLOADS, Figure, at_least, at_most, plain
+from release import RELEASE, release_program
 
-BASELINE = "1e0d509"
 ROUNDS = 3
 PHOTOS = Path("/usr/share/backgrounds/mate/nature")
 EXAMPLES = WORKLOADS.parents[1] / "examples"
@@ -45,7 +43,7 @@ class Race:
         # The machine's speed drifts, so each time is held against the other build's in the same round.
         ratio = statistics.median(old / new for old, new in zip(times["old"], times["new"], strict=True))
         seconds = [plain(f"{what}: {build}, processor s", statistics.median(times[build])) for build in times]
-        return [*seconds, at_least(f"{what}: {BASELINE} ÷ this build", ratio, least)]
+        return [*seconds, at_least(f"{what}: {RELEASE} ÷ this build", ratio, least)]
 
 
 def processor_seconds(command: list[str | Path], folder: Path) -> float:
@@ -83,8 +81,8 @@ def slideshow(race: Race) -> list[Figure]:
     scores = {build: decibels(program, show, videos[build]) for build, program in race.builds.items()}
     return [
         *figures,
-        at_most(f"{what}: bytes ÷ {BASELINE}'s", videos["new"].stat().st_size / videos["old"].stat().st_size, 1.05),
-        at_least(f"{what}: dB above {BASELINE}", scores["new"] - scores["old"], -0.5),
+        at_most(f"{what}: bytes ÷ {RELEASE}'s", videos["new"].stat().st_size / videos["old"].stat().st_size, 1.05),
+        at_least(f"{what}: dB above {RELEASE}", scores["new"] - scores["old"], -0.5),
     ]
 
 
@@ -125,13 +123,6 @@ def hdr_clip(race: Race) -> list[Figure]:
     return race.speed("a 1080p HDR clip to raw frames", ["render", job, "--format", "ppm", "-o", "-"], 2.5)
 
 
-def baseline() -> Path:
-    if "COMMANDS_FLIPD" in os.environ:
-        return Path(os.environ["COMMANDS_FLIPD"])
-    with mock.patch.object(release, "RELEASE", BASELINE):
-        return release.build_release()
-
-
 def run(flipd: Path, scratch: Path) -> list[Figure]:
-    race = Race({"old": baseline().resolve(), "new": flipd.resolve()}, scratch)
+    race = Race({"old": release_program().resolve(), "new": flipd.resolve()}, scratch)
     return [figure for measure in (slideshow, heics, batch, hdr_clip) for figure in measure(race)]
