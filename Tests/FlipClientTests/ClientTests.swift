@@ -65,7 +65,7 @@ import Testing
 
   @Test func aPictureComesWithItsWarnings() async throws {
     try await withDaemon { client in
-      let values: [String: Template.Value] = ["note & more": "é+100% \u{10FFFD}"]
+      let values: [String: Template.Value] = ["note & more": "é+100% Ж"]
       let file = try client.templateFile(stripesName + ".png", values: values, time: 0.5)
       #expect(file.mediaType == "image/png" && file.warnings.count == 2)
       #expect(try file.warnings == client.submit(template: stripesName, values: values).warnings)

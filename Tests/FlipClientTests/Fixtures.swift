@@ -47,7 +47,8 @@ let stripes = """
     "size": [2, 1], "background": "{{rim}}", "output": {"format": "rgba"},
     "layers": [
       {"each": "{{colours}}", "frame": ["{{_index}}", 0, 1, 1], "background": "{{_item}}"},
-      {"if": "{{note & more}}", "text": "{{note & more}}"}
+      {"if": "{{note & more}}", "text": {"string": "{{note & more}}", "shrink": false}},
+      {"if": "{{note & more}}", "text": {"string": "{{note & more}}!", "shrink": false}}
     ]
   }
   """

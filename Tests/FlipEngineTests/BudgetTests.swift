@@ -57,7 +57,7 @@ import Testing
   @Test func aGIFGivesUpFramesAndSizeBeforeItsColours() throws {
     let plan = try Self.plan("a.gif")
     let whole = Self.bytes(plan, pace: 1)
-    let chosen = try [0.9, 0.3, 0.12, 0.004].map { share in
+    let chosen = try [0.97, 0.3, 0.12, 0.004].map { share in
       try #require(Self.search(plan, budget: Int(Double(whole) * share)) { Self.bytes($0, pace: 1) }.0)
     }
     #expect(chosen.allSatisfy { $0.frames.count < plan.frames.count })
