@@ -52,7 +52,8 @@ struct Prober {
 
   private func load(_ scene: Probe.Scene) throws -> LoadedJob {
     let clips = ClipPlayer(limits: scene.setup.limits)
-    return try LoadedJob(scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts, clips: clips, painter: renderer)
+    return try LoadedJob(
+      scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts, clips: clips, painter: renderer)
   }
 
   /// Evenly spaced, from the first frame to the last.

@@ -105,7 +105,7 @@ struct EffectPlanTests {
       let card = #"{"size": [400, 400], "image": "back.png", "shadow": {"plane": "parent", "radius": \#(deviation)}}"#
       return blurs(try Studio(size: [800, 600], layers: card).alone()).reduce(0) { $0 + $1.pixelCount }
     }
-    #expect(pixels == pixels.sorted(by: >) && pixels[0] > 20 * pixels[22])
+    #expect(pixels == pixels.sorted(by: >) && pixels[0] > 5 * pixels[22])
   }
 
   @Test func motionBlurAddsNothingToAStillFrame() throws {

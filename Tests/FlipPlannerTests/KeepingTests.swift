@@ -6,6 +6,8 @@ import Testing
 struct KeepingTests {
   private static let turn = #"{"duration": 2, "easing": "linear", "to": {"rotateY": 60}}"#
   private static let panel = #"{"frame": [10, 10, 80, 90], "gradient": {"colors": ["red", "blue"]}}"#
+  /// It is too plain to be kept by itself.
+  private static let photo = #"{"frame": [10, 10, 80, 90], "image": "ace.png"}"#
 
   /// The keys of the painted pictures that the frame at each time reads.
   private func kept(in layers: String, at times: [Double] = [0.5, 1, 1.5]) throws -> [Set<String>] {
@@ -40,12 +42,13 @@ struct KeepingTests {
     #"{"start": 3, "duration": 2, "to": {"rotateY": 60}}"#,
   ])
   func aFaceThatChangesRestsOrMovesBrieflyIsNotKept(animation: String) throws {
-    #expect(try kept(in: card(#""layers": [\#(Self.panel)]"#, animations: animation)) == [[], [], []])
+    let face = #""layers": [\#(Self.photo)]"#
+    #expect(try kept(in: card(face, animations: animation)) == [[], [], []] && kept(in: card(face))[0].count == 1)
   }
 
   @Test func aSublayerThatSticksOutIsNotCutOff() throws {
     #expect(
-      try kept(in: card(#""layers": [\#(Self.panel), {"frame": [90, 0, 20, 20], "background": "red"}]"#))[0] == [])
+      try kept(in: card(#""layers": [\#(Self.photo), {"frame": [90, 0, 20, 20], "background": "red"}]"#))[0] == [])
   }
 
   @Test func aStillGradientIsKeptWhileSomethingChangesUnderIt() throws {

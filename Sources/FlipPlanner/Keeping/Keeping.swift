@@ -51,7 +51,7 @@ extension LayerComposer {
   /// A face whose ground, text and first sublayers are one picture. Nil when that would not pay.
   func kept(_ face: PosedFace) throws -> [Drawing]? {
     guard stage.movingSeconds >= Tuning.shortestMoveThatKeeps, face.gradient != nil || !face.sublayers.isEmpty,
-      layer.activity.hasStillStyle, face.hasStillGround, let fineness = keepingFineness(of: rect)
+      layer.activity.hasStillOutline, face.hasStillGround, let fineness = keepingFineness(of: rect)
     else { return nil }
     var still = face
     still.sublayers = Array(face.sublayers.prefix(while: \.isStill))
@@ -72,7 +72,7 @@ extension LayerComposer {
 
   /// A flat face as a picture. Nil when its pixels would differ from one frame to the next.
   func kept(_ flat: FlatFace, of face: PosedFace) -> PictureReference? {
-    guard !stage.isMoving, layer.activity.hasStillStyle, face.hasStillGround, face.sublayers.allSatisfy(\.isStill),
+    guard !stage.isMoving, layer.activity.hasStillOutline, face.hasStillGround, face.sublayers.allSatisfy(\.isStill),
       flat.size.max() <= Tuning.longestWholeLevel, flat.size.x * flat.size.y <= Tuning.mostKeptPixels
     else { return nil }
     let picture = PaintedPicture(flat.group.drawings, in: PixelRect(size: flat.size), painter: stage.assets.painter)

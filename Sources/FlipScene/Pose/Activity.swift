@@ -8,7 +8,9 @@ package struct Activity: Sendable {
   package var isAnimating = false
   /// Whether anything of the layer, or inside it, is changing now.
   package var isChanging = false
-  /// Whether its size, corners, border, shadow, filter and mask never change.
+  /// Whether its size and its corners never change.
+  package var hasStillOutline = true
+  /// Whether those, and its border, shadow, filter and mask, never change.
   package var hasStillStyle = true
   /// Whether nothing of the layer, or inside it, ever changes.
   package var isStill = true
@@ -61,9 +63,12 @@ extension Animation {
       }
   }
 
+  /// Whether it changes what `Activity.hasStillOutline` stands for.
+  var reshapesLayer: Bool { sets { $0.resizes || $0.cornerRadius != nil } }
+
   /// Whether it changes what `Activity.hasStillStyle` stands for.
   var restylesLayer: Bool {
-    sets { $0.resizes || $0.cornerRadius != nil || $0.border != nil || $0.shadow != nil || $0.filter != nil }
+    reshapesLayer || sets { $0.border != nil || $0.shadow != nil || $0.filter != nil }
   }
 
   /// Whether it changes the background, the gradient or the image of its face.

@@ -34,6 +34,7 @@ struct Motion: Sendable {
   let sublayerPerspective: Double?
   /// Whether an animation changes the layer's size.
   let isResized: Bool
+  private let isReshaped: Bool
   private let isRestyled: Bool
   private let isAnimated: Bool
   private let moves: BusyTimes
@@ -71,6 +72,7 @@ struct Motion: Sendable {
     self.surroundings = surroundings
     usesZIndex = tracks[Slot.zIndex.index].isUsed
     isResized = tracks[Slot.size.index].isAnimated
+    isReshaped = schedule.contains(where: \.animation.reshapesLayer)
     isRestyled = schedule.contains(where: \.animation.restylesLayer)
     isAnimated = !schedule.isEmpty
     moves = BusyTimes(schedule.filter(\.animation.movesLayer))
@@ -91,7 +93,8 @@ struct Motion: Sendable {
     let isAnimating = inherited.isAnimating || animations.seconds(around: time) > 0
     return Activity(
       movingSeconds: max(inherited.movingSeconds, moves.seconds(around: time)), isAnimating: isAnimating,
-      isChanging: isAnimating, hasStillStyle: inherited.hasStillStyle && !isRestyled,
+      isChanging: isAnimating, hasStillOutline: inherited.hasStillStyle && !isReshaped,
+      hasStillStyle: inherited.hasStillStyle && !isRestyled,
       isStill: inherited.isStill && !isAnimated)
   }
 

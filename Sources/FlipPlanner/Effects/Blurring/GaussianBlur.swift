@@ -15,8 +15,10 @@ struct GaussianBlur {
   static let reach = 3.0
   /// Pixels around the result, which a bilinear tap at its very edge reads.
   private static let margin = 2
-  /// The variance, in pixels squared, that a coarse pixel's own width and the bilinear tap that reads it add.
-  private static let varianceOfResampling = 1.0 / 12 + 1.0 / 6
+  /// The variances, in pixels squared, that a coarse pixel's own width and the bilinear tap that reads it add.
+  private static let varianceOfPixel = 1.0 / 12
+  private static let varianceOfTap = 1.0 / 6
+  private static let varianceOfResampling = varianceOfPixel + varianceOfTap
 
   private(set) var painting: Painting
   private(set) var window: SourceWindow
@@ -46,13 +48,18 @@ struct GaussianBlur {
       // Two halvings in one pass spare writing and reading the painting between them.
       let isQuartered = all(deviation .>= 2 * widest)
       let step = SIMD2<Double>.one.replacing(with: isQuartered ? 4 : 2, where: halves)
-      solid = nil
       addPass(BlurProgram.Kernel(), step: step, margin: .zero, isDeep: true, to: &plan)
       isHalved = true
       deviation /= step
       lostVariance.replace(with: Self.varianceOfResampling, where: halves)
     }
+    // A wide bell leaves nothing that needs every pixel, so it is taken only at every second one.
+    let step = SIMD2<Double>.one.replacing(with: 2, where: deviation .>= Tuning.narrowestHalvingBell)
     for axis in deviation.indices {
+      if step[axis] > 1 {
+        let ofPixel = lostVariance[axis] > 0 ? Self.varianceOfPixel : 0
+        lostVariance[axis] = ofPixel + Self.varianceOfTap * step[axis] * step[axis]
+      }
       let variance = deviation[axis] * deviation[axis] - lostVariance[axis]
       deviation[axis] = lostVariance[axis] > 0 ? max(variance, 0).squareRoot() : Self.overSquarePixels(deviation[axis])
     }
@@ -60,9 +67,9 @@ struct GaussianBlur {
     var down = BlurProgram.Kernel(direction: [0, 1], deviation: deviation.y)
     down.shadowColor = shadowColor
     // A blur with clear edges spreads. The extra pixel is for what was left to resampling.
-    let spread = edges == .clear ? SIMD2(across.radius, down.radius) &+ 1 : .zero
-    addPass(across, step: .one, margin: [spread.x, 0], isDeep: isHalved, to: &plan)
-    addPass(down, step: .one, margin: [Self.margin, Self.margin + spread.y], isDeep: false, to: &plan)
+    let spread = edges == .clear ? SIMD2(across.radius, down.radius) / SIMD2<Int>(step) &+ 1 : .zero
+    addPass(across, step: [step.x, 1], margin: [spread.x, 0], isDeep: isHalved, to: &plan)
+    addPass(down, step: [1, step.y], margin: [Self.margin, Self.margin + spread.y], isDeep: false, to: &plan)
   }
 
   /// The deviation of a bell that is taken at pixels' centres, and spreads a pixel's square as a true blur would.
@@ -106,9 +113,11 @@ struct GaussianBlur {
     // A tap at the very end of a deep target takes a trace of the next texel, so that has to be painted too.
     let painted = PixelRect(size: area.size &+ 1)
     let target = plan.add(RenderTarget.scratch(holding: painted, kind: isDeep ? .deep : .scratch))
-    // Both the new pixels and the lines are measured from `start`.
     let reach = kernel.direction * Double(kernel.radius + 1)
-    solid = solid?.map { $0.pushedOut(by: ($0.normal * start).sum() - abs(($0.normal * reach).sum())) }
+    solid = solid?.map { line in
+      let shrunk = line.pushedOut(by: -abs((line.normal * reach).sum()))
+      return Homography<ScreenSpace, ScreenSpace>.scale(step, then: start).pullBack(shrunk).normalized
+    }
     let parts = Self.split(painted, by: solid)
     plan.fill(parts.inside, of: target, with: kernel.shadowColor ?? .one, blend: .replace)
     plan.add(
@@ -168,6 +177,7 @@ private struct BlurProgram: Program {
   var shader: Shader {
     var flags = edges == .mirrored ? ["MIRRORED"] : []
     if kernel.radius > 0 { flags.append(kernel.isNarrow ? "NARROW_BELL" : "BELL") }
+    if step.max() > 1, kernel.radius > 0 { flags.append("HALVING") }
     if step.max() > 2 { flags.append("QUARTER") }
     if kernel.shadowColor != nil { flags.append("SHADOW") }
     return Self.family.shader(flags: flags)
