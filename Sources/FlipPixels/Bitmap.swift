@@ -89,6 +89,7 @@ package final class Bitmap {
   /// The part must overlap the bitmap, whose edges repeat.
   package func soften(into target: Bitmap, from corner: SIMD2<Int>, weights: SIMD2<Int32>) {
     precondition(corner.x < width && corner.x + target.width > 0)
+    guard weights != .zero else { return copy(into: target, from: corner) }
     // The filter reads one pixel more on every side.
     let wider = SIMD2(target.width, target.height) &+ 2
     guard weights.max() <= Self.mostWeight else {
@@ -104,6 +105,20 @@ package final class Bitmap {
         flipd_soften(
           row(y - 1), row(y), row(y + 1), width, corner.x, target.width, weights.x, weights.y, scratch.baseAddress,
           target.row(line))
+      }
+    }
+  }
+
+  private func copy(into target: Bitmap, from corner: SIMD2<Int>) {
+    let inside = max(-corner.x, 0)..<min(width - corner.x, target.width)
+    let step = Self.bytesPerPixel
+    for line in 0..<target.height {
+      let (source, row) = (row(corner.y + line), target.row(line))
+      (row + inside.lowerBound * step).update(
+        from: source + (corner.x + inside.lowerBound) * step, count: inside.count * step)
+      for x in 0..<inside.lowerBound { (row + x * step).update(from: source, count: step) }
+      for x in inside.upperBound..<target.width {
+        (row + x * step).update(from: source + (width - 1) * step, count: step)
       }
     }
   }

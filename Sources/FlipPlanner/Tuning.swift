@@ -162,6 +162,8 @@ package enum Tuning {
 
   /// Pixels. A scratch target's sides are multiples of this, so that later frames can use it again. Bytes.
   static let scratchStep = 128
+  /// Pixels of the instants of a motion blur that wait to be added up together: those of two 1080p frames. Bytes.
+  static let mostInstantPixels = 2 * 1920 * 1080
   /// Scratch targets that are kept between frames: always `least`, and up to `most` within `bytes`.
   package static let idleTargets = (least: 3, most: 64, bytes: 20 << 20)
   /// Bytes of levels and textures that are kept though recent frames have not used them.

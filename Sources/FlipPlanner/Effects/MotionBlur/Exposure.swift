@@ -13,9 +13,10 @@ struct Exposure: Effect {
     let rectangles = areas.map(Rectangle.init)
     let read = instants.flatMap(\.drawings).flatMap(\.areasRead).reduce(placed.bounds) { $0.union($1) }
     let held = TileGrid(area: read, isDamaged: false).areaFromTileCorner
+    let batchSize = (Tuning.mostInstantPixels / held.pixelCount).clamped(from: 1, to: SumProgram.mostPaintings)
     var earlier: Painting?
-    for first in stride(from: 0, to: instants.count, by: SumProgram.mostPaintings) {
-      let batch = instants.dropFirst(first).prefix(SumProgram.mostPaintings)
+    for first in stride(from: 0, to: instants.count, by: batchSize) {
+      let batch = instants.dropFirst(first).prefix(batchSize)
       let paintings = batch.map { instant in
         // An instant is painted in the frame's own tiles, so that a pixel that is still has the same bytes in all.
         let grid = TileGrid(area: canvas.grid.area, isDamaged: false)
