@@ -69,6 +69,9 @@ package enum Host {
     setrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
   }
 
+  /// How many descriptors the process may have open.
+  package static var descriptorLimit: Int { sysconf(Int32(_SC_OPEN_MAX)) }
+
   /// Tunes malloc for a process that lives long, and should give memory back.
   package static func keepHeapSmall() { flipd_keep_heap_small() }
   /// Tunes malloc for a process that allocates frames again and again.

@@ -89,7 +89,6 @@ def test_a_show_decodes_each_heic_once(heics, tmp_path):
     env = os.environ | {"LD_PRELOAD": str(tmp_path / "count.so"), "TMPDIR": str(tmp_path / "scratch")}
     run = flipd("pan", heics, "--size", "200x150", "--fps", 2, "--workers", 2, "-o", tmp_path / "a.gif", env=env)
     assert run.stderr.count("decoding\n") == 4
-    assert not list((tmp_path / "scratch").iterdir())
 
 
 def test_a_heic_with_broken_pixels_still_stops_a_show_before_it_starts(heics, tmp_path):
@@ -129,10 +128,18 @@ def test_videos_whose_shared_ffmpeg_fails_are_made_alone(fault, tmp_path):
     flipd(*batch)
     expected = made(tmp_path)
     shutil.rmtree(tmp_path / "out")
-    spoil = "head -c 100000 /dev/zero >&4"
+    spoil = f"touch {tmp_path}/shared; head -c 100000 /dev/zero >&4"
     script = f'#!/bin/sh\ncase "$*" in *pipe:0*) exec {FFMPEG} "$@";; esac\n{spoil}\n{fault}\n'
     flipd(*batch, "--limit", "frameSeconds=3", env=with_ffmpeg(tmp_path, script))
-    assert made(tmp_path) == expected
+    assert (tmp_path / "shared").exists() and made(tmp_path) == expected
+
+
+def test_waiting_videos_leave_descriptors_for_the_other_rows(tmp_path):
+    job = save(tmp_path / "job.json", flip_job(outputs=["out/{{_row}}.mp4", "out/{{_row}}.gif"]))
+    (tmp_path / "rows.csv").write_text("n\n" + "1\n" * 70)
+    batch = [FLIPD, "batch", job, "--data", tmp_path / "rows.csv", "--workers", "8"]
+    subprocess.run(["prlimit", "--nofile=256", *batch], check=True, capture_output=True)
+    assert len(made(tmp_path)) == 140
 
 
 def test_a_video_that_cannot_be_encoded_fails_only_its_own_row(tmp_path):

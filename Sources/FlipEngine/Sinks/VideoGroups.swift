@@ -36,7 +36,7 @@ package final class VideoGroups: Sendable {
   }
 
   /// How many threads it pays to have in `takingTurn` at once.
-  package var mostRows: Int { state.locked(\.queue.mostRows) }
+  package var mostRows: Int { state.locked { $0.queue.mostRows(descriptorLimit: Host.descriptorLimit) } }
 
   /// Runs one row of a batch, once few enough others are being drawn. `body` gets the `batchRow` for its order.
   package func takingTurn<Result>(_ body: (_ row: Int) throws -> Result) rethrows -> Result {

@@ -20,6 +20,9 @@ struct VideoQueue {
   /// One ffmpeg keeps about this many cores busy. More of them at once would only take memory.
   private static let workersForEachFFmpeg = 4
 
+  /// A waiting row holds its frames and its files open. Most of a low limit is left to the rows that are being drawn.
+  private static let descriptorsForEachWaitingRow = 64
+
   private let workers: Int
   private var rowsEntered = 0
   private var rowsLeft = 0
@@ -44,7 +47,9 @@ struct VideoQueue {
   private var drawingRows: Int { 2 * workers + 1 }
 
   /// With those whose videos wait. More would never be let in.
-  var mostRows: Int { drawingRows + Self.mostVideos * max(workers / 2, 1) }
+  func mostRows(descriptorLimit: Int) -> Int {
+    drawingRows + min(Self.mostVideos * max(workers / 2, 1), descriptorLimit / Self.descriptorsForEachWaitingRow)
+  }
 
   /// Returns the row's place in line.
   mutating func enterRow() -> Int {
