@@ -52,6 +52,10 @@ private func changing(by transition: String, seconds: Double) -> String {
     #expect(try !drifts(ground))
     #expect(try !drifts(ground, card))
     #expect(try !drifts(spin))
+    #expect(
+      try !drifts(
+        pan,
+        #"{"text": "Credits", "animations": [{"duration": 4, "easing": "linear", "to": {"translate": [0, -150]}}]}"#))
     #expect(try !drifts(pan, #"{"size": [400, 300], "background": "white"}"#))
   }
 

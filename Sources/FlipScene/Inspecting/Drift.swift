@@ -39,6 +39,8 @@ private enum Drift {
   private static let gridSide = 12
   /// In shares of the canvas's longer side, for one frame. At 1080p that is from a fiftieth of a pixel to 12 pixels.
   private static let speeds = 1e-5...0.00625
+  /// In the same unit. Faster text, such as credits, is sharp detail that moves against the picture under it.
+  private static let textSpeed = 0.001
   /// A phone's upright photo covers a little more than this of a wide frame.
   private static let leastDriftingShare = 0.25
   /// Enough for a logo.
@@ -58,7 +60,8 @@ private enum Drift {
     let later = PaintedArea.all(of: after)
     // A face that comes or goes, as at either end of a dissolve, leaves nothing to pair the others by.
     guard earlier.count == later.count else { return false }
-    let areas = Array(zip(earlier, later))
+    // Text that rests or glides hides too little to count.
+    let areas = zip(earlier, later).filter { $0.kind != .text || $0.distance(to: $1) / canvas.max() > textSpeed }
     let movements = points(on: canvas).map { point in
       guard let (area, next) = areas.last(where: { $0.0.covers(point) }) else { return Movement.smooth }
       return movement(of: area, speed: area.distance(to: next) / canvas.max())
@@ -71,7 +74,7 @@ private enum Drift {
     switch area.kind {
     case .picture: speeds.contains(speed) ? .drift : .other
     case .smooth: speed <= speeds.upperBound ? .smooth : .other
-    case .transition: .other
+    case .text, .transition: .other
     }
   }
 

@@ -4,6 +4,8 @@ struct PaintedArea {
     case picture
     /// A colour, a gradient or anything blurred.
     case smooth
+    /// A face with text, through which most of what lies under it shows.
+    case text
     /// Any transition in a layer's plane but a dissolve. Its pose does not say how its pixels move.
     case transition
   }
@@ -18,7 +20,7 @@ struct PaintedArea {
   /// From those to the canvas.
   private let matrix: Matrix4
 
-  /// In painting order. Texts, masks and a parent's clipping are left out of account.
+  /// In painting order. Masks and a parent's clipping are left out of account.
   static func all(of frame: PosedFrame) -> [PaintedArea] { areas(of: frame.nodes, in: .identity, isBlurred: false) }
 
   func covers(_ point: SIMD2<Double>) -> Bool {
@@ -77,6 +79,9 @@ struct PaintedArea {
       let shown = Rect(origin: (start - offset) / scale, size: (end - start) / scale)
       let placing = matrix * .translation(offset) * .scale(scale)
       found.append(PaintedArea(kind: isBlurred ? .smooth : .picture, bounds: shown, matrix: placing))
+    }
+    if face.text != nil, !isBlurred {
+      found.append(PaintedArea(kind: .text, bounds: Rect(origin: .zero, size: size), matrix: matrix))
     }
     return found + areas(of: face.sublayers, in: matrix, isBlurred: isBlurred)
   }
