@@ -91,9 +91,9 @@ package enum Tuning {
 
   // MARK: Kept pictures
 
-  /// Seconds. In a shorter move, a face is shown too few times to pay for its picture and that picture's filters. Bytes.
-  static let shortestMoveThatKeeps = 1.0
-  /// Pixels of a kept picture to each of the screen's, along each axis. Text is then as sharp as when it is drawn. Bytes.
+  /// Seconds. In a shorter move, a picture is shown too few times to pay. A card's pays after about 20 frames. Bytes.
+  static let shortestMoveThatKeeps = (ofFace: 1.0, ofEffects: 0.3)
+  /// Pixels of a kept picture to each of the screen's, along each axis. Bytes.
   static let leastKeptFineness = 1.4
   /// Pixels: the least deviation that a blur has in its kept picture. Bytes.
   static let narrowestKeptBlur = 2.0
@@ -101,14 +101,16 @@ package enum Tuning {
   static let keptFillDeviation = 7.0
   /// Pixels of the screen. A smaller layer is painted in less time than its picture takes to find. Bytes.
   static let smallestKeptArea = 4096.0
-  /// Pixels of a kept picture: those of a 4K frame. Bytes.
-  static let mostKeptPixels = 3840 * 2160
-  /// How far around a layer its picture may reach, besides its blurs, in its longer sides. Bytes.
-  static let keptSurroundings = 0.25
+  /// Pixels of all the pictures that one frame keeps. With their filtered forms, they fit `idleTextureBytes`. Bytes.
+  static let keptPixels = (perFramePixel: 4, least: 4 << 20, most: 3840 * 2160)
+  /// Pixels by which a face's corners have to have left their places at rest, against each other. Bytes.
+  static let leastKeptDistortion = 1.5
+  /// The share of a layer that has to be in view, since its picture is painted whole. Bytes.
+  static let leastKeptShareInView = 0.5
   /// What a pixel of these costs, where one of a picture costs 1. Bytes.
   static let paintingCosts = (ofColour: 0.25, ofEffect: 3.0)
-  /// What a face has to cost a pixel, in the same unit, to be kept. Bytes.
-  static let leastKeptCost = 1.3
+  /// What a face has to cost a pixel, in the same unit, to be kept. An upright one is quick to paint in place. Bytes.
+  static let leastKeptCost = (turned: 1.3, upright: 3.0)
   /// The most by which a filter may stretch colours, and still act before an image is resampled. The order matters only
   /// where colours are cut off at black or white. Bytes.
   static let mostKeptColourGain = 1.6

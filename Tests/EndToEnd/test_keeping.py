@@ -92,3 +92,29 @@ def test_a_flips_shade_falls_on_the_finished_face(keys, level, seconds, studio):
     card = {"size": [120, 160], "background": "#808080", "animations": [flip], **keys}
     frame = studio.frame({"size": [220, 240], "layers": [card]}, seconds / 6)
     assert frame[120, 110, 0] == pytest.approx(level / 2, abs=1.5)
+
+
+FAR_SHADOW = {"color": "black", "offset": [0, 105], "radius": 2}
+OUTSIDE = {
+    "a caption": {"layers": [{"frame": [0, 90, 80, 20], "background": "red"}]},
+    "a traced shadow": {"shadow": FAR_SHADOW | {"shape": "content"}},
+    "a box's shadow": {"shadow": FAR_SHADOW, "filter": {"saturation": 0.5}},
+    "a sublayer's shadow": {"layers": [{"size": [30, 30], "background": "red", "shadow": FAR_SHADOW}]},
+    "its shadow on the face": {
+        "layers": [{"size": [30, 30], "background": "red", "shadow": FAR_SHADOW | {"plane": "parent"}}]
+    },
+}
+
+
+@pytest.mark.parametrize("part", OUTSIDE)
+@pytest.mark.parametrize("keys", [{}, {"filter": {"contrast": 0.9}}])
+def test_what_lies_wholly_outside_a_moving_card_stays(part, keys, studio):
+    card = {"size": [80, 80], "position": [110, 60], "gradient": {"colors": ["gold", "teal"]}} | keys | OUTSIDE[part]
+    moving, still = studio.frames(turning(card), [0.5]), studio.frames(resting(card, 20))
+    assert np.ptp(still[0, 130:, :, 1]) > 50 and differences(premultiplied(moving), premultiplied(still)).max() < 16
+
+
+def test_hairlines_stay_sharp_as_a_card_begins_to_turn(studio):
+    lines = [{"frame": [10, 80 + 4 * row, 100, 1], "background": "black"} for row in range(8)]
+    frames = studio.frames(turning(CARD | {"layers": [PANEL, *lines]}), [0, 1e-4])
+    assert np.abs(frames[0] - frames[1])[118:154, 62:158].max() < 4

@@ -51,6 +51,20 @@ struct KeepingTests {
       try kept(in: card(#""layers": [\#(Self.photo), {"frame": [90, 0, 20, 20], "background": "red"}]"#))[0] == [])
   }
 
+  @Test func aFrameKeepsOnlySoManyPictures() throws {
+    let cards = (0..<40).map {
+      card(#""scale": 5, "layers": [\#(Self.panel), {"size": [9, \#($0 + 1)], "background": "red"}]"#)
+    }
+    let studio = try Studio(size: [1280, 720], layers: cards.joined(separator: ","))
+    let pictures = try studio.alone(at: 1).textures.compactMap { $0.picture as? PaintedPicture }
+    let pixels = Dictionary(pictures.map { ($0.key, $0.area.pixelCount) }) { first, _ in first }.values.reduce(0, +)
+    #expect((1...Tuning.keptPixels.least).contains(pixels))
+  }
+
+  @Test func aCardThatOnlyPeeksInIsNotKept() throws {
+    #expect(try kept(in: card(#""position": [160, -50], "layers": [\#(Self.panel)]"#)) == [[], [], []])
+  }
+
   @Test func aStillGradientIsKeptWhileSomethingChangesUnderIt() throws {
     let pan = #"{"image": "back.png", "animations": [{"duration": 1, "to": {"crop": [0, 0, 0.5, 0.5]}}]}"#
     let pictures = try kept(in: pan + "," + Self.panel, at: [0.2, 0.8, 1.5])

@@ -9,7 +9,8 @@ package struct DisplayList {
     let area = PixelRect(size: size)
     let toPoints = ScreenToLayer.scale(SIMD2(repeating: 1 / frame.pixelRatio))
     let stage = Stage(
-      assets: assets, mostCuts: limits.count(.spaceCuts), pixelRatio: frame.pixelRatio, clip: area, toLocal: toPoints)
+      assets: assets, kept: KeptPictures(for: area, painter: assets.painter), mostCuts: limits.count(.spaceCuts),
+      pixelRatio: frame.pixelRatio, clip: area, toLocal: toPoints)
     let drawings = try stage.drawings(of: frame.nodes)
     let under = matte?.premultiplied ?? .zero
     let showsMatte = under.alpha > 0 && frame.background.alpha < 1

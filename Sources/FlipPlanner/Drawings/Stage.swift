@@ -18,6 +18,7 @@ struct Stage {
   }
 
   let assets: any AssetLibrary
+  let kept: KeptPictures
   /// The job's limit `spaceCuts`.
   let mostCuts: Int
   /// The job's pixels to a point.
@@ -74,7 +75,7 @@ struct Stage {
   /// A stage for painting this plane flat, in pixels of its own.
   func flattened(clip: PixelRect, toLocal: ScreenToLayer, forBlur: Bool = false) -> Stage {
     Stage(
-      assets: assets, mostCuts: mostCuts, pixelRatio: pixelRatio, clip: clip, toLocal: toLocal, tilt: tilt,
+      assets: assets, kept: kept, mostCuts: mostCuts, pixelRatio: pixelRatio, clip: clip, toLocal: toLocal, tilt: tilt,
       isInsideBlur: isInsideBlur || forBlur, isFine: isFine)
   }
 

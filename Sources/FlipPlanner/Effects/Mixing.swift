@@ -39,14 +39,18 @@ struct Mixing: Effect {
   /// of those two.
   private func overlayOnOpaque(_ areas: [PixelRect], of placed: CanvasDrawing, into plan: inout FramePlan) {
     let target = placed.canvas.target
+    // Over grey, the overlay's opacity is part of its colour.
     var onGrey = content
     onGrey.base = Self.neutralGrey
     let upper = plan.paintAside(onGrey, for: placed, only: areas).target
+    // c + c, in a copy.
     let underWhite = plan.add(RenderTarget.scratch(holding: placed.bounds))
     plan.copy(areas, from: target, to: underWhite, blend: .replace)
     plan.fill(areas, of: underWhite, with: .one, blend: Blend(kept: .everything, given: .targetColor))
+    // c − (1 − c), in place.
     plan.fill(
       areas, of: target, with: .one, blend: Blend(kept: .everything, given: .restOfTargetColor, isSubtracted: true))
+    // The two, weighed by the overlay's darkness and its lightness.
     plan.copy(areas, from: upper, to: target, blend: Blend(kept: .whatColorLeaves, weight: .zero))
     plan.copy(areas, from: upper, to: underWhite, blend: Blend(kept: .nothing, given: .targetColor))
     plan.copy(areas, from: underWhite, to: target, blend: .add)

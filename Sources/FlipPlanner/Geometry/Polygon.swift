@@ -2,6 +2,12 @@
 typealias Polygon = [ScreenPoint]
 
 extension Polygon {
+  var area: Double {
+    guard let first else { return 0 }
+    let spokes = map { $0 - first }
+    return abs(zip(spokes, spokes.dropFirst()).reduce(0) { $0 + $1.0.x * $1.1.y - $1.0.y * $1.1.x }) / 2
+  }
+
   /// The part on the positive side of a line.
   func clipped(by line: ScreenLine) -> Polygon {
     guard var previous = last, !allSatisfy({ line.value(at: $0) >= 0 }) else { return self }

@@ -91,10 +91,12 @@ struct Motion: Sendable {
   func activity(at time: Double, in parent: Parent) -> Activity {
     let inherited = parent.activity
     let isAnimating = inherited.isAnimating || animations.seconds(around: time) > 0
+    // All that a parent passes on as a change of style is a change of its size, which this layer's size may follow.
+    let mayBeResized = !inherited.hasStillStyle
     return Activity(
       movingSeconds: max(inherited.movingSeconds, moves.seconds(around: time)), isAnimating: isAnimating,
-      isChanging: isAnimating, hasStillOutline: inherited.hasStillStyle && !isReshaped,
-      hasStillStyle: inherited.hasStillStyle && !isRestyled,
+      isChanging: isAnimating, hasStillOutline: !mayBeResized && !isReshaped,
+      hasStillStyle: !mayBeResized && !isRestyled,
       isStill: inherited.isStill && !isAnimated)
   }
 

@@ -28,7 +28,7 @@ extension PosedLayer {
 }
 
 extension Rect {
-  fileprivate func union(_ other: Rect) -> Rect {
+  func union(_ other: Rect) -> Rect {
     let start = pointwiseMin(origin, other.origin)
     return Rect(origin: start, size: pointwiseMax(end, other.end) - start)
   }

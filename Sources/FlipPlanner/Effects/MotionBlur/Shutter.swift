@@ -89,9 +89,12 @@ extension [Group] {
       let wanted = (travel / Tuning.heldBlurStep).rounded(.up)
       guard wanted < Double(count) else { continue }
       let steps = Swift.max(Int(wanted), 1)
+      let instantsPerStep = Double(count) / Double(steps)
       for index in indices {
-        let step = (2 * index + 1) * steps / (2 * count)
-        held[index].drawings[place] = blurs[(2 * step + 1) * count / (2 * steps)][0]
+        // Each instant takes the blur from the middle of the step in which it lies.
+        let step = ((Double(index) + 0.5) / instantsPerStep).rounded(.down)
+        let middle = Int((step + 0.5) * instantsPerStep)
+        held[index].drawings[place] = self[middle].drawings[place]
       }
     }
     return held
