@@ -99,6 +99,8 @@ package enum Tuning {
   static let narrowestKeptBlur = 2.0
   /// Pixels: the deviation that a blurred fill has in its kept picture, as it has when it is painted in place. Bytes.
   static let keptFillDeviation = 7.0
+  /// Levels from one pixel of a kept gradient to the next. Enlarged, it is then right to about a level. Bytes.
+  static let keptGradientStep = 1.5
   /// Pixels of the screen. A smaller layer is painted in less time than its picture takes to find. Bytes.
   static let smallestKeptArea = 4096.0
   /// Pixels of all the pictures that one frame keeps. With their filtered forms, they fit `idleTextureBytes`. Bytes.

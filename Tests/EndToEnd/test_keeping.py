@@ -116,5 +116,13 @@ def test_what_lies_wholly_outside_a_moving_card_stays(part, keys, studio):
 
 def test_hairlines_stay_sharp_as_a_card_begins_to_turn(studio):
     lines = [{"frame": [10, 80 + 4 * row, 100, 1], "background": "black"} for row in range(8)]
-    frames = studio.frames(turning(CARD | {"layers": [PANEL, *lines]}), [0, 1e-4])
+    frames = studio.frames(turning({"size": CARD["size"], "background": "white", "layers": [PANEL, *lines]}), [0, 1e-4])
     assert np.abs(frames[0] - frames[1])[118:154, 62:158].max() < 4
+
+
+@pytest.mark.parametrize("shape", [{"type": "radial", "start": [0.5, 0.5], "end": [1.2, 1.2]}, {"end": [1, 0.8]}])
+def test_a_gradient_over_a_change_looks_as_one_at_rest(shape, studio):
+    ground = {"background": "white", "animations": [{"duration": 1, "to": {"rotateZ": 1}}], "scale": 2}
+    job = {"size": [900, 700], "layers": [ground, {"gradient": {"colors": ["transparent", "#200a"], **shape}}]}
+    kept, in_place = studio.frames(job, [0.5, 1])
+    assert 0 < np.abs(kept - in_place).max() <= 2

@@ -48,6 +48,15 @@ extension PosedGradient {
 
   var isSharp: Bool { (kind == .conic && colors.first != colors.last) || shortestSpan < Self.sharpSpan }
 
+  /// The most levels by which its colour changes in a point, on a face of this size. Nil where that has no bound.
+  func steepestSlope(over size: SIMD2<Double>) -> Double? {
+    guard kind != .conic, !isSharp else { return nil }
+    let way = end - start
+    let waysPerPoint = kind == .radial ? 1 / (way.magnitude * size).min() : (way / size).length / (way * way).sum()
+    let step = zip(colors, colors.dropFirst()).map { max(($1 - $0).max(), ($0 - $1).max()) }.max() ?? 0
+    return Double(UInt8.max) * step / shortestSpan * waysPerPoint
+  }
+
   /// The least share of the way between two colours.
   var shortestSpan: Double { zip(locations, locations.dropFirst()).map { $1 - $0 }.min() ?? 1 }
 }

@@ -27,13 +27,21 @@ extension LayerComposer {
     return stage.brightness == 1 || !glows
   }
 
-  /// A wide blur that is cut to the outline, as a small picture. That is quicker to enlarge than a large one is to copy,
-  /// since it stays in the processor's cache.
-  private func keptSoftFill() throws -> [Drawing]? {
-    guard let filter = layer.looks?.filter, filter.isOpaque, layer.looks?.mask == nil, layer.shadow == nil,
-      layer.border == nil, !isFaceTurnedAway, let scale = stage.pixelsPerPoint(around: outline)
+  /// The pixels to a point that hold all of a layer which is a blur cut to the outline, or only a gradient.
+  private var finenessOfSoftFill: Double? {
+    guard layer.looks?.mask == nil, layer.shadow == nil, layer.border == nil else { return nil }
+    if let filter = layer.looks?.filter { return filter.isOpaque ? Tuning.keptFillDeviation / filter.blur : nil }
+    guard case .face(let face) = layer.content, face.image == nil, face.text == nil, face.sublayers.isEmpty,
+      let slope = face.gradient?.steepestSlope(over: layer.size)
     else { return nil }
-    let fineness = Tuning.keptFillDeviation / filter.blur
+    return slope / Tuning.keptGradientStep
+  }
+
+  /// A soft fill as a small picture. That is quicker to enlarge than a large one is to copy, since it stays in the
+  /// processor's cache.
+  private func keptSoftFill() throws -> [Drawing]? {
+    guard let fineness = finenessOfSoftFill, !isFaceTurnedAway, let scale = stage.pixelsPerPoint(around: outline)
+    else { return nil }
     let size = (layer.size * fineness).rounded(.up)
     guard 2 * fineness <= scale.max(), stage.kept.hasRoom(for: size) else { return nil }
     let area = PixelRect(size: SIMD2(size))
