@@ -1,6 +1,5 @@
 // One step of a Gaussian blur: a bell along one axis, or a single tap that halves the picture.
 //   BELL         there is a bell
-//   HALVING      it is taken between two pixels, and stands for both
 //   NARROW_BELL  there is one that takes six taps, whose places and weights are given
 //   QUARTER      four taps average 4×4 pixels
 //   MIRRORED     the picture goes on in mirror images; otherwise it is clear outside
@@ -38,11 +37,7 @@ void main() {
 #elif defined(BELL)
   // One bilinear tap weighs two neighbours. The first pair has the middle pixel, of which each side takes half.
   vec4 sum = vec4(0.0);
-#ifdef HALVING
-  float total = 0.0, near = 0.5, share = 1.0;
-#else
   float total = 0.0, near = 0.0, share = 0.5;
-#endif
   do {
     vec2 weights = exp(bell.z * vec2(near * near, (near + 1.0) * (near + 1.0))) * vec2(share, 1.0);
     float weight = weights.x + weights.y;

@@ -127,8 +127,6 @@ package enum Tuning {
   /// Pixels. A blur with this deviation is halved first. What has been painted coarsely is less exact, and gets a wider
   /// blur: with 4 there, a halving moved a pixel by 5 levels. Bytes.
   static let widestBlur = (ofScreenPixels: 4.5, ofOthers: 7.0)
-  /// Pixels. A bell with this deviation halves its picture too. Enlarging that again is right to about a level. Bytes.
-  static let narrowestHalvingBell = 4.0
   /// Flat pixels to a deviation that a blur on a turned plane is given, as far as `flatFaceFineness` allows. Bytes.
   static let narrowestTurnedBlur = 1.5
   /// Flat pixels that a blur may always have. In a larger frame it may have half as many again as that has. Bytes.

@@ -15,10 +15,8 @@ struct GaussianBlur {
   static let reach = 3.0
   /// Pixels around the result, which a bilinear tap at its very edge reads.
   private static let margin = 2
-  /// The variances, in pixels squared, that a coarse pixel's own width and the bilinear tap that reads it add.
-  private static let varianceOfPixel = 1.0 / 12
-  private static let varianceOfTap = 1.0 / 6
-  private static let varianceOfResampling = varianceOfPixel + varianceOfTap
+  /// The variance, in pixels squared, that a coarse pixel's own width and the bilinear tap that reads it add.
+  private static let varianceOfResampling = 1.0 / 12 + 1.0 / 6
 
   private(set) var painting: Painting
   private(set) var window: SourceWindow
@@ -53,13 +51,7 @@ struct GaussianBlur {
       deviation /= step
       lostVariance.replace(with: Self.varianceOfResampling, where: halves)
     }
-    // A wide bell leaves nothing that needs every pixel, so it is taken only at every second one.
-    let step = SIMD2<Double>.one.replacing(with: 2, where: deviation .>= Tuning.narrowestHalvingBell)
     for axis in deviation.indices {
-      if step[axis] > 1 {
-        let ofPixel = lostVariance[axis] > 0 ? Self.varianceOfPixel : 0
-        lostVariance[axis] = ofPixel + Self.varianceOfTap * step[axis] * step[axis]
-      }
       let variance = deviation[axis] * deviation[axis] - lostVariance[axis]
       deviation[axis] = lostVariance[axis] > 0 ? max(variance, 0).squareRoot() : Self.overSquarePixels(deviation[axis])
     }
@@ -67,9 +59,9 @@ struct GaussianBlur {
     var down = BlurProgram.Kernel(direction: [0, 1], deviation: deviation.y)
     down.shadowColor = shadowColor
     // A blur with clear edges spreads. The extra pixel is for what was left to resampling.
-    let spread = edges == .clear ? SIMD2(across.radius, down.radius) / SIMD2<Int>(step) &+ 1 : .zero
-    addPass(across, step: [step.x, 1], margin: [spread.x, 0], isDeep: isHalved, to: &plan)
-    addPass(down, step: [1, step.y], margin: [Self.margin, Self.margin + spread.y], isDeep: false, to: &plan)
+    let spread = edges == .clear ? SIMD2(across.radius, down.radius) &+ 1 : .zero
+    addPass(across, step: .one, margin: [spread.x, 0], isDeep: isHalved, to: &plan)
+    addPass(down, step: .one, margin: [Self.margin, Self.margin + spread.y], isDeep: false, to: &plan)
   }
 
   /// The deviation of a bell that is taken at pixels' centres, and spreads a pixel's square as a true blur would.
@@ -177,7 +169,6 @@ private struct BlurProgram: Program {
   var shader: Shader {
     var flags = edges == .mirrored ? ["MIRRORED"] : []
     if kernel.radius > 0 { flags.append(kernel.isNarrow ? "NARROW_BELL" : "BELL") }
-    if step.max() > 1, kernel.radius > 0 { flags.append("HALVING") }
     if step.max() > 2 { flags.append("QUARTER") }
     if kernel.shadowColor != nil { flags.append("SHADOW") }
     return Self.family.shader(flags: flags)
