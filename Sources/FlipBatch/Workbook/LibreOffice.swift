@@ -50,11 +50,12 @@ package struct LibreOffice {
 
   func convert(_ names: [String], to format: String) throws {
     try write(Array(settings.xml.utf8), to: "profile/user/registrymodifications.xcu")
-    let profile = (Path.components(folder) + ["profile"]).map(\.percentEncoded).joined(separator: "/")
+    // In a plain path, it would take `%20` for a space.
+    let address = "file:///" + Path.components(folder).map(\.percentEncoded).joined(separator: "/")
     let options = [
-      "-env:UserInstallation=file:///" + profile, "--headless", "--convert-to", format, "--outdir", folder,
+      "-env:UserInstallation=\(address)/profile", "--headless", "--convert-to", format, "--outdir", address,
     ]
-    let files = names.map { Path.resolve($0, in: folder) }
+    let files = names.map { "\(address)/\($0.percentEncoded)" }
     // In a locale that is not UTF-8, or is not installed, it cannot name a file after a sheet such as "Лист1".
     let command = ["LC_ALL=C.UTF-8", program] + options + files
     guard let exit = try scratch.run(command, seconds: Double(mostSeconds)) else {

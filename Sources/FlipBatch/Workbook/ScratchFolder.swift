@@ -25,10 +25,11 @@ struct ScratchFolder {
   static func use<Result>(_ body: (ScratchFolder) throws -> Result) throws -> Result {
     let parent = Path.canonical(Host.environment("TMPDIR") ?? "/tmp")
     let path = Path.resolve("flipd-" + Host.randomID(), in: parent)
-    _ = try Folder.make(path, mode: 0o700)
-    defer { try? FileManager.default.removeItem(atPath: path) }
     let null = try Descriptor.null()
     let pipe = try Descriptor.pipe()
+    _ = try Folder.make(path, mode: 0o700)
+    // The pipe stays open meanwhile, or the janitor would take files from under this removal, which then gives up.
+    defer { withExtendedLifetime(pipe) { try? FileManager.default.removeItem(atPath: path) } }
     try ChildProcess("/bin/sh", ["-c", janitor, "sh", path], descriptors: [null, null, null, pipe.reading]).wait()
     return try body(ScratchFolder(path: path, toJanitor: pipe.writing))
   }
