@@ -13,7 +13,6 @@ from support import ROOT, art, contents, flip_job, flipd, long_job, save, until
 FOLDER = ROOT / "examples/clients"
 # With -S, Python has no packages but its own.
 COMMANDS = {"python": [sys.executable, "-S", FOLDER / "client.py"], "node": ["node", FOLDER / "client.js"]}
-MISSING_GLYPH = "\U0010fffd"
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +49,14 @@ def test_a_template_is_drawn_with_its_values(start_client, origin, tmp_path):
     assert contents(tmp_path / "here") == {"greeting.gif": expected}
 
 
-def test_warnings_are_shown_as_text(start_client):
-    values = f"name={MISSING_GLYPH}"
-    expected = flipd("check", FOLDER / "templates/greeting.json", "--set", values).stderr.replace("flipd: ", "")
-    assert "warning" in expected
-    assert finish(start_client("greeting.gif", values))[1] == expected
+def test_warnings_are_shown_as_text(start_client, serve, tmp_path):
+    text = {"string": "{{name}}", "shrink": False}
+    template = save(tmp_path / "templates/tiny.json", {"size": [8, 8], "layers": [{"text": text}]})
+    origin = serve("--workers", 1, "--templates", template.parent)
+    values = "name=é 100% Ж"
+    expected = flipd("check", template, "--set", values, "-o", tmp_path / "a.gif").stderr.replace("flipd: ", "")
+    assert "warning" in expected and "Ж" in expected
+    assert finish(start_client("tiny.gif", values, socket=origin.socket))[1] == expected
 
 
 def test_a_job_gives_its_progress_and_its_files(start_client, tmp_path):

@@ -174,7 +174,8 @@ def test_a_visitor_gets_the_status_but_none_of_the_daemons_words(nginx, origin, 
         direct, answer = origin.request("GET", f"/v1/templates/{target}"), nginx.request(f"/v1/templates/{target}")
         assert direct.status >= 400
         assert (answer.status, answer.body) == (direct.status, b"There is no such picture.\n")
-    warned = "/v1/templates/greeting.png?_time=2&name=" + quote("\U0010fffd")
+    save(templates / "cut.json", {"size": [8, 8], "layers": [{"text": {"string": "too long", "shrink": False}}]})
+    warned = "/v1/templates/cut.png"
     assert "Flipd-Warning" in origin.request("GET", warned).headers
     assert "Flipd-Warning" not in nginx.request(warned).headers
 

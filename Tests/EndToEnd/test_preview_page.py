@@ -146,7 +146,7 @@ def test_a_mistake_shows_over_the_last_good_frame_until_it_is_mended(page, previ
     shutil.copy(art("star.png"), tmp_path / "a/b.png")
     page.comes_to_show(rendered(path, 0))
     assert page.text("#mistakes") == ""
-    write('"text": "far too long for its layer"')
+    write('"text": {"string": "far too long for its layer", "shrink": false}')
     until(lambda: "line 3, /layers/0/text" in page.text("#warnings"))
 
 
