@@ -5,7 +5,7 @@ SWIFT_CODE := Package.swift Sources Tests shaders
 PYTHON_CODE = $(shell find .ci Benchmarks Tests docs examples -name '*.py')
 # Only Debian's own node looks in that folder by itself.
 ESLINT := NODE_PATH=/usr/share/nodejs eslint --format unix --no-eslintrc --config .ci/eslint.json
-PAGE_CODE = --env browser --parser-options sourceType:module Sources/PreviewPage
+PAGE_CODE = --env browser --parser-options sourceType:module Sources/Frontends/PreviewPage
 NODE_CODE = --env node $(shell find .ci Benchmarks Tests docs examples -name '*.js')
 SHELL_CODE = $(shell grep -rlI -m1 '^\#!/bin/\(ba\)\?sh' .ci packaging Benchmarks Tests docs examples)
 

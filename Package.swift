@@ -13,13 +13,99 @@ let previewPage = [
 
 // CMedia.pc knows only the system's folders, and SwiftPM would split its path at a space. libvips's own file serves
 // in those cases, at the price of a warning.
-let ownPkgConfig = Context.packageDirectory + "/Sources/CMedia/CMedia.pc"
+let ownPkgConfig = Context.packageDirectory + "/Sources/Support/CMedia/CMedia.pc"
 let hasOtherLibraryFolders = Context.environment["PKG_CONFIG_PATH", default: ""] != ""
 let mediaPkgConfig = hasOtherLibraryFolders || ownPkgConfig.contains(" ") ? "vips" : ownPkgConfig
 
 // The default linker warns of `mktemp` in the static Foundation, in code that flipd never calls. lld, which comes with
 // Swift, does not. Only the programs may have this: a library with unsafe flags cannot be depended on by version.
 let quietLinker = [LinkerSetting.unsafeFlags(["-use-ld=lld"], .when(configuration: .release))]
+
+/// Gives each target the folder of its name below this one of `Sources`.
+func folder(_ name: String, _ targets: [Target]) -> [Target] {
+  for target in targets { target.path = "Sources/\(name)/\(target.name)" }
+  return targets
+}
+
+let model = folder(
+  "Model",
+  [
+    .target(name: "FlipJSON"),
+    .target(name: "FlipProtocol"),
+    .target(name: "FlipScene", dependencies: ["FlipJSON"]),
+  ])
+
+let engine = folder(
+  "Engine",
+  [
+    .target(name: "FlipEngine", dependencies: ["FlipWire", "CNettle"]),
+    .target(name: "FlipWire", dependencies: ["FlipProtocol", "FlipScene", "Posix"]),
+  ])
+
+let worker = folder(
+  "Worker",
+  [
+    .executableTarget(
+      name: "flipd-worker", dependencies: ["FlipCodecs", "FlipMedia", "FlipRenderer", "FlipWire"],
+      linkerSettings: quietLinker),
+    // It must not depend on COpenGL: it decides how a frame is painted, and is tested without pixels.
+    .target(name: "FlipPlanner", dependencies: ["FlipScene", "FlipPixels", "Shaders"]),
+    .target(name: "FlipRenderer", dependencies: ["FlipPlanner", "COpenGL", "Posix"]),
+    .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia"]),
+    .target(name: "FlipCodecs", dependencies: ["FlipWire", "CCodecs", "CCodecLibraries"]),
+    .target(name: "FlipPixels", dependencies: ["CPixels"]),
+  ])
+
+let frontends = folder(
+  "Frontends",
+  [
+    .executableTarget(
+      name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipPreview", "FlipClient", "FlipEngine"],
+      linkerSettings: quietLinker),
+    .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
+    .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient"]),
+    .target(name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "PreviewPage"]),
+    .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
+    .target(name: "FlipClient", dependencies: ["FlipWire"]),
+  ])
+
+let support = folder(
+  "Support",
+  [
+    .target(name: "Posix", dependencies: ["CPosix"]),
+    .target(name: "CPosix"),
+    .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
+    .systemLibrary(name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev"])]),
+    .systemLibrary(name: "CMedia", pkgConfig: mediaPkgConfig, providers: [.apt(["libvips-dev"])]),
+    .target(name: "COpenGL"),
+    .target(name: "CPixels"),
+    .target(name: "CCodecs"),
+    .systemLibrary(
+      name: "CCodecLibraries",
+      providers: [.apt(["libimagequant-dev", "libisal-dev", "libturbojpeg0-dev", "libwebp-dev", "zlib1g-dev"])]),
+  ])
+
+let shaderTarget = Target.target(name: "Shaders", path: "shaders", resources: shaders.map { .embedInCode($0) })
+
+let tests: [Target] = [
+  .target(name: "TestSupport", path: "Tests/TestSupport"),
+  .testTarget(name: "FlipJSONTests", dependencies: ["FlipJSON"]),
+  .testTarget(name: "FlipSceneTests", dependencies: ["FlipScene", "Posix"]),
+  .testTarget(name: "FlipEngineTests", dependencies: ["FlipEngine", "TestSupport"]),
+  .testTarget(name: "FlipWireTests", dependencies: ["FlipWire"]),
+
+  .testTarget(name: "FlipPlannerTests", dependencies: ["FlipPlanner", "TestSupport"]),
+  .testTarget(name: "FlipMediaTests", dependencies: ["FlipMedia"]),
+  .testTarget(name: "FlipCodecsTests", dependencies: ["FlipCodecs", "Posix"]),
+
+  .testTarget(name: "FlipServiceTests", dependencies: ["FlipService", "TestSupport"]),
+  .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
+  .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
+  .testTarget(name: "SlideshowTests", dependencies: ["flipd"]),
+  .testTarget(name: "FlipClientTests", dependencies: ["FlipClient"]),
+  .testTarget(name: "PosixTests", dependencies: ["Posix"]),
+  .testTarget(name: "Fuzz", dependencies: ["flipd", "TestSupport"]),
+]
 
 let package = Package(
   name: "flipd",
@@ -29,63 +115,7 @@ let package = Package(
     .library(name: "FlipScene", targets: ["FlipScene"]),
     .library(name: "FlipClient", targets: ["FlipClient"]),
   ],
-  targets: [
-    // The side that touches no pixels.
-    .executableTarget(
-      name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipPreview", "FlipClient", "FlipEngine"],
-      linkerSettings: quietLinker),
-    .target(name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "PreviewPage"]),
-    .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
-    .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
-    .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient"]),
-    .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
-    .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
-    .target(name: "FlipClient", dependencies: ["FlipWire"]),
-    .target(name: "FlipEngine", dependencies: ["FlipWire", "CNettle"]),
-    .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
-    .systemLibrary(name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev"])]),
-
-    // The worker's side.
-    .executableTarget(
-      name: "flipd-worker", dependencies: ["FlipCodecs", "FlipMedia", "FlipRenderer", "FlipWire"],
-      linkerSettings: quietLinker),
-    .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia"]),
-    .target(name: "FlipRenderer", dependencies: ["FlipPlanner", "COpenGL", "Posix"]),
-    // It must not depend on COpenGL: it decides how a frame is painted, and is tested without pixels.
-    .target(name: "FlipPlanner", dependencies: ["FlipScene", "FlipPixels", "Shaders"]),
-    .target(name: "Shaders", path: "shaders", resources: shaders.map { .embedInCode($0) }),
-    .target(name: "FlipCodecs", dependencies: ["FlipWire", "CCodecs", "CCodecLibraries"]),
-    .target(name: "CCodecs"),
-    .systemLibrary(
-      name: "CCodecLibraries",
-      providers: [.apt(["libimagequant-dev", "libisal-dev", "libturbojpeg0-dev", "libwebp-dev", "zlib1g-dev"])]),
-    .target(name: "FlipPixels", dependencies: ["CPixels"]),
-    .systemLibrary(name: "CMedia", pkgConfig: mediaPkgConfig, providers: [.apt(["libvips-dev"])]),
-    .target(name: "COpenGL"),
-    .target(name: "CPixels"),
-
-    // Both sides.
-    .target(name: "FlipWire", dependencies: ["FlipProtocol", "FlipScene", "Posix"]),
-    .target(name: "FlipProtocol"),
-    .target(name: "FlipScene", dependencies: ["FlipJSON"]),
-    .target(name: "FlipJSON"),
-    .target(name: "Posix", dependencies: ["CPosix"]),
-    .target(name: "CPosix"),
-
-    .testTarget(name: "FlipSceneTests", dependencies: ["FlipScene", "Posix"]),
-    .testTarget(name: "FlipPlannerTests", dependencies: ["FlipPlanner", "TestSupport"]),
-    .testTarget(name: "FlipCodecsTests", dependencies: ["FlipCodecs", "Posix"]),
-    .testTarget(name: "FlipMediaTests", dependencies: ["FlipMedia"]),
-    .testTarget(name: "FlipJSONTests", dependencies: ["FlipJSON"]),
-    .testTarget(name: "FlipEngineTests", dependencies: ["FlipEngine", "TestSupport"]),
-    .testTarget(name: "FlipServiceTests", dependencies: ["FlipService", "TestSupport"]),
-    .testTarget(name: "FlipWireTests", dependencies: ["FlipWire"]),
-    .target(name: "TestSupport", path: "Tests/TestSupport"),
-    .testTarget(name: "FlipClientTests", dependencies: ["FlipClient"]),
-    .testTarget(name: "PosixTests", dependencies: ["Posix"]),
-    .testTarget(name: "SlideshowTests", dependencies: ["flipd"]),
-    .testTarget(name: "Fuzz", dependencies: ["flipd", "TestSupport"]),
-  ]
+  targets: model + engine + worker + frontends + support + [shaderTarget] + tests
 )
 
 // SwiftPM rebuilds a module only when one of its direct dependencies has changed. One that reaches another through a

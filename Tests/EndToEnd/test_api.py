@@ -96,7 +96,7 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
 
 
 def test_the_spec_has_the_routes_and_the_parameters_of_the_code():
-    source = (ROOT / "Sources/FlipService/Routes/API.swift").read_text()
+    source = (ROOT / "Sources/Frontends/FlipService/Routes/API.swift").read_text()
     frame = re.search(r"frameParameters = (.+)", source)[1]
     coded = {
         (method, path): set(re.findall(r'"(\w+)"', rest.replace("frameParameters", frame)))
@@ -113,7 +113,7 @@ def test_the_spec_has_the_routes_and_the_parameters_of_the_code():
 
 
 def test_the_spec_and_the_manual_list_every_code():
-    codes = re.findall(r'Code\(rawValue: "(.+?)"\)', (ROOT / "Sources/FlipProtocol/Problem.swift").read_text())
+    codes = re.findall(r'Code\(rawValue: "(.+?)"\)', (ROOT / "Sources/Model/FlipProtocol/Problem.swift").read_text())
     assert sorted(codes) == sorted(SPEC["components"]["schemas"]["Problem"]["properties"]["code"]["examples"])
     assert [code for code in codes if f"`{code}`" not in (ROOT / "docs/api.md").read_text()] == []
 

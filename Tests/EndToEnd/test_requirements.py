@@ -9,7 +9,7 @@ from support import ROOT, flipd
 
 def preprocess(shim, folder):
     flags = subprocess.check_output(["pkg-config", "--cflags", "vips", "pangocairo"], text=True).split()
-    command = ["cc", "-E", "-o", os.devnull, "-I", folder, *flags, ROOT / f"Sources/{shim}/{shim}.h"]
+    command = ["cc", "-E", "-o", os.devnull, "-I", folder, *flags, ROOT / f"Sources/Support/{shim}/{shim}.h"]
     return subprocess.run(command, capture_output=True, text=True)
 
 

@@ -8,7 +8,7 @@ def test_the_page_and_a_frame_come_from_the_package(booted):
     pid = booted.sh(f"flipd preview {EXAMPLE} >address 2>said </dev/null & echo $!", "eve")
     try:
         url = until(lambda: booted.sh("cat address", "eve"))
-        for path in (ROOT / "Sources/PreviewPage").iterdir():
+        for path in (ROOT / "Sources/Frontends/PreviewPage").iterdir():
             if path.suffix != ".swift":
                 name = path.name.removeprefix("index.html")
                 assert booted.sh(f"curl -fsS {url}{name}", "eve") == path.read_text().strip()
