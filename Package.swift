@@ -32,13 +32,14 @@ let model = folder(
   [
     .target(name: "FlipJSON"),
     .target(name: "FlipProtocol"),
-    .target(name: "FlipScene", dependencies: ["FlipJSON"]),
+    .target(name: "FlipScene", dependencies: ["FlipJSON", "FlipProtocol"]),
+    .target(name: "FlipTables", dependencies: ["FlipScene", "Hashing", "Posix"]),
   ])
 
 let engine = folder(
   "Engine",
   [
-    .target(name: "FlipEngine", dependencies: ["FlipWire", "CNettle"]),
+    .target(name: "FlipEngine", dependencies: ["FlipWire", "Hashing"]),
     .target(name: "FlipWire", dependencies: ["FlipProtocol", "FlipScene", "Posix"]),
   ])
 
@@ -60,13 +61,15 @@ let frontends = folder(
   "Frontends",
   [
     .executableTarget(
-      name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipPreview", "FlipClient", "FlipEngine"],
+      name: "flipd", dependencies: ["FlipService", "FlipBatch", "FlipPreview", "FlipPresets"],
       linkerSettings: quietLinker),
-    .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
-    .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient"]),
-    .target(name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "PreviewPage"]),
+    .target(name: "FlipService", dependencies: ["FlipEngine", "FlipHTTP", "CService"]),
+    .target(name: "FlipBatch", dependencies: ["FlipRemote", "FlipTables"]),
+    .target(name: "FlipPreview", dependencies: ["FlipEngine", "FlipHTTP", "FlipTables", "PreviewPage"]),
     .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
-    .target(name: "FlipClient", dependencies: ["FlipWire"]),
+    .target(name: "FlipPresets", dependencies: ["FlipEngine", "FlipTables"]),
+    .target(name: "FlipRemote", dependencies: ["FlipClient", "FlipEngine"]),
+    .target(name: "FlipClient", dependencies: ["FlipScene", "Posix"]),
   ])
 
 let support = folder(
@@ -74,8 +77,11 @@ let support = folder(
   [
     .target(name: "Posix", dependencies: ["CPosix"]),
     .target(name: "CPosix"),
+    .target(name: "Hashing", dependencies: ["CNettle"]),
     .systemLibrary(name: "CNettle", providers: [.apt(["nettle-dev"])]),
-    .systemLibrary(name: "CService", providers: [.apt(["libmicrohttpd-dev", "libsqlite3-dev", "libsystemd-dev"])]),
+    .systemLibrary(name: "CService", providers: [.apt(["libsqlite3-dev", "libsystemd-dev"])]),
+    .target(name: "FlipHTTP", dependencies: ["FlipJSON", "FlipProtocol", "Hashing", "Posix", "CHTTP"]),
+    .systemLibrary(name: "CHTTP", providers: [.apt(["libmicrohttpd-dev"])]),
     .systemLibrary(name: "CMedia", pkgConfig: mediaPkgConfig, providers: [.apt(["libvips-dev"])]),
     .target(name: "COpenGL"),
     .target(name: "CPixels"),
@@ -101,7 +107,7 @@ let tests: [Target] = [
   .testTarget(name: "FlipServiceTests", dependencies: ["FlipService", "TestSupport"]),
   .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
   .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
-  .testTarget(name: "SlideshowTests", dependencies: ["flipd"]),
+  .testTarget(name: "SlideshowTests", dependencies: ["FlipPresets"]),
   .testTarget(name: "FlipClientTests", dependencies: ["FlipClient"]),
   .testTarget(name: "PosixTests", dependencies: ["Posix"]),
   .testTarget(name: "Fuzz", dependencies: ["flipd", "TestSupport"]),

@@ -25,7 +25,7 @@ def preprocess(shim, folder):
         ("CCodecLibraries", "isa-l.h", "ISAL_MINOR_VERSION", 29, 30, "ISA-L", "2.30"),
         ("CCodecLibraries", "turbojpeg.h", "TJFLAG_PROGRESSIVE", None, 16384, "libjpeg-turbo", "2.0"),
         ("CService", "sqlite3.h", "SQLITE_VERSION_NUMBER", 3037002, 3038000, "SQLite", "3.38"),
-        ("CService", "microhttpd.h", "MHD_VERSION", 0x97000, 0x97100, "libmicrohttpd", "0.9.71"),
+        ("CHTTP", "microhttpd.h", "MHD_VERSION", 0x97000, 0x97100, "libmicrohttpd", "0.9.71"),
     ],
 )
 def test_the_build_names_an_old_library(shim, header, macro, old, least, library, version, tmp_path):

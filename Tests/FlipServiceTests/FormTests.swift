@@ -7,7 +7,9 @@ import Testing
   private static let type = "multipart/form-data; boundary=xyz"
 
   private func parts(_ body: String, ofType type: String = type) throws -> [[String]] {
-    try Form(Array(body.utf8), ofType: type).parts.map { [$0.name, String(decoding: $0.bytes, as: UTF8.self)] }
+    try MultipartForm(Array(body.utf8), ofType: type).parts.map {
+      [$0.name, String(decoding: $0.bytes, as: UTF8.self)]
+    }
   }
 
   private func part(_ parameters: String, _ content: String = "a") -> String {
@@ -50,7 +52,7 @@ import Testing
   @Test func aFormThatIsCutOffAnywhereIsRefused() {
     let body = Array((part("name=a") + part("name=b") + "--xyz--").utf8)
     for length in body.indices {
-      #expect(throws: Problem.self) { try Form(Array(body.prefix(length)), ofType: Self.type) }
+      #expect(throws: Problem.self) { try MultipartForm(Array(body.prefix(length)), ofType: Self.type) }
     }
   }
 

@@ -16,15 +16,15 @@ import Testing
       let waiting = turnstile.queueLength
       Thread { [self] in
         turnstile.pass(user, alone: alone) {
-          inside.update { $0.append(name) }
+          inside.withLock { $0.append(name) }
           released.wait { $0.contains(name) ? () : nil }
-          inside.update { $0.removeAll { $0 == name } }
+          inside.withLock { $0.removeAll { $0 == name } }
         }
       }
       while !inside.value.contains(name), turnstile.queueLength == waiting { Host.sleep(seconds: 0.001) }
     }
 
-    func release(_ names: String...) { released.update { $0.formUnion(names) } }
+    func release(_ names: String...) { released.withLock { $0.formUnion(names) } }
 
     func comes(toHold names: Set<String>) -> Bool {
       inside.wait(seconds: 30) { Set($0) == names ? true : nil } ?? false

@@ -78,7 +78,7 @@ package final class Engine: Sendable {
   package var vitals: Vitals { latestVitals.value }
 
   /// When the engine's thread last came round, which it does every few seconds at least.
-  package var lastTurn: Double { inbox.locked { $0.lastTurn } }
+  package var lastTurn: Double { inbox.withLock { $0.lastTurn } }
 
   /// Waits for the first worker. Throws when none starts.
   package func capabilities() throws(Problem) -> Capabilities {
@@ -91,7 +91,7 @@ package final class Engine: Sendable {
 
   /// Runs a command on the engine's thread.
   func post(_ command: @escaping @Sendable (PoolDriver) -> Void) {
-    let isFirst = inbox.locked { inbox in
+    let isFirst = inbox.withLock { inbox in
       inbox.commands.append(command)
       return inbox.commands.count == 1
     }
@@ -100,7 +100,7 @@ package final class Engine: Sendable {
   }
 
   private func takeCommands() -> [@Sendable (PoolDriver) -> Void] {
-    inbox.locked { inbox in
+    inbox.withLock { inbox in
       inbox.lastTurn = Host.now
       return exchange(&inbox.commands, with: [])
     }
@@ -108,7 +108,7 @@ package final class Engine: Sendable {
 
   /// A number by which the pool knows a job or a probe.
   func newNumber() -> Int {
-    inbox.locked { inbox in
+    inbox.withLock { inbox in
       inbox.lastNumber += 1
       return inbox.lastNumber
     }
@@ -137,7 +137,7 @@ package final class Engine: Sendable {
     first.createdAt = Timestamp.now
     let state = Monitor((status: first, done: RangeSet<Int>()))
     let run = enrol(order) { event in
-      let framesDone = state.locked { state in
+      let framesDone = state.withLock { state in
         switch event {
         case .started: state.status.startedAt = state.status.startedAt ?? Timestamp.now
         case .drew(let frames, _, _):
@@ -159,20 +159,20 @@ package final class Engine: Sendable {
 
   private func enrol(_ order: RenderOrder, observe: @escaping @Sendable (RenderEvent) -> Void) -> JobRun {
     let run = JobRun(order, on: self, observe: observe)
-    inbox.locked { $0.runs[order.id] = run }
+    inbox.withLock { $0.runs[order.id] = run }
     return run
   }
 
   private func finish(_ run: JobRun) {
     run.run()
-    inbox.update { inbox in
+    inbox.withLock { inbox in
       if inbox.runs[run.order.id] === run { inbox.runs[run.order.id] = nil }
     }
   }
 
   /// Has a job end with this outcome, and does not wait for that. It does nothing to a job that is not running.
   package func cancel(_ id: String, as outcome: Outcome = .cancelled) {
-    inbox.locked { $0.runs[id] }?.stop(as: outcome)
+    inbox.withLock { $0.runs[id] }?.stop(as: outcome)
   }
 
   /// Kills the workers, and cancels every job, even a later one. It waits a little for the jobs to clear up.

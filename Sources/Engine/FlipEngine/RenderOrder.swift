@@ -92,7 +92,7 @@ package struct WrittenOutput: Sendable {
   let status: OutputStatus
   let fps: Double
   /// What was given up to meet `maxBytes`.
-  let warning: String?
+  let warning: Diagnostic?
 }
 
 /// What happens to a job in the engine. Observers are called on the engine's threads, and must be quick.
@@ -114,7 +114,9 @@ extension JobStatus {
   package mutating func note(_ written: [WrittenOutput]) {
     outputs = written.map(\.status)
     fps = written.first?.fps ?? fps
-    warnings += written.compactMap(\.warning).filter { !warnings.contains($0) }
+    // A job that is drawn again after a power cut has its earlier warnings, as text.
+    let known = Set(warnings)
+    diagnostics += written.compactMap(\.warning).filter { !known.contains($0.description) }
   }
 
   /// Sets the final state, and the error of a job that has failed.

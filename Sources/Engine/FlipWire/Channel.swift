@@ -46,7 +46,7 @@ package struct Channel<Outgoing: Message, Incoming: Message>: Sendable {
   private static func head(for message: Outgoing) -> [UInt8] {
     var packer = Packer()
     if message.pack(into: &packer) { return [PacketKind.packed.rawValue] + packer.bytes }
-    return [PacketKind.json.rawValue] + message.jsonBytes() + [lineBreak]
+    return [PacketKind.json.rawValue] + message.jsonBytes(keepingDiagnostics: true) + [lineBreak]
   }
 
   /// Throws when the other side has gone, or the message is damaged. Nil when `waiting` is false and nothing has come.

@@ -72,14 +72,14 @@ public struct AsyncClient: Sendable {
 
   /// One frame, at a time in seconds, of a job that is not stored. It goes ahead of other work, and is refused for the
   /// same mistakes as a submitted job.
-  public func frame(of job: Job, time: Double, format: Output.Format = .png, base: String? = nil) async throws
+  public func frame(of job: Job, time: Double, format: FileFormat = .png, base: String? = nil) async throws
     -> Client.Frame
   {
     try await perform { try $0.frame(of: job, time: time, format: format, base: base) }
   }
 
   /// One frame, at a time in seconds, of a stored job. It throws `notFound` for an unknown id.
-  public func frame(of id: String, time: Double, format: Output.Format = .png) async throws -> Client.Frame {
+  public func frame(of id: String, time: Double, format: FileFormat = .png) async throws -> Client.Frame {
     try await perform { try $0.frame(of: id, time: time, format: format) }
   }
 
@@ -149,16 +149,16 @@ extension Client {
     _ call: @escaping @Sendable (Client, _ give: (Answer) -> Void) throws -> Void
   ) -> AsyncThrowingStream<Answer, any Error> {
     AsyncThrowingStream(bufferingPolicy: .bufferingNewest(1)) { continuation in
-      let interruption = Interruption()
+      let canceller = CallCanceller()
       continuation.onTermination = { ending in
         guard case .cancelled = ending else { return }
         // The stream must end first, or its reader might see the broken connection's error.
         continuation.finish(throwing: CancellationError())
-        interruption.interrupt()
+        canceller.interrupt()
       }
       Thread {
         var client = self
-        client.interruption = interruption
+        client.canceller = canceller
         do {
           try call(client) { continuation.yield($0) }
           continuation.finish()

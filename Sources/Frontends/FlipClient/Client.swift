@@ -22,7 +22,7 @@ public struct Client: Sendable {
   /// The path of the daemon's Unix socket.
   public let socket: String
   /// Lets another thread end this client's call.
-  var interruption: Interruption?
+  var canceller: CallCanceller?
 
   /// A client of the daemon on this socket. It does not connect yet, so it cannot fail.
   public init(socket: String = Client.defaultSocket) { self.socket = socket }
@@ -44,17 +44,17 @@ public struct Client: Sendable {
   ///
   /// It throws a `Problem` that lists the mistakes of an invalid job, and `queueFull` when there is no room.
   public func submit(_ job: Job, base: String? = nil, idempotencyKey: String? = nil) throws -> JobStatus {
-    try submit(text: job.json.bytes, base: base, idempotencyKey: idempotencyKey)
+    try submit(text: job.fileJSON.bytes, base: base, idempotencyKey: idempotencyKey)
   }
 
   /// Submits the bytes of a job file, so that a mistake is told with its line. Otherwise it is like `submit(_:)`.
   public func submit(text: [UInt8], base: String? = nil, idempotencyKey: String? = nil) throws -> JobStatus {
-    try submit(text: text, base: base, numbered: [], key: idempotencyKey)
+    try submit(text: text, base: base, layouts: [], key: idempotencyKey)
   }
 
-  /// `numbered` says of each output with no path whether it makes one file a frame.
-  func submit(text: [UInt8], base: String?, numbered: [Bool], key: String?) throws -> JobStatus {
-    let flags = numbered.isEmpty ? nil : numbered.map(String.init).joined(separator: ",")
+  /// `layouts` are for the outputs that have no path.
+  package func submit(text: [UInt8], base: String?, layouts: [FileLayout], key: String?) throws -> JobStatus {
+    let flags = layouts.isEmpty ? nil : layouts.map { String($0 == .filePerFrame) }.joined(separator: ",")
     let query = ["base": base.map { Path.resolve($0) }, "numbered": flags]
     return try call("POST", ["jobs"], query, idempotencyKey: key, body: text).decoded()
   }
@@ -62,7 +62,9 @@ public struct Client: Sendable {
   /// Checks a job and its files as `flipd check` does, and says what it would write. Nothing is drawn or stored.
   ///
   /// It throws a `Problem` that lists the mistakes of an invalid job.
-  public func check(_ job: Job, base: String? = nil) throws -> Forecast { try check(text: job.json.bytes, base: base) }
+  public func check(_ job: Job, base: String? = nil) throws -> Forecast {
+    try check(text: job.fileJSON.bytes, base: base)
+  }
 
   /// Checks the bytes of a job file, so that a mistake is told with its line. Otherwise it is like `check(_:)`.
   public func check(text: [UInt8], base: String? = nil) throws -> Forecast {
@@ -109,20 +111,20 @@ public struct Client: Sendable {
   /// written yet, and `notFound` for one that the job does not have.
   public func file(_ index: Int, of id: String) throws -> [UInt8] { try openFile(index, of: id).body() }
 
-  func openFile(_ index: Int, of id: String) throws -> Connection {
+  package func openFile(_ index: Int, of id: String) throws -> Connection {
     try call("GET", ["jobs", id, "files", "\(index)"])
   }
 
   /// One frame, at a time in seconds, of a job that is not stored. It goes ahead of other work, and is refused for the
   /// same mistakes as a submitted job.
-  public func frame(of job: Job, time: Double, format: Output.Format = .png, base: String? = nil) throws -> Frame {
-    let query = ["time": "\(time)", "format": format.rawValue, "base": base.map { Path.resolve($0) }]
-    return try Self.frame(from: call("POST", ["frame"], query, body: job.json.bytes))
+  public func frame(of job: Job, time: Double, format: FileFormat = .png, base: String? = nil) throws -> Frame {
+    let query = ["time": "\(time)", "format": format.name, "base": base.map { Path.resolve($0) }]
+    return try Self.frame(from: call("POST", ["frame"], query, body: job.fileJSON.bytes))
   }
 
   /// One frame, at a time in seconds, of a stored job. It throws `notFound` for an unknown id.
-  public func frame(of id: String, time: Double, format: Output.Format = .png) throws -> Frame {
-    try Self.frame(from: call("GET", ["jobs", id, "frame"], ["time": "\(time)", "format": format.rawValue]))
+  public func frame(of id: String, time: Double, format: FileFormat = .png) throws -> Frame {
+    try Self.frame(from: call("GET", ["jobs", id, "frame"], ["time": "\(time)", "format": format.name]))
   }
 
   /// The daemon's version, workers and queue. It throws a `ConnectionError` when no daemon answers.
@@ -150,7 +152,7 @@ public struct Client: Sendable {
     if !pairs.isEmpty { target += "?" + pairs.joined(separator: "&") }
     let headers = idempotencyKey.map { ["Idempotency-Key": $0.percentEncoded] } ?? [:]
     let connection = try Connection(
-      socket: socket, method, target, headers: headers, body: body, interruption: interruption)
+      socket: socket, method, target, headers: headers, body: body, canceller: canceller)
     if connection.isRefusal { throw try connection.decoded() as Problem }
     return connection
   }

@@ -3,7 +3,7 @@ import FoundationEssentials
 import Posix
 
 /// One HTTP request and its answer. It is written by hand because loading libcurl would double flipd's start-up time.
-final class Connection {
+package final class Connection {
   private static let firstErrorStatus = 400
   private static let longestLine = 64 * 1024
   private static let bytesPerRead = 256 * 1024
@@ -18,7 +18,7 @@ final class Connection {
   /// Sends the request, and reads the answer up to its body. It throws a `ConnectionError`.
   init(
     socket path: String, _ method: String, _ target: String, headers sent: [String: String], body: [UInt8],
-    interruption: Interruption?
+    canceller: CallCanceller?
   ) throws {
     self.path = path
     do {
@@ -27,7 +27,7 @@ final class Connection {
       let isDenied = (error as? SystemError)?.isDenied == true
       throw ConnectionError(socket: path, reason: "\(error)", isDenied: isDenied, wasConnected: false)
     }
-    interruption?.watch(socket)
+    canceller?.watch(socket)
     var head =
       "\(method) \(target) HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: \(body.count)\r\n"
     for (name, value) in sent { head += "\(name): \(value)\r\n" }
@@ -43,7 +43,7 @@ final class Connection {
   func text(in header: String) -> String? { headers[header]?.last }
 
   /// The same as a number. Nil also when it is no whole number.
-  func number(in header: String) -> Int? { text(in: header).flatMap { Int($0) } }
+  package func number(in header: String) -> Int? { text(in: header).flatMap { Int($0) } }
 
   /// What was not drawn as asked, when the body is a picture.
   var warnings: [String] {
@@ -62,7 +62,7 @@ final class Connection {
   }
 
   /// Hands the body over piece by piece.
-  func readBody(_ consume: (ArraySlice<UInt8>) throws -> Void) throws {
+  package func readBody(_ consume: (ArraySlice<UInt8>) throws -> Void) throws {
     guard text(in: "transfer-encoding") == "chunked" else {
       return try read(number(in: "content-length") ?? 0, consume)
     }

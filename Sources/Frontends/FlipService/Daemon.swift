@@ -1,4 +1,5 @@
 import FlipEngine
+import FlipHTTP
 import FlipProtocol
 import FlipScene
 import Posix
@@ -74,8 +75,7 @@ package struct Daemon {
     let api = API(
       queue: queue, engine: engine, preparer: preparer, isShared: isShared,
       defaultBase: Path.resolve(roots.first ?? Path.current), templates: templateFolder(beside: preparer.access.files))
-    let server = try HTTPServer(
-      socket: listener, handler: api, limits: limits, isShared: isShared, scratch: stateFolder.folder)
+    let server = try HTTPServer(socket: listener, handler: api, options: serverOptions(scratch: stateFolder.folder))
 
     Systemd.watch {
       // This would never return if the queue's lock were stuck.
@@ -95,6 +95,14 @@ package struct Daemon {
     housekeeper.settle()
     stateFolder.close(journal)
     Log.notice("stopped")
+  }
+
+  private func serverOptions(scratch: Folder) -> HTTPServer.Options {
+    let tooLarge = Problem(.tooLarge, limits.complaint("the body is too large", past: .jobBytes))
+    var options = HTTPServer.Options(mostBodyBytes: limits.count(.jobBytes), tooLarge: tooLarge)
+    if isShared { options.userConnections = limits.count(.userConnections) }
+    options.scratch = scratch
+    return options
   }
 
   private func access() throws -> Access {

@@ -51,16 +51,14 @@ enum Flipd {
         return Terminal.print(Help.page(of: command))
       }
       return try command.run(Arguments(rest, for: command))
-    } catch let error as UsageError {
-      Terminal.say("\(error.message)\nSee \(name) --help.")
-      return .invalid
     } catch let error as ConnectionError {
       Terminal.say(error.description)
       return .noDaemon
     } catch {
-      let failure = error as? JobFailure ?? JobFailure(source: nil, problem: Problem(error))
-      Terminal.report(failure)
-      return ExitStatus(for: failure.problem)
+      let problem = Problem(error)
+      Terminal.report(problem)
+      if problem.first.code == .badUsage { Terminal.say("See \(name) --help.", prefix: "") }
+      return ExitStatus(for: problem)
     }
   }
 
@@ -69,14 +67,6 @@ enum Flipd {
     let advice =
       name.hasSuffix(".json")
       ? "; to draw a job, use flipd render JOB" : Suggestion.advice(for: name, among: commands.map(\.name))
-    throw UsageError("unknown command \(Suggestion.quote(name))\(advice)")
+    throw Problem(.badUsage, "unknown command \(Suggestion.quote(name))\(advice)")
   }
-}
-
-/// A problem with the job in a named file.
-struct JobFailure: Error {
-  let source: String?
-  let problem: Problem
-  /// For each of the problem's entries, the flags that caused it. Such an entry is no fault of the file.
-  var flags: [String?] = []
 }

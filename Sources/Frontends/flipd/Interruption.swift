@@ -7,7 +7,7 @@ enum Interruption {
   /// On a signal to stop, runs `clearUp` and then dies of that signal.
   static func handle(_ clearUp: @escaping @Sendable (_ signal: Int32) -> Void) {
     Signals.onStop { signal in
-      isUnderWay.update { $0 = true }
+      isUnderWay.withLock { $0 = true }
       clearUp(signal)
       Terminal.say("interrupted")
       Signals.die(of: signal)

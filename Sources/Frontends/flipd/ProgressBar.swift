@@ -28,7 +28,7 @@ final class ProgressBar: Sendable {
 
   func show(_ done: Int, of total: Int) {
     guard Self.isShown else { return }
-    state.locked { state in
+    state.withLock { state in
       let now = Host.now
       let first = state.first ?? (done, now)
       state.first = first

@@ -1,3 +1,4 @@
+import FlipJSON
 import FlipProtocol
 import Posix
 
@@ -20,32 +21,25 @@ enum Terminal {
     try? Descriptor.standardError.write(ProgressBar.erase + prefix + message + "\n")
   }
 
-  /// Says each of a failure's mistakes, after the flags or the file that caused it.
-  static func report(_ failure: JobFailure) {
-    for (index, entry) in failure.problem.entries.enumerated() {
-      if index < failure.flags.count, let flags = failure.flags[index] {
-        say("\(flags): \(entry.detail)")
-      } else {
-        say((failure.source.map { $0 + ": " } ?? "") + entry.description)
-      }
-    }
+  static func report(_ problem: Problem) {
+    for mistake in problem.diagnostics { say(mistake.description) }
+  }
+
+  static func warn(_ warnings: [Diagnostic]) {
+    for warning in warnings { say("warning: \(warning)") }
   }
 
   /// Reports a job's end, and gives the exit status for it.
-  static func conclude(_ status: JobStatus, of file: JobFile? = nil, asJSON: Bool, isQuiet: Bool = false) -> ExitStatus
-  {
-    var status = status
-    let failure = status.error.map { file?.failure($0) ?? JobFailure(source: nil, problem: $0) }
-    status.error = failure?.problem
-    for warning in status.warnings { say("warning: \(warning)") }
-    if let failure { report(failure) }
+  static func conclude(_ status: JobStatus, asJSON: Bool, isQuiet: Bool = false) -> ExitStatus {
+    warn(status.diagnostics)
+    if let problem = status.error { report(problem) }
     if status.state == .cancelled { say("the job was cancelled") }
     if asJSON {
       print(status.jsonText())
     } else if status.state == .done, !isQuiet {
       for output in status.outputs {
         let place = output.output ?? "the spool; fetch them with \(fetchCommand(status))"
-        let frames = "\(count(output.frameCount, "frame")) of \(output.width)×\(output.height)"
+        let frames = "\(Quantity.spell(output.frameCount, "frame")) of \(output.width)×\(output.height)"
         print("\(frames) in \(fixed(status.seconds, digits: 2)) s: \(place)")
       }
     }
@@ -57,9 +51,6 @@ enum Terminal {
     let paths = status.outputs.count == 1 ? ["PATH"] : status.outputs.map { "PATH." + $0.format }
     return "flipd wait \(status.id) -o " + paths.joined(separator: " -o ")
   }
-
-  /// As in "1 frame" and "2 frames".
-  static func count(_ number: Int, _ noun: String) -> String { "\(number) \(noun)\(number == 1 ? "" : "s")" }
 
   /// A number from 0 up, with so many digits after its point.
   static func fixed(_ value: Double, digits: Int) -> String {

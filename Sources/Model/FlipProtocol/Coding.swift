@@ -1,9 +1,10 @@
 import FoundationEssentials
 
 extension Encodable {
-  /// The value as JSON on one line.
-  package func jsonBytes() -> [UInt8] {
+  /// The value as JSON on one line. `keepingDiagnostics` is for a message between flipd and a worker.
+  package func jsonBytes(keepingDiagnostics: Bool = false) -> [UInt8] {
     let encoder = JSONEncoder()
+    if keepingDiagnostics, let key = Problem.keepsDiagnostics { encoder.userInfo[key] = true }
     encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
     // With this, encoding cannot fail.
     encoder.nonConformingFloatEncodingStrategy = .convertToString(

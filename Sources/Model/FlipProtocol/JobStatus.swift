@@ -1,5 +1,5 @@
 /// Where a job stands.
-public struct JobStatus: Codable, Hashable, Sendable {
+public struct JobStatus: Hashable, Sendable {
   /// A job is queued, then runs, and ends in one of three ways.
   public enum State: String, Codable, CaseIterable, Sendable {
     /// Accepted, and waiting for its turn.
@@ -22,25 +22,28 @@ public struct JobStatus: Codable, Hashable, Sendable {
   /// Whether it waits, runs or has ended, and how.
   public package(set) var state = State.queued
   /// The width in pixels of the first output's picture: a frame, or a whole sheet.
-  public private(set) var width = 0
+  public var width: Int { outputs.first?.width ?? 0 }
   /// The height of that picture.
-  public private(set) var height = 0
+  public var height: Int { outputs.first?.height ?? 0 }
   /// The first output's frames a second.
   public package(set) var fps: Double
   /// The first output's format.
-  public private(set) var format = ""
+  public var format: String { outputs.first?.format ?? "" }
   /// How many frames all outputs have together.
-  public private(set) var frameCount = 0
+  public var frameCount: Int { outputs.reduce(0) { $0 &+ $1.frameCount } }
   /// How many of those frames are done.
   public package(set) var framesDone = 0
   /// How many files all outputs have together.
-  public private(set) var fileCount = 0
+  public var fileCount: Int { outputs.reduce(0) { $0 &+ $1.fileCount } }
   /// The first output's absolute path, with `%d` for a frame's number. Nil when its files are in the daemon's spool.
-  public private(set) var output: String?
+  public var output: String? { outputs.first?.output }
   /// Each of the job's outputs, in its order. There is at least one.
-  public package(set) var outputs: [OutputStatus] { didSet { summarizeOutputs() } }
+  public package(set) var outputs: [OutputStatus]
   /// The size of all outputs' files together. Nil until the job is done, and for frames that went down a pipe.
-  public private(set) var bytes: Int?
+  public var bytes: Int? {
+    let sizes = outputs.compactMap(\.bytes)
+    return sizes.count == outputs.count ? sizes.reduce(0, &+) : nil
+  }
   /// How long the animation lasts, in seconds. Nil for a job that an older flipd accepted.
   public package(set) var duration: Double?
   /// When the job was accepted, in RFC 3339, as in `2026-01-31T09:30:00.250Z`. Nil if an older flipd accepted it.
@@ -52,7 +55,9 @@ public struct JobStatus: Codable, Hashable, Sendable {
   /// How long the job has run.
   public package(set) var seconds = 0.0
   /// What was not drawn or written as the job asks.
-  public package(set) var warnings: [String] = []
+  public var warnings: [String] { diagnostics.map(\.description) }
+  /// The same warnings, before they become text.
+  package var diagnostics: [Diagnostic] = []
   /// Why the job failed.
   public package(set) var error: Problem?
 
@@ -60,49 +65,6 @@ public struct JobStatus: Codable, Hashable, Sendable {
     self.id = id
     self.fps = fps
     self.outputs = outputs
-    summarizeOutputs()
-  }
-
-  /// Reads a status, and throws a `DecodingError` if a key is missing or has the wrong type. One from an older flipd has
-  /// no `outputs`, and then its own keys describe its only output.
-  public init(from decoder: any Decoder) throws {
-    let values = try decoder.container(keyedBy: CodingKeys.self)
-    id = try values.decode(String.self, forKey: .id)
-    state = try values.decode(State.self, forKey: .state)
-    fps = try values.decode(Double.self, forKey: .fps)
-    framesDone = try values.decode(Int.self, forKey: .framesDone)
-    outputs = try values.decodeIfPresent([OutputStatus].self, forKey: .outputs) ?? [OutputStatus(from: decoder)]
-    bytes = Self.totalBytes(of: outputs)
-    duration = try values.decodeIfPresent(Double.self, forKey: .duration)
-    createdAt = try values.decodeIfPresent(String.self, forKey: .createdAt)
-    startedAt = try values.decodeIfPresent(String.self, forKey: .startedAt)
-    endedAt = try values.decodeIfPresent(String.self, forKey: .endedAt)
-    seconds = try values.decode(Double.self, forKey: .seconds)
-    warnings = try values.decode([String].self, forKey: .warnings)
-    error = try values.decodeIfPresent(Problem.self, forKey: .error)
-    // The summary is read too, so that a damaged one can be told from its outputs.
-    width = try values.decode(Int.self, forKey: .width)
-    height = try values.decode(Int.self, forKey: .height)
-    format = try values.decode(String.self, forKey: .format)
-    frameCount = try values.decode(Int.self, forKey: .frameCount)
-    fileCount = try values.decode(Int.self, forKey: .fileCount)
-    output = try values.decodeIfPresent(String.self, forKey: .output)
-  }
-
-  private mutating func summarizeOutputs() {
-    guard let first = outputs.first else { return }
-    width = first.width
-    height = first.height
-    format = first.format
-    output = first.output
-    frameCount = outputs.reduce(0) { $0 &+ $1.frameCount }
-    fileCount = outputs.reduce(0) { $0 &+ $1.fileCount }
-    bytes = Self.totalBytes(of: outputs)
-  }
-
-  private static func totalBytes(of outputs: [OutputStatus]) -> Int? {
-    let sizes = outputs.compactMap(\.bytes)
-    return sizes.count == outputs.count ? sizes.reduce(0, &+) : nil
   }
 }
 

@@ -25,20 +25,22 @@ package final class Monitor<State>: @unchecked Sendable {
     mutex.deallocate()
   }
 
-  package var value: State { locked { $0 } }
-
-  /// Uses the state, and wakes nobody.
-  package func locked<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
+  /// A copy of the state.
+  package var value: State {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
-    return try body(&state)
+    return state
   }
 
-  /// Changes the state and wakes the waiters.
+  /// Uses the state. Those who wait then look at it again, which costs next to nothing when there are none.
   @discardableResult
-  package func update<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
-    defer { pthread_cond_broadcast(condition) }
-    return try locked(body)
+  package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
+    pthread_mutex_lock(mutex)
+    defer {
+      pthread_cond_broadcast(condition)
+      pthread_mutex_unlock(mutex)
+    }
+    return try body(&state)
   }
 
   /// Waits until `body` gives a result.
@@ -55,9 +57,15 @@ package final class Monitor<State>: @unchecked Sendable {
     var deadline = timespec(tv_sec: Int(end), tv_nsec: Int((end - end.rounded(.down)) * 1e9))
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
+    var isLate = false
     while true {
-      if let result = body(&state) { return result }
-      if pthread_cond_timedwait(condition, mutex, &deadline) != 0 { return body(&state) }
+      if let result = body(&state) {
+        // It may have changed the state, as by taking something out of it.
+        pthread_cond_broadcast(condition)
+        return result
+      }
+      if isLate { return nil }
+      isLate = pthread_cond_timedwait(condition, mutex, &deadline) != 0
     }
   }
 }

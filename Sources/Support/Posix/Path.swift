@@ -73,3 +73,10 @@ package enum Path {
     return candidates.first(where: isExecutable)
   }
 }
+
+extension Path {
+  /// In lower case, and empty when there is none.
+  package static func fileExtension(_ path: String) -> String {
+    split(path).name.split(separator: ".").dropFirst().last?.lowercased() ?? ""
+  }
+}

@@ -23,7 +23,7 @@ package struct Thread: Sendable {
     pthread_attr_setdetachstate(&attributes, Int32(PTHREAD_CREATE_DETACHED))
     let boxed = Body { [finished] in
       body()
-      finished.update { $0 = true }
+      finished.withLock { $0 = true }
     }
     let argument = Unmanaged.passRetained(boxed).toOpaque()
     var thread = pthread_t()

@@ -36,7 +36,7 @@ final class PoolDriver {
   func tell(_ event: Pool.Event, piece: Descriptor? = nil) {
     let actions = pool.handle(event, at: Host.now)
     // The counts go out first, so that whoever learns of a job's end finds its frames in them.
-    vitals.update { $0 = pool.vitals }
+    vitals.withLock { $0 = pool.vitals }
     for action in actions { perform(action, piece: piece) }
   }
 

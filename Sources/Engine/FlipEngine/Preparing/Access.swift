@@ -14,10 +14,9 @@ package struct Access: Sendable {
   package init() {}
 
   /// Nil for an asset that the job carries.
-  func location(of use: (asset: Asset, pointer: String), in job: Job, from submission: Submission) throws -> Location? {
-    let asset = use.asset
-    let isCarried = job.dataURI(of: asset) != nil
-    if let scope = submission.template { return isCarried ? nil : try allowedLocation(of: asset, within: scope) }
+  func location(of asset: Asset, in read: ReadJob) throws -> Location? {
+    let isCarried = read.job.dataURI(of: asset) != nil
+    if let scope = read.scope { return isCarried ? nil : try allowedLocation(of: asset, within: scope) }
     if asset.kind == .shader {
       if let shaders, !isCarried {
         let path = shaders.rules.path(of: asset.name, in: shaders.folder)
@@ -27,7 +26,7 @@ package struct Access: Sendable {
         throw Problem(.forbiddenPath, "is refused: a shared daemon runs only the shaders in its --shaders folder")
       }
     }
-    return isCarried ? nil : .file(files.path(of: asset.name, in: submission.base), files)
+    return isCarried ? nil : .file(files.path(of: asset.name, in: read.base), files)
   }
 
   /// The advice for a posted job, to send the file along, would not help a template's author.
@@ -46,17 +45,15 @@ package struct Access: Sendable {
 
   /// Where a template's asset is, if that is on a disk. The template's own shaders are the operator's, so they run.
   package func location(of asset: Asset, within scope: TemplateScope) throws -> Location {
-    // The folder is looked up each time, since a new release of the templates may have taken its place.
-    let folder = try Folder(path: scope.folder).node()
     if scope.chosenNames.contains(asset.name) {
-      let rules = PathRules(rootNodes: [folder], hiddenNodes: files.hidden)
+      let rules = try scope.rules(for: asset.name, hiding: files.hidden)
       return .file(rules.path(of: asset.name, in: scope.folder), rules)
     }
     if asset.kind == .shader, let shaders {
       let path = shaders.rules.path(of: asset.name, in: shaders.folder)
       if (try? shaders.rules.openFile(path)) != nil { return .file(path, shaders.rules) }
     }
-    let rules = files.allowing(folder)
+    let rules = files.allowing(try Folder(path: scope.folder).node())
     return .file(rules.path(of: asset.name, in: scope.folder), rules)
   }
 }

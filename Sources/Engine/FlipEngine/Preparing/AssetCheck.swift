@@ -2,7 +2,6 @@ import FlipProtocol
 import FlipScene
 import FlipWire
 import Posix
-import Synchronization
 
 /// Finds a job's files, and has a worker look at those that none has seen in their present state.
 final class AssetCheck: Sendable {
@@ -13,14 +12,14 @@ final class AssetCheck: Sendable {
     let stamp: String
   }
 
-  private static let mostRemembered = 4096
-  /// A clip's finding has a number for each frame.
-  private static let mostRememberedFrames = 2_000_000
+  /// A clip's finding has a number for each frame, and anything else counts as so many frames.
+  private static let framesOfFinding = 500
+  private static let mostRememberedFrames = 4096 * framesOfFinding
   private static let mostProblems = 100
 
   private let engine: Engine
   private let access: Access
-  private let known = Mutex<[Key: AssetInfo]>([:])
+  private let known = BoundedCache<Key, AssetInfo>(capacity: mostRememberedFrames)
 
   init(engine: Engine, access: Access) {
     self.engine = engine
@@ -28,8 +27,8 @@ final class AssetCheck: Sendable {
   }
 
   /// Fills in the setup's `locations` and `assets`, and returns what to warn of. Throws all assets' problems as one.
-  func examine(_ job: Job, from submission: Submission, isThorough: Bool, into setup: inout JobSetup) throws -> [String]
-  {
+  func examine(_ read: ReadJob, isThorough: Bool, into setup: inout JobSetup) throws -> [Diagnostic] {
+    let job = read.job
     let uses = job.assets
     var locations = [Location?](repeating: nil, count: uses.count)
     var infos = Array(repeating: AssetInfo(stamp: ""), count: uses.count)
@@ -41,7 +40,7 @@ final class AssetCheck: Sendable {
     var unknown: [Int] = []
     for (index, use) in uses.enumerated() {
       do {
-        locations[index] = try access.location(of: use, in: job, from: submission)
+        locations[index] = try access.location(of: use.asset, in: read)
         if let info = try recall(use.asset.kind, at: locations[index], isThorough: isThorough) {
           infos[index] = info
         } else {
@@ -54,13 +53,12 @@ final class AssetCheck: Sendable {
     // A client that is refused a path sends the job again with its files in it, so nothing else matters yet.
     if let refusal = problems.first(where: { $0.code == .forbiddenPath }) { throw refusal }
 
-    var warnings: [String] = []
     if !unknown.isEmpty {
       var probe = Probe(isThorough: isThorough, limits: engine.limits)
       probe.items = unknown.map { index in
         Probe.Item(kind: uses[index].asset.kind, location: locations[index] ?? job.carried(uses[index].asset))
       }
-      let result = try engine.probe(probe, for: submission.user)
+      let result = try engine.probe(probe, for: read.request.user)
       for (index, finding) in zip(unknown, result.findings) {
         switch finding {
         case .unusable(let problem): note(problem, at: index)
@@ -70,18 +68,15 @@ final class AssetCheck: Sendable {
         }
       }
     }
-    for (use, info) in zip(uses, infos) {
-      warnings += info.warnings.map { "\(use.pointer): \(use.asset.label) \($0)" }
-    }
     if problems.isEmpty, uses.contains(where: { $0.asset.kind == .shader }) {
       problems = job.uniformMistakes(given: Dictionary(uniqueKeysWithValues: zip(uses.map(\.asset), infos)))
     }
-    if let first = problems.first {
-      throw Problem(first.code, entries: problems.prefix(Self.mostProblems).flatMap(\.entries))
-    }
+    try Problem.check(problems.prefix(Self.mostProblems).flatMap(\.diagnostics))
     setup.locations = locations
     setup.assets = infos
-    return warnings
+    return zip(uses, infos).flatMap { use, info in
+      info.warnings.map { Diagnostic.warning(.inputNotFullyUsed, "\(use.asset.label) \($0)", pointer: use.pointer) }
+    }
   }
 
   /// What a worker has found in a file that has not changed since. Throws when the file cannot be opened.
@@ -89,14 +84,11 @@ final class AssetCheck: Sendable {
     guard case .file(let path, let rules) = location else { return nil }
     // Opening the file, and not only asking for its status, makes NFS look whether another host has changed it.
     let key = Key(kind: kind, isThorough: isThorough, stamp: try rules.openFile(path).status().stamp)
-    return known.withLock { $0[key] }
+    return known[key]
   }
 
   private func remember(_ info: AssetInfo, of kind: Asset.Kind, isThorough: Bool) {
-    known.withLock { known in
-      let frames = info.media == nil ? 0 : known.values.reduce(0) { $0 + ($1.media?.frames?.count ?? 0) }
-      if known.count >= Self.mostRemembered || frames >= Self.mostRememberedFrames { known = [:] }
-      known[Key(kind: kind, isThorough: isThorough, stamp: info.stamp)] = info
-    }
+    let cost = Self.framesOfFinding + (info.media?.frames?.count ?? 0)
+    known.keep(info, for: Key(kind: kind, isThorough: isThorough, stamp: info.stamp), cost: cost)
   }
 }

@@ -21,7 +21,7 @@ final class FontWatch: Sendable {
   /// The digest of the fonts as they are now.
   func digest(on engine: Engine, for user: UInt32) throws -> String {
     if let digest = currentDigest { return digest }
-    return try surveying.locked { _ in
+    return try surveying.withLock { _ in
       for _ in 0..<Self.mostSurveys {
         if let digest = currentDigest { return digest }
         if latest.value != nil { engine.post { $0.tell(.fontsChanged) } }
@@ -30,7 +30,7 @@ final class FontWatch: Sendable {
         guard let survey = try engine.probe(probe, for: user).fonts else {
           throw Problem(.internalError, "fontconfig did not start")
         }
-        latest.locked { $0 = survey }
+        latest.withLock { $0 = survey }
       }
       return latest.value?.digest ?? ""
     }
@@ -38,7 +38,7 @@ final class FontWatch: Sendable {
 
   /// Takes a worker's word that the fonts are no longer those with this digest.
   func distrust(_ digest: String) {
-    latest.locked { survey in if survey?.digest == digest { survey?.sources.outdate() } }
+    latest.withLock { survey in if survey?.digest == digest { survey?.sources.outdate() } }
   }
 
   private var currentDigest: String? { latest.value.flatMap { $0.sources.renewed == $0.sources ? $0.digest : nil } }

@@ -19,7 +19,7 @@ extension PreparedJob {
     var status = JobStatus(
       id: id, fps: outputs[0].plan.fps, outputs: outputs.map { OutputStatus($0.plan, at: $0.pattern) })
     status.note(duration: duration)
-    status.warnings = warnings
+    status.diagnostics = warnings
     return status
   }
 
@@ -40,7 +40,7 @@ extension PreparedJob {
       "fileCount": .integer(status.fileCount),
       "bytes": sizes.count == outputs.count ? .number(sizes.reduce(0) { $0 + Double($1) }) : nil,
       "output": status.output.map(JSON.string), "outputs": .array(listed),
-      "warnings": .array(warnings.map(JSON.string)),
+      "warnings": .array(status.warnings.map(JSON.string)),
     ])
   }
 }

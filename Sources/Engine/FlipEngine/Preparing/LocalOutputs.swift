@@ -10,9 +10,9 @@ package struct LocalOutputs {
   private let outputs: [PreparedOutput]
   private let inputs: [String]
 
-  package init(_ plans: [RenderPlan], of job: Job, base: String, otherInputs: [String]) {
-    outputs = plans.map { PreparedOutput($0, base: base) }
-    inputs = job.inputPaths(in: base) + otherInputs
+  package init(of read: ReadJob) {
+    outputs = read.outputs
+    inputs = read.job.inputPaths(in: read.base) + read.request.paths.otherInputs
   }
 
   /// The absolute path of each output that has one.
@@ -34,7 +34,7 @@ package struct LocalOutputs {
   package func adopt(_ status: inout JobStatus) {
     for (index, output) in zip(status.outputs.indices, outputs) {
       status.outputs[index].output = output.pattern?.text
-      if let warning = check(of: output)?.leftovers() { status.warnings.append(warning) }
+      if let warning = check(of: output)?.leftovers() { status.diagnostics.append(warning) }
     }
   }
 }

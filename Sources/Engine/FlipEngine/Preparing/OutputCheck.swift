@@ -90,14 +90,15 @@ package struct OutputCheck {
   }
 
   /// A warning when frames of a longer, earlier run would remain after this one's.
-  package func leftovers() -> String? {
+  package func leftovers() -> Diagnostic? {
     guard pattern.isNumbered, !plan.isPartial else { return nil }
     let next = pattern.path(number: numbers.upperBound)
     let (parent, name) = Path.split(next)
     // Most often the folder is new, which one system call tells.
     guard Path.exists(parent), let folder = try? rules.openFolder(parent) else { return nil }
     guard let found = folder.status(of: name) != nil ? next : laterFrame(in: folder, at: parent) else { return nil }
-    return "higher-numbered frames of an earlier run remain, such as \(Suggestion.quote(found))"
+    return .warning(
+      .leftoverFrames, "higher-numbered frames of an earlier run remain, such as \(Suggestion.quote(found))")
   }
 
   /// The path of any frame in the folder that is numbered past this run's last.

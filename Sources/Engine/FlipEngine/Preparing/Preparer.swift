@@ -31,107 +31,101 @@ package final class Preparer: Sendable {
   /// The folders and files that change when the installed fonts do. Empty until a job has needed those.
   package var fontSources: FileStamps { engine.fonts.sources }
 
-  /// Reads a job or fills a template in, has a worker look at its files and texts, and checks its outputs. Throws the
-  /// job's mistakes, with their lines.
-  package func prepare(_ submission: Submission, depth: Depth = .headers) throws(Problem) -> PreparedJob {
-    let filled = try fill(submission)
+  /// Reads a request under the engine's limits, and prepares its job.
+  package func prepare(_ request: JobRequest, depth: Depth = .headers) throws(Problem) -> PreparedJob {
+    try prepare(request.read(limits: limits), depth: depth)
+  }
+
+  /// Has a worker look at a job's files and texts, and checks its outputs. Its mistakes and its warnings come out in
+  /// terms of what the user wrote.
+  package func prepare(_ read: ReadJob, depth: Depth = .headers) throws(Problem) -> PreparedJob {
+    // A client reads a job under wider limits than an engine has.
+    guard read.limits == limits else { return try prepare(read.request, depth: depth) }
     do {
-      let job = try submission.checked?.job ?? Job(filled.document, limits: limits)
-      var written = submission
-      if filled.isChanged { written.text = try text(of: job) }
-      var prepared = try prepare(job, from: written, depth: depth)
-      prepared.warnings = filled.explain(warnings: prepared.warnings)
+      var prepared = try check(read, depth: depth)
+      prepared.warnings = read.map.trace(warnings: prepared.warnings)
       return prepared
     } catch {
-      throw Problem(error).explained(by: filled)
+      throw read.map.trace(Problem(error))
     }
   }
 
-  private func fill(_ submission: Submission) throws(Problem) -> FilledTemplate {
-    if let filled = submission.filled { return filled }
-    do {
-      let document = try submission.document ?? Job.document(submission.text, limits: limits)
-      return try Template(document, isGivenValues: false).fill([:], limits: limits)
-    } catch {
-      throw Problem(error)
-    }
-  }
-
-  /// What workers and the journal get in place of a template. A restart reads it under the same limits.
-  private func text(of job: Job) throws(JobError) -> [UInt8] {
-    let text = job.json.bytes
-    try Job.checkSize(of: text, limits: limits)
-    return text
-  }
-
-  private func prepare(_ job: Job, from submission: Submission, depth: Depth) throws -> PreparedJob {
-    var plans = try submission.checked?.plans ?? job.plans(limits: limits, numbered: submission.numbered)
-    var outputs = try distinctOutputs(plans, base: submission.base)
-    var setup = JobSetup(limits: limits, numbered: plans[0].layout == .separate)
-    for plan in plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
-    var assetWarnings = try assets.examine(job, from: submission, isThorough: depth == .thorough, into: &setup)
-    let recordings = setup.recordings(of: job)
-    if setup.hasMedia {
-      // Only now is it known how long the job lasts, and what sound it has.
-      try job.checkTrims(against: recordings)
-      plans = try job.plans(limits: limits, numbered: plans.map { $0.layout == .separate }, recordings: recordings)
-      outputs = try distinctOutputs(plans, base: submission.base)
-      assetWarnings += job.warningsOfUnheardSounds(in: plans, recordings: recordings)
-    }
-    var warnings = plans.flatMap(\.warnings) + job.warningsOfIdleLooks + assetWarnings
-    warnings += try checkTexts(of: job, plans: plans, from: submission, setup: &setup)
-    try checkSpaces(of: job, from: submission, setup: &setup)
-    let inputs = setup.locations.compactMap { $0?.path }
-    for output in outputs {
-      warnings += try output.plan.blaming {
-        try check(output, protecting: inputs + submission.otherInputs, depth: depth)
-      }
-    }
-    for (index, plan) in plans.enumerated() where VideoEncoder.followsMotion(of: plan) {
-      outputs[index].drifts = job.drifts(in: plan.frames, imageSizes: setup.assets.map(\.size))
-    }
+  /// Each stage throws what it refuses, and gives what it warns of.
+  private func check(_ asked: ReadJob, depth: Depth) throws -> PreparedJob {
+    var read = asked
+    var setup = JobSetup(limits: limits, numbered: read.plans[0].layout == .separate)
+    let text = try read.text()
+    try checkPlans(of: read)
+    var warnings = read.job.warningsOfIdleLooks
+    warnings += try assets.examine(read, isThorough: depth == .thorough, into: &setup)
+    warnings += try planSounds(of: &read, setup: setup)
+    warnings += try checkTexts(of: read, setup: &setup)
+    try checkSpaces(of: read, text: text, setup: &setup)
+    warnings += try checkOutputs(of: read, setup: setup, depth: depth)
     return PreparedJob(
-      text: submission.text, outputs: outputs, warnings: warnings, duration: job.length(with: recordings), setup: setup,
-      rules: access.files,
-      user: submission.user)
+      text: text, outputs: outputs(of: read, setup: setup), warnings: read.plans.flatMap(\.warnings) + warnings,
+      base: read.base, scope: read.scope, duration: read.job.length(with: setup.recordings(of: read.job)), setup: setup,
+      rules: access.files, user: read.request.user)
   }
 
-  private func distinctOutputs(_ plans: [RenderPlan], base: String) throws -> [PreparedOutput] {
-    let outputs = plans.map { PreparedOutput($0, base: base) }
-    try OutputCheck.checkDistinct(outputs)
-    return outputs
+  /// Refuses what needs no look at a file: outputs that meet, and a video where there is no encoder.
+  private func checkPlans(of read: ReadJob) throws {
+    if read.request.paths.writesOutputs { try OutputCheck.checkDistinct(read.outputs) }
+    for plan in read.plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
+  }
+
+  /// Only once a job's clips are measured is it known how long it lasts, and what sound it has.
+  private func planSounds(of read: inout ReadJob, setup: JobSetup) throws -> [Diagnostic] {
+    guard setup.hasMedia else { return [] }
+    let recordings = setup.recordings(of: read.job)
+    try read.job.checkTrims(against: recordings)
+    try read.plan(with: recordings)
+    try checkPlans(of: read)
+    return read.job.warningsOfUnheardSounds(in: read.plans, recordings: recordings)
   }
 
   /// Has a worker look at a job's files, and checks nothing else.
-  func recordings(of job: Job, base: String) throws -> Recordings {
+  func recordings(of read: ReadJob) throws -> Recordings {
     var setup = JobSetup(limits: limits, numbered: false)
-    _ = try assets.examine(job, from: Submission(text: [], base: base), isThorough: false, into: &setup)
-    return setup.recordings(of: job)
+    _ = try assets.examine(read, isThorough: false, into: &setup)
+    return setup.recordings(of: read.job)
   }
 
-  /// Notes the installed fonts, and has a worker set the job's texts in them. Returns what to warn of.
-  private func checkTexts(of job: Job, plans: [RenderPlan], from submission: Submission, setup: inout JobSetup) throws
-    -> [String]
-  {
-    guard job.hasText || setup.assets.contains(where: \.hasText) else { return [] }
-    setup.fonts = try engine.fontsDigest(for: submission.user)
-    let texts = TextCheck(job, plans: plans, setup: setup)
+  /// Notes the installed fonts, and has a worker set the job's texts in them.
+  private func checkTexts(of read: ReadJob, setup: inout JobSetup) throws -> [Diagnostic] {
+    guard read.job.hasText || setup.assets.contains(where: \.hasText) else { return [] }
+    let user = read.request.user
+    setup.fonts = try engine.fontsDigest(for: user)
+    let texts = TextCheck(read.job, plans: read.plans, setup: setup)
     setup.resizedFaces = texts.resizedFaces
-    return try texts.run(toleratingMissingFonts: submission.toleratesMissingFonts) {
-      try engine.probe($0, for: submission.user)
-    }
+    return try texts.run(toleratingMissingFonts: read.request.toleratesMissingFonts) { try engine.probe($0, for: user) }
   }
 
   /// Notes whether the job has shared spaces, and has a worker hold large ones against the limit `spaceCuts`.
-  private func checkSpaces(of job: Job, from submission: Submission, setup: inout JobSetup) throws {
-    let counts = job.turnedLayersBySpace
+  private func checkSpaces(of read: ReadJob, text: [UInt8], setup: inout JobSetup) throws {
+    let counts = read.job.turnedLayersBySpace
     setup.hasSharedSpaces = !counts.isEmpty
-    guard let probe = Probe(spacesWithTurnedLayers: counts, text: submission.text, setup: setup) else { return }
-    if let refusal = try engine.probe(probe, for: submission.user).refusal { throw refusal }
+    guard let probe = Probe(spacesWithTurnedLayers: counts, text: text, setup: setup) else { return }
+    if let refusal = try engine.probe(probe, for: read.request.user).refusal { throw refusal }
   }
 
-  /// Returns what to warn of.
-  private func check(_ output: PreparedOutput, protecting inputs: [String], depth: Depth) throws -> [String] {
+  private func checkOutputs(of read: ReadJob, setup: JobSetup, depth: Depth) throws -> [Diagnostic] {
+    guard read.request.paths.writesOutputs else { return [] }
+    let inputs = setup.locations.compactMap { $0?.path } + read.request.paths.otherInputs
+    return try read.outputs.flatMap { output in
+      try output.plan.blaming { try check(output, protecting: inputs, depth: depth) }
+    }
+  }
+
+  private func outputs(of read: ReadJob, setup: JobSetup) -> [PreparedOutput] {
+    var outputs = read.outputs
+    for (index, plan) in read.plans.enumerated() where VideoEncoder.followsMotion(of: plan) {
+      outputs[index].drifts = read.job.drifts(in: plan.frames, imageSizes: setup.assets.map(\.size))
+    }
+    return outputs
+  }
+
+  private func check(_ output: PreparedOutput, protecting inputs: [String], depth: Depth) throws -> [Diagnostic] {
     guard let pattern = output.pattern else { return [] }
     let check = OutputCheck(pattern: pattern, plan: output.plan, rules: access.files)
     if let obstacle = try check.run(protecting: inputs, needsRoom: depth != .resuming) {

@@ -58,21 +58,20 @@ struct TextCheck {
   var resizedFaces: [String] { texts.filter(\.box.isResized).map(\.box.pointer) }
 
   /// Returns what to warn of. `ask` sends a probe to a worker, and a job with no text needs none.
-  func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> [String] {
+  func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> [Diagnostic] {
     guard !texts.isEmpty else { return [] }
     let proof = try ask(probe).proof
-    let lacks = lacks(in: proof)
-    guard lacks.isEmpty || toleratingMissingFonts else { throw Problem(.badInput, entries: lacks) }
+    if !toleratingMissingFonts { try Problem.check(lacks(in: proof)) }
     return warnings(of: proof.fits)
   }
 
   /// Each family and each text that lacks something, where it first stands.
-  private func lacks(in proof: Proof) -> [Problem.Entry] {
+  private func lacks(in proof: Proof) -> [Diagnostic] {
     var families = proof.missingFamilies
     var characters = proof.missingCharacters
-    var entries: [Problem.Entry] = []
+    var mistakes: [Diagnostic] = []
     func note(_ detail: String?, at pointer: String) {
-      if let detail { entries.append(Problem.Entry(detail: detail, pointer: pointer, line: nil, column: nil)) }
+      if let detail { mistakes.append(Diagnostic(.badInput, detail, pointer: pointer)) }
     }
     for (box, place, _) in texts where !families.isEmpty || !characters.isEmpty {
       func noteFamily(_ font: String?, at steps: String) {
@@ -84,10 +83,10 @@ struct TextCheck {
       let text = Suggestion.quote(box.text.wholeString, limit: Self.quotedLength)
       note(characters.removeValue(forKey: place).map { "the text \(text) \($0)" }, at: box.pointer + "/text")
     }
-    return Array(entries.prefix(Self.mostNamed))
+    return Array(mistakes.prefix(Self.mostNamed))
   }
 
-  private func warnings(of fits: [TextFit]) -> [String] {
+  private func warnings(of fits: [TextFit]) -> [Diagnostic] {
     let misfits = texts.compactMap { box, _, trials -> (box: TextBox, size: SIMD2<Double>, fit: TextFit)? in
       for (size, trial) in zip(box.sizes, trials) where fits.indices.contains(trial) && !fits[trial].isEmpty {
         return (box, size, fits[trial])
@@ -96,13 +95,13 @@ struct TextCheck {
     }
     var warnings = misfits.prefix(Self.mostNamed).map(Self.warning)
     if misfits.count > Self.mostNamed {
-      warnings.append(
-        "\(misfits.count) texts do not fit, and only the first \(Self.mostNamed) are named; give them \"shrink\": true")
+      let message = "\(misfits.count) texts do not fit, and only the first \(Self.mostNamed) are named"
+      warnings.append(.warning(.manyTextsDoNotFit, message, remedy: "give them \"shrink\": true"))
     }
     return warnings
   }
 
-  private static func warning(about box: TextBox, in size: SIMD2<Double>, _ fit: TextFit) -> String {
+  private static func warning(about box: TextBox, in size: SIMD2<Double>, _ fit: TextFit) -> Diagnostic {
     var harms: [String] = []
     if fit.contains(.cut) { harms.append("is cut") }
     if fit.contains(.brokenWord) { harms.append("has a word broken across lines") }
@@ -111,7 +110,8 @@ struct TextCheck {
     let layer = box.layerID.map { "the layer " + Suggestion.quote($0, limit: quotedLength) } ?? "its layer"
     let sides = [size.x, size.y].map { JSON.format(($0 * 100).rounded() / 100) }.joined(separator: "×")
     let harm = harms.joined(separator: " and ")
-    return "\(box.pointer)/text: \(text) \(harm) in \(layer) (\(sides)); \(remedy(for: box.text, fit))"
+    let message = "\(text) \(harm) in \(layer) (\(sides))"
+    return .warning(.textDoesNotFit, message, remedy: remedy(for: box.text, fit), pointer: box.pointer + "/text")
   }
 
   private static func remedy(for text: Text, _ fit: TextFit) -> String {

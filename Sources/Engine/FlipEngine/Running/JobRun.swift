@@ -40,7 +40,7 @@ final class JobRun: Sendable {
   }
 
   func observe(_ event: RenderEvent) {
-    if case .drew(_, let output, let bytes) = event { state.locked { $0.reportedBytes[output, default: 0] += bytes } }
+    if case .drew(_, let output, let bytes) = event { state.withLock { $0.reportedBytes[output, default: 0] += bytes } }
     observer(event)
   }
 
@@ -48,7 +48,7 @@ final class JobRun: Sendable {
   func run() {
     var outcome = attempt()
     var starts = 1
-    while case .failed(let problem) = outcome, problem.isFontChange {
+    while case .failed(let problem) = outcome, problem.first.code == .fontsChanged {
       engine.fonts.distrust(order.job.setup.fonts)
       // What has gone down a pipe cannot be taken back.
       guard !order.writesToPipe, starts < Self.mostStarts else { break }
@@ -69,7 +69,7 @@ final class JobRun: Sendable {
   }
 
   private func forgetProgress() throws {
-    let earlier = state.locked { state in
+    let earlier = state.withLock { state in
       let fresh = State(stop: state.request, request: state.request)
       return exchange(&state, with: fresh)
     }
@@ -79,7 +79,7 @@ final class JobRun: Sendable {
 
   private func takeUpNewFonts() throws {
     guard let job = try order.job.recheckedForNewFonts(on: engine) else { return }
-    currentOrder.locked { order in
+    currentOrder.withLock { order in
       order.job = job
       order.framesDone = RangeSet()
     }
@@ -101,23 +101,23 @@ final class JobRun: Sendable {
     let output = OutputRun(index, of: self)
     do {
       let written = try output.make()
-      state.locked { $0.written[index] = written }
+      state.withLock { $0.written[index] = written }
     } catch is Stopped {
       endOutputs(as: .cancelled)
     } catch {
-      endOutputs(as: .failed(output.plan.blame(Problem(error, writing: output.name))))
+      endOutputs(as: .failed(order.job.outputs[index].blame(Problem(error, writing: output.name))))
     }
   }
 
   /// Ends the job for good.
   func stop(as outcome: Outcome) {
-    state.locked { $0.request = $0.request ?? outcome }
+    state.withLock { $0.request = $0.request ?? outcome }
     endOutputs(as: outcome)
   }
 
   /// The first reason counts.
   private func endOutputs(as outcome: Outcome) {
-    state.locked { state in
+    state.withLock { state in
       state.stop = state.stop ?? outcome
       for number in state.active { engine.post { $0.tell(.jobCancelled(number)) } }
     }
@@ -134,13 +134,13 @@ final class JobRun: Sendable {
       }
     }
     // Under the lock, so that the pool hears of the job before it hears of a stop.
-    try state.locked { state in
+    try state.withLock { state in
       guard state.stop == nil else { throw Stopped() }
       state.active.insert(number)
       engine.post { $0.add(job) }
     }
     let outcome = job.outcome.wait()
-    state.locked { _ = $0.active.remove(number) }
+    state.withLock { _ = $0.active.remove(number) }
     sink.close()
     switch outcome {
     case .done: return

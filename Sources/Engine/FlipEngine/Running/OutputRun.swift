@@ -48,8 +48,8 @@ struct OutputRun {
     guard let budget = plan.maxBytes, Reduction(made) != Reduction(plan) else {
       return WrittenOutput(status: status, fps: made.fps, warning: nil)
     }
-    let subject = run.order.job.outputs.count > 1 ? "\(plan.pointer): " : ""
-    let warning = "\(subject)to fit \(budget) bytes, the \(plan.format.name) has \(plan.changes(to: made))"
+    let message = "to fit \(budget) bytes, the \(plan.format.name) has \(plan.changes(to: made))"
+    let warning = Diagnostic.warning(.outputAdjusted, message, pointer: plan.pointerOfWarnings)
     return WrittenOutput(status: status, fps: made.fps, warning: warning)
   }
 
@@ -69,7 +69,7 @@ struct OutputRun {
   private func draw(_ work: OutputWork, into sink: any Sink) throws {
     let isReduced = work.setup.reduction != nil
     try run.draw(work, into: sink) { [run, frames, reportedBytes, index = plan.index] drawn, bytes in
-      reportedBytes.locked { $0 += bytes }
+      reportedBytes.withLock { $0 += bytes }
       let counted = isReduced ? 0..<0 : drawn.shifted(by: frames.lowerBound)
       run.observe(.drew(counted, output: index, bytes: bytes))
     }
@@ -94,7 +94,7 @@ struct OutputRun {
     let work = work(reduction)
     var deaths = 0
     while true {
-      let stale = reportedBytes.locked { exchange(&$0, with: 0) }
+      let stale = reportedBytes.withLock { exchange(&$0, with: 0) }
       if stale > 0 { run.observe(.drew(0..<0, output: plan.index, bytes: -stale)) }
       let draft = try Draft(of: work.plan, for: run.order.destinations[plan.index], in: folder, tag: tag + tagEnding)
       do {
@@ -106,7 +106,7 @@ struct OutputRun {
         deaths += 1
         // What has gone down a pipe cannot be taken back.
         let mayStartOver = draft.canSeek && deaths < Self.mostEncoderDeaths
-        guard (error as? Problem)?.isEncoderDeath == true, mayStartOver else { throw error }
+        guard (error as? Problem)?.first.code == .encoderKilled, mayStartOver else { throw error }
         try draft.file.empty()
       }
     }

@@ -17,8 +17,8 @@ final class SpareThreads: Sendable {
 
   /// Starts `task` at once, however many others are running.
   func run(_ task: @escaping Task) {
-    if let mailbox = idle.locked({ $0.popLast() }) {
-      mailbox.update { $0 = task }
+    if let mailbox = idle.withLock({ $0.popLast() }) {
+      mailbox.withLock { $0 = task }
     } else {
       let mailbox = Mailbox(task)
       Thread { [self] in serve(mailbox) }
@@ -28,7 +28,7 @@ final class SpareThreads: Sendable {
   private func serve(_ mailbox: Mailbox) {
     while true {
       if runTask(from: mailbox) {
-        idle.locked { $0.append(mailbox) }
+        idle.withLock { $0.append(mailbox) }
       } else if retire(mailbox) {
         return
       }
@@ -44,7 +44,7 @@ final class SpareThreads: Sendable {
 
   /// False when `run` has just taken the mailbox, so that a task is on its way.
   private func retire(_ mailbox: Mailbox) -> Bool {
-    idle.locked { idle in
+    idle.withLock { idle in
       guard let index = idle.firstIndex(where: { $0 === mailbox }) else { return false }
       idle.remove(at: index)
       return true

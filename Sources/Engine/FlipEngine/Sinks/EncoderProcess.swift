@@ -54,7 +54,7 @@ final class EncoderProcess: @unchecked Sendable {
         descriptors: [reading, draft.file, .standardError, theirs])
       complaints = own
     }
-    let count = Self.countsByUser.locked { counts in
+    let count = Self.countsByUser.withLock { counts in
       counts[work.user, default: 0] += 1
       return counts[work.user, default: 0]
     }
@@ -65,7 +65,7 @@ final class EncoderProcess: @unchecked Sendable {
     mixer?.process.lowerPriority(by: count * Self.priorityStep)
   }
 
-  deinit { Self.countsByUser.locked { $0[user, default: 0] -= 1 } }
+  deinit { Self.countsByUser.withLock { $0[user, default: 0] -= 1 } }
 
   /// What it uses, together with its mixer.
   var usage: Watchdog.Usage {
@@ -109,7 +109,7 @@ final class EncoderProcess: @unchecked Sendable {
     let reportsError = said.split(separator: " ").contains("Error")
     if exit == .status(0), !reportsError { return }
     if exit.isKillOfFFmpeg {
-      throw Problem(.workerCrashed, "the encoder of \(outputName) ended with \(exit)", pointer: "/output")
+      throw Problem(.encoderKilled, "the encoder of \(outputName) ended with \(exit)", pointer: "/output")
     }
     if !isVideo, case .failed(let problem) = try? Channel<Request, Reply>(complaints).receive(waiting: false)?.message {
       throw problem
@@ -119,9 +119,4 @@ final class EncoderProcess: @unchecked Sendable {
     if !lines.isEmpty { detail += ": " + lines.joined(separator: "; ") }
     throw Problem(.encoderFailed, detail, pointer: "/output")
   }
-}
-
-extension Problem {
-  /// Whether an encoder was killed. The crash of a worker in the pool points to no output.
-  var isEncoderDeath: Bool { code == .workerCrashed && pointer == "/output" }
 }

@@ -21,8 +21,8 @@ struct MixerProcess {
     if exit == .status(0) { return nil }
     if case .failed(let problem) = try? channel.receive(waiting: false)?.message {
       // When one of its decoders was killed, the file starts over as it does for an encoder.
-      return problem.code == .workerCrashed ? Problem(.workerCrashed, problem.detail, pointer: "/output") : problem
+      return problem.code == .workerCrashed ? Problem(.encoderKilled, problem.detail, pointer: "/output") : problem
     }
-    return Problem(.workerCrashed, "the mixer of the sound of \(outputName) ended with \(exit)", pointer: "/output")
+    return Problem(.encoderKilled, "the mixer of the sound of \(outputName) ended with \(exit)", pointer: "/output")
   }
 }

@@ -46,21 +46,21 @@ final class OrderedSink: Sink {
   var window: Int? { slots }
 
   func begin(_ report: @escaping @Sendable (SinkEvent) -> Void) {
-    state.locked { $0.hasBegun = true }
+    state.withLock { $0.hasBegun = true }
     Thread { [self] in
       let ending = SinkEvent(after: { try encode(report) }, writing: work.setup.outputName)
-      state.update { $0.hasEnded = true }
+      state.withLock { $0.hasEnded = true }
       report(ending)
     }
   }
 
   private func encode(_ report: @escaping @Sendable (SinkEvent) -> Void) throws {
     let encoder = work.plan.needsEncoder ? try EncoderProcess(work, into: draft, workers: workers) : nil
-    state.locked { $0.encoder = encoder }
+    state.withLock { $0.encoder = encoder }
     if let encoder { Thread { [self] in watch(encoder, report) } }
     let fed = Result { try feed(encoder?.input ?? draft.file, report) }
     // When an encoder has died, its own complaint says more than a broken pipe.
-    try encoder?.finish(killing: state.locked(\.isDropped))
+    try encoder?.finish(killing: state.value.isDropped)
     try fed.get()
   }
 
@@ -80,7 +80,7 @@ final class OrderedSink: Sink {
       state.isPushing = state.ready > index
       return state.isPushing || state.isDropped ? () : nil
     }
-    return !state.locked(\.isDropped)
+    return !state.value.isDropped
   }
 
   /// Holds the encoder to the limits, and tells how its file grows.
@@ -93,7 +93,7 @@ final class OrderedSink: Sink {
       let newTicks = usage.ticks - watchdog.ticks
       if newTicks > 0 { report(.computed(seconds: Double(newTicks) * ChildProcess.secondsPerTick)) }
       // An encoder may rightly wait for frames, or for the reader of a pipe.
-      if !state.locked(\.isPushing) || !draft.canSeek { watchdog.noteSignOfLife(at: Host.now) }
+      if !state.value.isPushing || !draft.canSeek { watchdog.noteSignOfLife(at: Host.now) }
       switch watchdog.judge(usage, doing: .encoding, under: limits, at: Host.now) {
       case nil: break
       case .hung, .tooSlow: encoder.kill()
@@ -106,10 +106,10 @@ final class OrderedSink: Sink {
     }
   }
 
-  func framesAreReady(before index: Int) { state.update { $0.ready = index } }
+  func framesAreReady(before index: Int) { state.withLock { $0.ready = index } }
 
   func close() {
-    state.update { state in
+    state.withLock { state in
       state.isDropped = true
       state.encoder?.kill()
     }

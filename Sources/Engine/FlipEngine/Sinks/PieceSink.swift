@@ -31,15 +31,15 @@ final class PieceSink: Sink {
 
   func begin(_ report: @escaping @Sendable (SinkEvent) -> Void) {
     let thread = Thread { [self] in report(SinkEvent(after: { try join(report) }, writing: work.setup.outputName)) }
-    state.locked { $0.thread = thread }
+    state.withLock { $0.thread = thread }
   }
 
   func take(_ piece: Descriptor, of frames: Range<Int>) {
-    state.update { $0.pieces[frames.lowerBound] = (piece, frames) }
+    state.withLock { $0.pieces[frames.lowerBound] = (piece, frames) }
   }
 
   func close() {
-    let thread = state.update { state in
+    let thread = state.withLock { state in
       state.isClosed = true
       return state.thread
     }
@@ -52,7 +52,7 @@ final class PieceSink: Sink {
     var next = 0
     while next < work.plan.frames.count {
       state.wait { $0.isClosed || $0.pieces[next] != nil ? () : nil }
-      guard let piece = state.locked({ $0.isClosed ? nil : $0.pieces.removeValue(forKey: next) }) else { return }
+      guard let piece = state.withLock({ $0.isClosed ? nil : $0.pieces.removeValue(forKey: next) }) else { return }
       let size = try piece.file.status().size
       if webP == nil {
         try piece.file.copy(0..<size, to: output)

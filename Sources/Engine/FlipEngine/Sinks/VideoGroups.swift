@@ -36,12 +36,12 @@ package final class VideoGroups: Sendable {
   }
 
   /// How many threads it pays to have in `takingTurn` at once.
-  package var mostRows: Int { state.locked { $0.queue.mostRows(descriptorLimit: Host.descriptorLimit) } }
+  package var mostRows: Int { state.withLock { $0.queue.mostRows(descriptorLimit: Host.descriptorLimit) } }
 
   /// Runs one row of a batch, once few enough others are being drawn. `body` gets the `batchRow` for its order.
   package func takingTurn<Result>(_ body: (_ row: Int) throws -> Result) rethrows -> Result {
-    let row = state.locked { $0.queue.enterRow() }
-    defer { state.update { $0.queue.leave(row: row) } }
+    let row = state.withLock { $0.queue.enterRow() }
+    defer { state.withLock { $0.queue.leave(row: row) } }
     state.wait { $0.queue.mayStart(row: row) ? () : nil }
     return try body(row)
   }
@@ -56,18 +56,18 @@ package final class VideoGroups: Sendable {
   func encode(_ work: OutputWork, frames: Descriptor, into file: Descriptor, ofRow row: Int, among count: Int) -> Bool {
     let member = Member(work: work, frames: frames, file: file)
     let size = Self.size(of: work.plan)
-    let (group, isFirst) = state.update { state in
+    let (group, isFirst) = state.withLock { state in
       let group = state.queue.add(size, ofRow: row, among: count)
       state.members[group, default: []].append(member)
       return (group, state.members[group]?.count == 1)
     }
-    defer { state.update { $0.queue.remove(size) } }
+    defer { state.withLock { $0.queue.remove(size) } }
     if isFirst { lead(group) }
     return member.isEncoded.wait()
   }
 
   /// Ends every group, even a later one, with nothing encoded.
-  func stop() { state.update { $0.isStopped = true } }
+  func stop() { state.withLock { $0.isStopped = true } }
 
   private static func size(of plan: RenderPlan) -> VideoQueue.Size {
     VideoQueue.Size(pixels: plan.width * plan.height, bytes: plan.slotBytes * plan.frames.count)
@@ -79,13 +79,13 @@ package final class VideoGroups: Sendable {
       guard state.queue.start(group: group) else { return nil }
       return state.members.removeValue(forKey: group) ?? []
     }
-    defer { state.update { $0.queue.endGroup() } }
+    defer { state.withLock { $0.queue.endGroup() } }
     let isEncoded = (try? runFFmpeg(for: members)) ?? false
     for member in members { member.isEncoded.fulfil(isEncoded) }
   }
 
   private func runFFmpeg(for members: [Member]) throws -> Bool {
-    guard !state.locked(\.isStopped) else { return false }
+    guard !state.value.isStopped else { return false }
     let complaints = try Descriptor.memoryFile()
     var descriptors: [Descriptor] = [try .null(), try .null(), complaints]
     var videos: [VideoEncoder.Video] = []
@@ -108,7 +108,7 @@ package final class VideoGroups: Sendable {
     var watchdog = Watchdog(at: Host.now)
     while exit.wait(seconds: Self.lookSeconds) == nil {
       let verdict = watchdog.judge(Watchdog.Usage(of: ffmpeg), doing: .encoding, under: limits, at: Host.now)
-      if verdict != nil || state.locked(\.isStopped) { ffmpeg.kill() }
+      if verdict != nil || state.value.isStopped { ffmpeg.kill() }
     }
   }
 }

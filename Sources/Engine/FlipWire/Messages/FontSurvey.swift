@@ -18,7 +18,5 @@ package struct FontSurvey: Codable, Sendable {
 extension Problem {
   /// A worker's answer when it has other fonts than the job began with.
   package static let fontsChanged = Problem(
-    .unavailable, "the installed fonts have changed while the job was drawn; run it again")
-
-  package var isFontChange: Bool { code == Self.fontsChanged.code && detail == Self.fontsChanged.detail }
+    .fontsChanged, "the installed fonts have changed while the job was drawn", remedy: "run it again")
 }

@@ -75,3 +75,15 @@ package struct ProbeResult: Codable, Sendable {
 
   package init() {}
 }
+
+extension Probe {
+  /// A probe of a job's shared spaces. Nil when the largest has too few turned layers to be likely to pass the limit
+  /// `spaceCuts`.
+  package init?(spacesWithTurnedLayers counts: [Int], text: [UInt8], setup: JobSetup) {
+    // Each of n planes is cut by the others into at most n² ÷ 2 pieces.
+    let turned = Double(counts.max() ?? 0)
+    guard turned * turned * turned / 2 > setup.limits[.spaceCuts] else { return nil }
+    self.init(isThorough: false, limits: setup.limits)
+    scene = Scene(text: text, setup: setup)
+  }
+}

@@ -27,10 +27,11 @@ package struct Gallery {
       try? PathPattern($0.output ?? "").relative(from: folder)
     }
     let output = patterns.isEmpty ? nil : patterns.map { $0.isNumbered ? $0.text : $0.prefix }.joined(separator: ", ")
+    let cells = item.tableRow?.namedCells ?? []
     let entry = JSON.object([
       "row": .integer(item.row), "place": .string(item.line.map { "line \($0)" } ?? item.file),
       "output": output.map(JSON.string), "previews": .array(result.previews.map(\.json)),
-      "values": .array(item.values.map { .array([.string($0.column), .string(Self.shorten($0.text))]) }),
+      "values": .array(cells.map { .array([.string($0.column), .string(Self.shorten($0.cell.text))]) }),
       "reasons": list(result.reasons), "warnings": list(result.status?.warnings ?? []),
     ])
     try file.write(Array(",\n".utf8) + Self.embed(entry))

@@ -2,6 +2,7 @@ import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene
+import Hashing
 import Posix
 
 /// What the gallery's page needs to play one output.
@@ -32,29 +33,17 @@ struct Preview: Sendable {
 }
 
 extension PlannedJob {
-  private static let pictureSide = 240.0
-  private static let pictureFrames = 24
+  private static let mostThumbnailFrames = 24
   private static let nameDigits = 16
 
   /// The same scene, small, in a format that browsers show. Its name depends only on the output, so galleries in one
   /// folder share their pictures.
-  func smallPicture(of original: Target, in galleryFolder: String, limits: Limits) throws -> PlannedJob {
-    var small = job.keeping(output: original.plan.index)
-    let fitting = Self.pictureSide / job.size.max()
-    // The shorter side keeps one pixel, however narrow the job is.
-    let least = 1 / job.size.min()
-    small.pixelRatio = min(small.scale, max(fitting, least))
-    let count = min(original.plan.frames.count, Self.pictureFrames)
+  func thumbnail(of original: Target, in galleryFolder: String) throws(Problem) -> PlannedJob {
+    let count = min(original.plan.frames.count, Self.mostThumbnailFrames)
     let digest = Digest(of: original.pattern.relative(from: galleryFolder).text)
     let name = digest.hex.prefix(Self.nameDigits) + (count > 1 ? ".webp" : ".png")
-    var output = Output(path: PathPattern.escape(Path.resolve("flipd-pictures/" + name, in: galleryFolder)))
-    if let times = small.output?.times {
-      output.times = FrameList.spread(count, over: times)
-    } else {
-      output.frames = small.output?.frames
-      output.count = count
-    }
-    small.output = output
-    return try PlannedJob(small, base: base, otherInputs: otherInputs, limits: limits)
+    let path = Path.resolve("flipd-pictures/" + name, in: galleryFolder)
+    let choice = OutputChoice.thumbnail(ofOutput: original.plan.index, path: path, frameCount: count)
+    return try PlannedJob(read.request.choosing(choice), limits: read.limits)
   }
 }

@@ -2,7 +2,7 @@ import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene
-import FlipWire
+import FlipTables
 import Posix
 
 /// Jobs that are written out: job files, folders of them, and JSON Lines.
@@ -14,13 +14,14 @@ package struct FileJobs: JobSource {
     case line(of: InputFile, JSONValues, index: Int)
   }
 
-  package private(set) var inputs: [String] = []
   private var entries: [Entry] = []
+  /// The files that hold several jobs. No output may replace one.
+  private var lists: [String] = []
   private let limits: Limits
-  private let flags: any JobFlags
+  private let flags: JobFlags
 
-  /// Lists the jobs. It throws a `SourceError` for an operand that cannot be read or holds none.
-  package init(_ operands: [String], limits: Limits, flags: any JobFlags) throws {
+  /// Lists the jobs. It throws for an operand that cannot be read or holds none.
+  package init(_ operands: [String], limits: Limits, flags: JobFlags) throws(Problem) {
     self.limits = limits
     self.flags = flags
     for operand in operands {
@@ -28,15 +29,22 @@ package struct FileJobs: JobSource {
         try add(operand)
       } catch {
         let problem = error is SystemError ? Problem(.badInput, "cannot be read: \(error)") : Problem(error)
-        throw SourceError(file: InputFile(operand).name, problem: problem)
+        throw problem.inFile(InputFile(operand).name)
       }
     }
-    if count == 1, (try? item(at: 0).filled.get())?.isChanged == false,
-      outputPaths(of: item(at: 0)).contains(where: Template.hasPlaceholder)
-    {
-      let problem = Problem(.invalidJob, "the output's path has a placeholder; give its rows with --data TABLE")
-      throw SourceError(file: item(at: 0).file, problem: problem)
+    if count == 1, lacksRows(item(at: 0)) {
+      let problem = Problem(
+        .invalidJob, "the output's path has a placeholder", remedy: "give its rows with --data TABLE")
+      throw problem.inFile(item(at: 0).file)
     }
+  }
+
+  /// Whether a job looks like the template of a table that was forgotten.
+  private func lacksRows(_ item: BatchItem) -> Bool {
+    guard let filled = item.draft?.filled else { return false }
+    let missing = filled.mistakes.filter { $0.code == .missingValue }.flatMap(\.origin.inputs)
+    let inPaths = filled.template.outputPaths.flatMap { filled.template.inputNames(at: $0.pointer + "/path") }
+    return inPaths.contains(where: missing.contains)
   }
 
   private mutating func add(_ operand: String) throws {
@@ -56,7 +64,7 @@ package struct FileJobs: JobSource {
       let values = try JSONValues(TextDecoding.utf8(from: file.read()), limits: limits)
       guard values.count > 0 else { throw Problem(.badInput, "there are no jobs in it") }
       entries += (0..<values.count).map { .line(of: file, values, index: $0) }
-      inputs.append(file.absolutePath)
+      lists.append(file.absolutePath)
     }
   }
 
@@ -69,55 +77,26 @@ package struct FileJobs: JobSource {
   package var count: Int { entries.count }
 
   package func item(at index: Int) -> BatchItem {
-    let (file, line, original) = jobAsWritten(at: index)
-    let filled = original.flatMap { original in
-      Result { try flags.fill(original) }.mapError { BatchFault(line == nil ? Problem($0) : Problem($0).withoutLines) }
-    }
-    return BatchItem(
-      row: index + 1, file: file.name, line: line, filled: filled, base: file.base,
-      inputs: line == nil ? [file.absolutePath] : [])
-  }
-
-  /// The line is nil for a job that has a file to itself.
-  private func jobAsWritten(at index: Int) -> (file: InputFile, line: Int?, document: Result<JSON, BatchFault>) {
     switch entries[index] {
     case .file(let file):
-      return (file, nil, Result { try Job.document(file.read(), limits: limits) }.mapError { BatchFault(Problem($0)) })
+      let source = Result { () throws(Problem) in JobRequest.Source.text(try file.read()) }
+      var item = item(at: index, from: source, in: file, line: nil)
+      item.ownPath = file.absolutePath
+      return item
     case .line(let file, let values, let position):
       let (line, document) = values[position]
-      return (file, line, document)
+      return item(at: index, from: document.map(JobRequest.Source.document), in: file, line: line)
     }
   }
 
-  package func files(at index: Int) -> (inputs: [String], outputs: [PathPattern]) {
-    let item = item(at: index)
-    let job = (try? item.document.get()).flatMap { Job.salvaged(from: $0, limits: limits) }
-    let assets = job?.inputPaths(in: item.base) ?? []
-    return (item.inputs + assets, outputs(of: item))
+  private func item(at index: Int, from source: Result<JobRequest.Source, Problem>, in file: InputFile, line: Int?)
+    -> BatchItem
+  {
+    let request = source.map { source in
+      var request = flags.request(source, from: file)
+      request.paths.otherInputs += lists
+      return request
+    }
+    return BatchItem(row: index + 1, file: file.name, line: line, request: request, limits: limits)
   }
-
-  package func outputs(at index: Int) -> [PathPattern] { outputs(of: item(at: index)) }
-
-  private func outputs(of item: BatchItem) -> [PathPattern] {
-    outputPaths(of: item).compactMap { try? PathPattern($0).anchored(in: item.base) }
-  }
-
-  private func outputPaths(of item: BatchItem) -> [String] {
-    (try? item.document.get())?.outputEntries.compactMap(\.json.outputPath) ?? []
-  }
-
-  package func explain(_ fault: BatchFault, at index: Int) -> BatchFault {
-    let (file, line, written) = jobAsWritten(at: index)
-    guard let original = try? written.get(), let filled = try? flags.fill(original) else { return fault }
-    let survey = Survey(filled.document, base: file.base, limits: limits)
-    let problem = Problem(fault.code, entries: survey.completing(fault.problem.withoutLines.entries))
-      .withoutRepeats(in: filled)
-    let culprits = flags.culprits(of: problem, in: original, limits: limits)
-    let explained = problem.explained(by: filled)
-    let entries = (line == nil ? explained : explained.withoutLines).entries
-    let reasons = zip(entries, culprits).map { BatchFault.Reason(entry: $0, flags: $1) }
-    return BatchFault(fault.code, reasons: reasons.sorted { $0.entry.line ?? 0 < $1.entry.line ?? 0 })
-  }
-
-  package func columns(at pointer: String) -> [String] { [] }
 }

@@ -3,11 +3,6 @@ import FlipScene
 import Posix
 
 extension Path {
-  /// In lower case, and empty when there is none.
-  static func fileExtension(_ path: String) -> String {
-    split(path).name.split(separator: ".").dropFirst().last?.lowercased() ?? ""
-  }
-
   /// The steps from a folder to a path. Both are canonical.
   static func relative(_ path: String, from folder: String) -> String {
     let start = components(folder)

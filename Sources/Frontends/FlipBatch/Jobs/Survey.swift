@@ -12,11 +12,9 @@ struct Survey {
   private static let mostAdded = 100
 
   /// The mistakes in its keys, or else in the plans of its outputs.
-  private(set) var mistakes: [Problem.Entry] = []
-  /// The pointers of the values that are of the wrong type or out of range.
-  private(set) var wrongValues: Set<String?> = []
+  private var mistakes: [Diagnostic] = []
   /// The files that it names and that cannot be opened.
-  private(set) var lostFiles: [(asset: Asset, entry: Problem.Entry)] = []
+  private(set) var lostFiles: [(asset: Asset, mistake: Diagnostic)] = []
 
   init(_ document: JSON, base: String, limits: Limits) {
     var valid: Job?
@@ -24,8 +22,7 @@ struct Survey {
       valid = try Job(document, limits: limits)
       _ = try valid?.plans(limits: limits)
     } catch {
-      mistakes = Problem(error).withoutLines.entries
-      wrongValues = Set(error.mistakes.filter { $0.kind == .wrongValue }.map(\.pointer))
+      mistakes = error.diagnostics
     }
     guard let job = valid ?? Job.salvaged(from: document, limits: limits) else { return }
     for (asset, pointer) in job.assets where job.dataURI(of: asset) == nil {
@@ -34,16 +31,16 @@ struct Survey {
         _ = try PathRules.anywhere.openFile(path)
       } catch {
         let problem = Problem(error, reading: asset, at: .file(path, .anywhere), pointer: pointer)
-        lostFiles += problem.entries.map { (asset, $0) }
+        lostFiles += problem.diagnostics.map { (asset, $0) }
       }
     }
   }
 
-  /// A problem's entries, and after them the survey's for the places of which the problem says nothing.
-  func completing(_ entries: [Problem.Entry]) -> [Problem.Entry] {
-    let told = Set(entries.map(\.pointer))
+  /// The known mistakes, and after them the survey's for the places of which those say nothing.
+  func completing(_ known: [Diagnostic]) -> [Diagnostic] {
+    let told = Set(known.map(\.pointer))
     // A daemon may have a shader of that name in a folder of its own.
-    let found = mistakes + lostFiles.filter { $0.asset.kind != .shader }.map(\.entry)
-    return entries + found.filter { !told.contains($0.pointer) }.prefix(Self.mostAdded)
+    let found = mistakes + lostFiles.filter { $0.asset.kind != .shader }.map(\.mistake)
+    return known + found.filter { !told.contains($0.pointer) }.prefix(Self.mostAdded)
   }
 }

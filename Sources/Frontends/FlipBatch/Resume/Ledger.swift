@@ -1,6 +1,7 @@
 import FlipEngine
 import FlipJSON
 import FlipProtocol
+import Hashing
 import Posix
 
 /// The resume records in one `.flipd-batch` folder.
@@ -13,7 +14,8 @@ import Posix
 final class Ledger: Sendable {
   /// What a finished job's status said that the job itself does not.
   struct Finished: Sendable {
-    let warnings: [String]
+    /// With their places in the job, since the template may have changed and still give the same job.
+    let warnings: [Diagnostic]
     /// Both are nil in a record that has none.
     var fps: Double?
     var outputs: [OutputStatus]?
@@ -101,7 +103,9 @@ final class Ledger: Sendable {
   /// Records a finished job, unless one of its files is missing. Those are in `folders`.
   func add(_ recipe: Recipe, in folders: [String], status: JobStatus) throws {
     guard let seal = recipe.seal() else { return }
-    var finished = Finished(warnings: status.warnings, fps: status.fps, outputs: status.outputs)
+    // A template's own warnings are found again whenever it is read.
+    let warnings = status.diagnostics.filter { $0.code != .idleValue }.map { $0.moved(to: $0.pointer) }
+    var finished = Finished(warnings: warnings, fps: status.fps, outputs: status.outputs)
     for index in status.outputs.indices { finished.outputs?[index].output = nil }
     let record = Record(output: recipe.output, seal: seal, time: Host.wallTime, finished: finished, boot: Host.boot)
     try append(Self.line(record))
@@ -112,7 +116,7 @@ final class Ledger: Sendable {
   func markSettled(_ seals: [Digest]) throws { try append(Self.lines(settling: seals)) }
 
   private func append(_ lines: [UInt8]) throws {
-    try hasWritten.locked { hasWritten in
+    try hasWritten.withLock { hasWritten in
       if !hasWritten { _ = try Folder.make(folder) }
       // Not kept open: a batch of job files can have thousands of ledgers, and closing is what NFS shows to other nodes.
       let file = try Descriptor.appending(to: ownFile)
@@ -141,7 +145,7 @@ final class Ledger: Sendable {
     return line(
       .object([
         "output": .string(record.output), "seal": .string(record.seal.hex), "time": .number(record.time),
-        "warnings": finished.warnings.isEmpty ? nil : .array(finished.warnings.map(JSON.string)),
+        "warnings": finished.warnings.isEmpty ? nil : .array(finished.warnings.map { .string($0.description) }),
         "fps": finished.fps.map(JSON.number), "outputs": finished.outputs.map(JSON.init(encoding:)),
         "boot": record.boot.map(JSON.string),
       ]))
@@ -157,8 +161,9 @@ final class Ledger: Sendable {
     guard let output = json["output"]?.text, let seal = json["seal"]?.text.flatMap(Digest.init(hex:)),
       let time = json["time"]?.double
     else { return nil }
+    let warnings = json["warnings"]?.items?.compactMap(\.text) ?? []
     let finished = Finished(
-      warnings: json["warnings"]?.items?.compactMap(\.text) ?? [], fps: json["fps"]?.double,
+      warnings: warnings.map(Diagnostic.init(relayedWarning:)), fps: json["fps"]?.double,
       outputs: json["outputs"].flatMap { try? [OutputStatus](json: $0.bytes) })
     return Record(output: output, seal: seal, time: time, finished: finished, boot: json["boot"]?.text)
   }

@@ -2,6 +2,7 @@ import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene
+import Hashing
 import Posix
 
 /// All that decides a job's files, as it stands before the job is rendered.
@@ -19,10 +20,10 @@ struct Recipe {
     let paths = planned.outputs.map { $0.pattern.relative(from: recordFolder).text }
     self.planned = planned
     output = paths[0]
-    var job = planned.job
-    for (index, path) in paths.enumerated() { job.allOutputs[index].path = path }
+    var job = planned.read.job
+    for (index, path) in paths.enumerated() { job.outputs[index].path = path }
     ingredients = Array(flipdVersion.utf8) + job.json.bytes + fonts.utf8
-    for path in job.inputPaths(in: planned.base) { ingredients += (Self.stamp(of: path) ?? " none").utf8 }
+    for path in job.inputPaths(in: planned.read.base) { ingredients += (Self.stamp(of: path) ?? " none").utf8 }
   }
 
   /// Ties the recipe to the output's files as they are now, so that it no longer holds once any of them is cut short or

@@ -1,4 +1,5 @@
 import FlipEngine
+import Hashing
 import Posix
 
 /// Gets finished jobs' files onto their disks, and then notes that in their ledgers.
@@ -18,7 +19,7 @@ final class Settler: Sendable {
 
   /// Takes a job whose files in these folders are written.
   func add(_ seal: Digest, of ledger: Ledger, folders: [String]) {
-    waiting.locked { $0.append(Waiting(ledger: ledger, seal: seal, folders: folders)) }
+    waiting.withLock { $0.append(Waiting(ledger: ledger, seal: seal, folders: folders)) }
   }
 
   /// Settles jobs until `end` is called, and once more after that.
@@ -27,12 +28,12 @@ final class Settler: Sendable {
     settle()
   }
 
-  func end() { isEnding.update { $0 = true } }
+  func end() { isEnding.withLock { $0 = true } }
 
   /// A job whose file system does not sync stays unsettled, which at worst renders it again.
   private func settle() {
     // The jobs are taken before any sync, so that it covers them.
-    let jobs = waiting.locked { exchange(&$0, with: []) }
+    let jobs = waiting.withLock { exchange(&$0, with: []) }
     var synced: [UInt64: Bool] = [:]
     func sync(_ path: String) -> Bool {
       guard let folder = try? Folder(path: path), let device = try? folder.node().device else { return false }

@@ -1,8 +1,7 @@
 import FlipClient
 import FlipEngine
-import FlipJSON
 import FlipProtocol
-import FlipScene
+import FlipRemote
 import Posix
 
 /// What does a batch's jobs. Many threads call it at once.
@@ -39,11 +38,7 @@ package struct LocalBackend: Backend {
   }
 
   private func run(_ planned: PlannedJob, asRow row: Int) throws -> JobStatus {
-    var submission = Submission(planned.job.json, base: planned.base)
-    submission.otherInputs = planned.otherInputs
-    // In a dry run with --socket, the batch has checked the job against wider limits than the engine's.
-    if planned.limits == engine.limits { submission.checked = (planned.job, planned.plans) }
-    let job = try preparer.prepare(submission, depth: isDryRun ? .thorough : .headers)
+    let job = try preparer.prepare(planned.read, depth: isDryRun ? .thorough : .headers)
     if isDryRun { return job.status(id: planned.id) }
     var order = RenderOrder(id: planned.id, job: job)
     order.batchRow = row
@@ -59,7 +54,7 @@ package final class DaemonBackend: Backend {
   package let jobsInFlight: Int
   package let isDryRun = false
   private let client: Client
-  private let delivery: Delivery
+  private let courier: JobCourier
   /// The ids of the jobs that the daemon holds. Nil once the batch is cancelled.
   private let accepted = Monitor<Set<String>?>([])
 
@@ -69,7 +64,7 @@ package final class DaemonBackend: Backend {
   /// Asks the daemon how many workers it has, and throws when it does not answer.
   package init(_ client: Client) throws {
     self.client = client
-    delivery = Delivery(client, isPatient: true)
+    courier = JobCourier(client, isPatient: true)
     let workers = min(max(try client.health().workers, 1), Self.mostInFlight)
     jobsInFlight = min(2 * workers + 2, Self.mostInFlight)
   }
@@ -78,24 +73,22 @@ package final class DaemonBackend: Backend {
 
   package func run(_ planned: PlannedJob) throws -> JobStatus {
     try checkNotCancelled()
-    let remote = try RemoteJob(
-      sending: planned.job, plans: planned.plans, base: planned.base, otherInputs: planned.otherInputs,
-      through: delivery)
+    let remote = try RemoteJob(sending: planned.read, through: courier)
     let id = remote.id
-    let wasCancelledMeanwhile = accepted.locked { $0?.insert(id) } == nil
+    let wasCancelledMeanwhile = accepted.withLock { $0?.insert(id) } == nil
     if wasCancelledMeanwhile { _ = try? client.cancel(id) }
-    defer { accepted.locked { _ = $0?.remove(id) } }
-    let status = try delivery.wait(for: id)
+    defer { accepted.withLock { _ = $0?.remove(id) } }
+    let status = try courier.wait(for: id)
     try checkNotCancelled()
     return try remote.collect(status)
   }
 
   /// Cancels the jobs in flight, which nobody would record or fetch, and sends no more.
   package func cancel() {
-    for id in accepted.locked({ exchange(&$0, with: nil) }) ?? [] { _ = try? client.cancel(id) }
+    for id in accepted.withLock({ exchange(&$0, with: nil) }) ?? [] { _ = try? client.cancel(id) }
   }
 
   private func checkNotCancelled() throws {
-    if accepted.locked({ $0 == nil }) { throw Problem(.unavailable, "flipd is stopping") }
+    if accepted.withLock({ $0 == nil }) { throw Problem(.unavailable, "flipd is stopping") }
   }
 }

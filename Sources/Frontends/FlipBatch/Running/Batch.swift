@@ -4,20 +4,20 @@ import FlipJSON
 import FlipProtocol
 import FlipScene
 import FlipWire
+import Hashing
 import Posix
 
 /// Runs a source's jobs on a backend, a bounded number at a time.
 package final class Batch: Sendable {
   /// What the command's flags ask of the batch.
   package struct Options: Sendable {
-    package var limits: Limits
     package var shard = Shard.whole
     /// Whether jobs whose outputs are whole and up to date are skipped.
     package var resumes = false
     /// The gallery's folder, when there is one.
     package var galleryFolder: String?
 
-    package init(limits: Limits) { self.limits = limits }
+    package init() {}
   }
 
   private struct Progress {
@@ -73,12 +73,12 @@ package final class Batch: Sendable {
           return ready.isEmpty ? progress.error.map { .failure($0) } : .success(ready)
         }.get()
         // Wakes the threads that wait for room.
-        progress.update { _ in }
+        progress.withLock { _ in }
         try results.forEach(onResult)
         position += results.count
       }
     } catch {
-      progress.update { $0.error = $0.error ?? error }
+      progress.withLock { $0.error = $0.error ?? error }
       throw error
     }
   }
@@ -95,14 +95,14 @@ package final class Batch: Sendable {
       guard position < count else { return }
       do {
         let result = try result(at: share[position])
-        let ended = progress.update { progress in
+        let ended = progress.withLock { progress in
           progress.results[position] = result
           progress.ended += 1
           return progress.ended
         }
         onProgress(ended)
       } catch {
-        progress.update { $0.error = $0.error ?? error }
+        progress.withLock { $0.error = $0.error ?? error }
       }
     }
   }
@@ -111,32 +111,24 @@ package final class Batch: Sendable {
     let item = source.item(at: index)
     var result = JobResult(item: item)
     do {
-      let job = try Job(item.document.get(), limits: options.limits)
-      let planned = try PlannedJob(
-        job, base: item.base, otherInputs: source.inputs + item.inputs, limits: options.limits, ruler: claims.ruler)
+      let planned = try PlannedJob(item.request.get(), limits: item.limits, probe: claims.probe)
       try claims.check(planned, at: index)
-      let recordFolder = item.recordFolder ?? planned.outputs[0].pattern.folder
-      let outcome = try bringUpToDate(planned, recordFolder: recordFolder)
-      var status = outcome.status
-      result.isSkipped = outcome.isSkipped
+      let recordFolder = item.tableRow?.recordFolder ?? planned.outputs[0].pattern.folder
+      var (status, isSkipped) = try bringUpToDate(planned, recordFolder: recordFolder)
+      result.isSkipped = isSkipped
       if status.state == .done, let folder = options.galleryFolder {
         result.previews = try planned.outputs.compactMap { output in
-          try preview(of: output, in: planned, from: folder, recordFolder: recordFolder, warnings: &status.warnings)
+          try preview(of: output, in: planned, from: folder, recordFolder: recordFolder, warnings: &status.diagnostics)
         }
       }
-      status.warnings = try item.filled.get().explain(warnings: status.warnings, except: Set(item.columns))
-      result.status = status
-      result.warnings = status.warnings.map { JobResult.Warning($0, from: source) }
+      result.status = planned.read.map.trace(status)
       if let problem = status.error { throw problem }
-      if status.state == .cancelled {
-        result.fault = BatchFault(Problem(.unavailable, "the job was cancelled in the daemon"))
-      }
+      if status.state == .cancelled { result.problem = Problem(.unavailable, "the job was cancelled in the daemon") }
     } catch  where !Self.stopsEverything(error) {
-      var fault = error as? BatchFault ?? BatchFault(Problem(error))
-      if let clash = claims.clash(at: index), !fault.reasons.contains(where: { $0.entry.detail == clash.detail }) {
-        fault.reasons += BatchFault(clash).reasons
-      }
-      result.fault = source.explain(fault, at: index)
+      // A job that fails for another reason is told that its path is taken, too.
+      let clash = claims.clash(at: index)?.diagnostics ?? []
+      let problem = Problem(error).replacingAll { known in known + clash.filter { !known.contains($0) } }
+      result.problem = item.explain(problem)
     }
     return result
   }
@@ -149,7 +141,7 @@ package final class Batch: Sendable {
   private func bringUpToDate(_ planned: PlannedJob, recordFolder: String) throws -> (status: JobStatus, isSkipped: Bool)
   {
     let ledger = ledger(in: recordFolder)
-    let usesFonts = planned.job.usesInstalledFonts
+    let usesFonts = planned.read.job.usesInstalledFonts
     let fonts = usesFonts ? try backend.fontsDigest() : ""
     let recipe = Recipe(planned, fonts: fonts, recordFolder: recordFolder)
     let folders = planned.outputs.map(\.pattern.folder)
@@ -160,15 +152,15 @@ package final class Batch: Sendable {
     do {
       if status.state == .done { try ledger.add(recipe, in: folders, status: status) }
     } catch {
-      status.warnings.append(
-        "--resume will redo this job: cannot write in \(Suggestion.quote(ledger.folder)): \(error)")
+      let message = "--resume will redo this job: cannot write in \(Suggestion.quote(ledger.folder)): \(error)"
+      status.diagnostics.append(.warning(.writeFailed, message))
     }
     return (status, false)
   }
 
   private func ledger(in folder: String) -> Ledger {
     let key = Digest(of: folder)
-    return ledgers.locked { ledgers in
+    return ledgers.withLock { ledgers in
       if let ledger = ledgers[key] { return ledger }
       let tidies = options.shard == .whole && !backend.isDryRun
       let ledger = Ledger(in: folder, reads: options.resumes, tidies: tidies, settler: backend.isDryRun ? nil : settler)
@@ -180,19 +172,17 @@ package final class Batch: Sendable {
   /// A job whose picture fails has still done what was asked of it, so that is only a warning.
   private func preview(
     of output: PlannedJob.Target, in planned: PlannedJob, from folder: String, recordFolder: String,
-    warnings: inout [String]
-  ) throws
-    -> Preview?
-  {
+    warnings: inout [Diagnostic]
+  ) throws -> Preview? {
     guard output.plan.format.isRaw else { return Preview(of: output, from: folder) }
     if backend.isDryRun { return nil }
     do {
-      let picture = try planned.smallPicture(of: output, in: folder, limits: options.limits)
+      let picture = try planned.thumbnail(of: output, in: folder)
       let status = try bringUpToDate(picture, recordFolder: recordFolder).status
       if let problem = status.error { throw problem }
       return Preview(of: picture.outputs[0], from: folder)
     } catch  where !Self.stopsEverything(error) {
-      warnings.append("the gallery has no picture of it: \(Problem(error).detail)")
+      warnings.append(.warning(.writeFailed, "the gallery has no picture of it: \(Problem(error).detail)"))
       return nil
     }
   }

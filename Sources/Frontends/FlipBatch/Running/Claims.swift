@@ -2,11 +2,12 @@ import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene
+import Hashing
 
 /// Which files a batch's jobs read and write. It covers all rows, so that every shard comes to the same verdict.
 package struct Claims: Sendable {
   /// Tells how many files a job writes that lasts as long as its clips.
-  let ruler: ClipRuler
+  let probe: ClipDurationProbe
   private let source: any JobSource
   /// For each job with an output that is taken: that output, the path, and the earlier job that has it.
   private var clashes: [Int: (pattern: PathPattern, path: String, owner: Int)] = [:]
@@ -15,11 +16,11 @@ package struct Claims: Sendable {
 
   package init(of source: any JobSource, limits: Limits) {
     self.source = source
-    ruler = ClipRuler(limits: limits)
+    probe = ClipDurationProbe(limits: limits)
     var owners: [Digest: Int] = [:]
-    var overlaps = Overlaps(in: source, limits: limits, ruler: ruler)
+    var overlaps = Overlaps(in: source, probe: probe)
     for index in 0..<source.count {
-      let files = source.files(at: index)
+      let files = source.item(at: index).files
       for path in files.inputs { inputs.add(path, readBy: index) }
       for pattern in files.outputs {
         let key = Digest(of: pattern.text)
@@ -40,12 +41,9 @@ package struct Claims: Sendable {
   /// Says so when a job's output is an earlier job's output.
   func clash(at index: Int) -> Problem? {
     guard let (pattern, path, owner) = clashes[index] else { return nil }
-    let item = source.item(at: index)
-    let output = (try? item.document.get())?.outputEntries.first { output in
-      (try? PathPattern(output.json.outputPath ?? ""))?.anchored(in: item.base) == pattern
-    }
+    let output = source.item(at: index).draft?.outputs.first { $0.pattern == pattern }
     let taken = "\(Suggestion.quote(path)) is also the output of \(source.item(at: owner).place)"
-    return Problem(.invalidJob, "\(taken); give each job a path of its own", pointer: output?.pointer)
+    return Problem(.invalidJob, taken, remedy: "give each job a path of its own", pointer: output?.pointer)
   }
 
   /// Refuses a job whose output is an earlier job's output, or another job's input.
@@ -56,7 +54,8 @@ package struct Claims: Sendable {
       let name = Suggestion.quote(path)
       let input =
         reader == index ? "the job's own input \(name)" : "\(name), an input of \(source.item(at: reader).place)"
-      throw Problem(.invalidJob, "the output would replace \(input); write elsewhere", pointer: output.plan.pointer)
+      let message = "the output would replace \(input)"
+      throw Problem(.invalidJob, message, remedy: "write elsewhere", pointer: output.plan.pointer)
     }
   }
 }

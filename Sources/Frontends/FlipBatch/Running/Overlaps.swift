@@ -7,17 +7,15 @@ import FlipScene
 /// only when another job's pattern has those two ends are the two jobs planned.
 struct Overlaps {
   private let source: any JobSource
-  private let limits: Limits
-  private let ruler: ClipRuler
+  private let probe: ClipDurationProbe
   /// The jobs that have a numbered output, by a hash of what stands before and after the number.
   private var numbered: [Int: [Int]] = [:]
   /// The outputs of the jobs that have been planned, by index.
   private var knownOutputs: [Int: [OutputFiles]] = [:]
 
-  init(in source: any JobSource, limits: Limits, ruler: ClipRuler) {
+  init(in source: any JobSource, probe: ClipDurationProbe) {
     self.source = source
-    self.limits = limits
-    self.ruler = ruler
+    self.probe = probe
   }
 
   /// Notes an output of the job at `index`.
@@ -30,7 +28,8 @@ struct Overlaps {
   mutating func forEachMeeting(_ visit: (_ index: Int, PathPattern, _ path: String, _ owner: Int) -> Void) {
     guard !numbered.isEmpty else { return }
     for index in 0..<source.count {
-      let suspects = source.outputs(at: index).flatMap { jobs(thatCouldWrite: $0.path(number: 0)) }
+      let outputs = source.item(at: index).draft?.outputs ?? []
+      let suspects = outputs.flatMap { jobs(thatCouldWrite: $0.pattern.path(number: 0)) }
       for other in Set(suspects).sorted() where other != index {
         let earlier = min(index, other)
         let later = max(index, other)
@@ -71,8 +70,7 @@ struct Overlaps {
   private mutating func outputs(of index: Int) -> [OutputFiles] {
     if let known = knownOutputs[index] { return known }
     let item = source.item(at: index)
-    let planned = try? PlannedJob(
-      Job(item.document.get(), limits: limits), base: item.base, otherInputs: [], limits: limits, ruler: ruler)
+    let planned = try? PlannedJob(item.request.get(), limits: item.limits, probe: probe)
     let outputs = (planned?.outputs ?? []).map { OutputFiles($0.pattern, of: $0.plan) }
     knownOutputs[index] = outputs
     return outputs

@@ -2,6 +2,7 @@ import FlipEngine
 import FlipProtocol
 import FlipScene
 import FlipWire
+import Hashing
 
 /// A valid job whose outputs all have paths.
 package struct PlannedJob: Sendable {
@@ -16,29 +17,19 @@ package struct PlannedJob: Sendable {
 
   private static let idDigits = 16
 
-  let job: Job
-  /// Those that it was checked against.
-  let limits: Limits
+  let read: ReadJob
   /// There is at least one.
   let outputs: [Target]
-  let base: String
-  /// Files beside the job's own that its outputs must not replace.
-  let otherInputs: [String]
 
-  /// `ruler` is needed unless the outputs say how many frames they have.
-  init(_ job: Job, base: String, otherInputs: [String], limits: Limits, ruler: ClipRuler? = nil) throws {
-    self.job = job
-    self.limits = limits
-    self.base = base
-    self.otherInputs = otherInputs
-    let plans = try job.plans(limits: limits)
-    outputs = try (ruler?.completing(plans, of: job, base: base) ?? plans).map { plan in
+  /// `probe` is needed unless the outputs say how many frames they have.
+  init(_ request: JobRequest, limits: Limits, probe: ClipDurationProbe? = nil) throws(Problem) {
+    let asked = try request.read(limits: limits)
+    read = try probe?.completing(asked) ?? asked
+    outputs = try read.plans.map { plan throws(Problem) in
       guard let pattern = plan.pattern else { throw plan.blame(.noOutput) }
-      return Target(plan: plan, pattern: pattern.anchored(in: base))
+      return Target(plan: plan, pattern: pattern.anchored(in: asked.base))
     }
   }
-
-  var plans: [RenderPlan] { outputs.map(\.plan) }
 
   /// The same in every run. Temporary files are named after it, so a new attempt clears away those of a killed one.
   var id: String { String(Digest(of: outputs[0].pattern.text).hex.prefix(Self.idDigits)) }
@@ -49,7 +40,7 @@ package struct PlannedJob: Sendable {
     var status = JobStatus(id: id, fps: earlier.fps ?? outputs[0].plan.fps, outputs: earlier.outputs ?? expected)
     // The folder may have moved since.
     for (index, output) in zip(status.outputs.indices, expected) { status.outputs[index].output = output.output }
-    status.warnings = earlier.warnings
+    status.diagnostics = earlier.warnings
     status.end(as: .done)
     return status
   }

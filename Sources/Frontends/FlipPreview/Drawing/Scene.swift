@@ -23,24 +23,26 @@ struct Scene: Sendable {
   /// So many frames' patches fit in a header.
   private static let mostFrames = 64
 
-  let job: Job
-  let filled: FilledTemplate
-  let base: String
+  let read: ReadJob
   let spans: [AnimationSpan]
-  /// In terms of the template.
-  let warnings: [String]
+  let warnings: [Diagnostic]
   private let prepared: PreparedJob
 
-  /// Throws the job's mistakes, with pointers into the job.
-  init(_ job: Job, filled: FilledTemplate, base: String, preparer: Preparer) throws {
-    self.job = job
-    self.filled = filled
-    self.base = base
-    warnings = filled.explain(warnings: try preparer.warnings(of: job, base: base))
-    prepared = try preparer.prepare(job, to: Output { $0.format = .rgba }, base: base)
-    spans = job.animationSpans
+  init(_ read: ReadJob, preparer: Preparer) throws(Problem) {
+    self.read = read
+    spans = read.job.animationSpans
+    // The warnings are those that `render` would give, so the job is checked with its own outputs too.
+    do {
+      warnings = try preparer.prepare(read).warnings
+    } catch {
+      // With no ffmpeg, a video can still be looked at.
+      guard error.code == .encoderFailed else { throw error }
+      warnings = [error.first.moved(to: nil).asWarning]
+    }
+    prepared = try preparer.prepare(read.request.choosing(.excerpt(times: nil)))
   }
 
+  var job: Job { read.job }
   var plan: RenderPlan { prepared.outputs[0].plan }
 
   /// The most frames that one request may ask for.
@@ -56,7 +58,7 @@ struct Scene: Sendable {
     order.isUrgent = true
     let status = engine.render(order)
     guard status.state == .done else {
-      throw status.error?.explained(by: filled) ?? Problem(.unavailable, "the preview has ended")
+      throw status.error.map(read.map.trace) ?? Problem(.unavailable, "the preview has ended")
     }
     return try PatchedRun(file, count: request.times.count, width: plan.width, height: plan.height)
   }
@@ -77,36 +79,5 @@ struct Scene: Sendable {
       throw Problem(.badRequest, "the gesture needs an animation with a drag, and two samples or more in order")
     }
     return performed
-  }
-}
-
-extension Preparer {
-  /// Checks a job with its own outputs, as `render` would, but for their paths.
-  fileprivate func warnings(of job: Job, base: String) throws -> [String] {
-    let plans = try job.plans(limits: limits)
-    var pathless = job
-    for plan in plans {
-      pathless.allOutputs[plan.index].path = nil
-      pathless.allOutputs[plan.index].formatName = plan.format.name
-    }
-    var submission = Submission(pathless.json, base: base)
-    submission.numbered = plans.map { $0.layout == .separate }
-    do {
-      return try prepare(submission).warnings
-    } catch {
-      // With no ffmpeg, a video can still be looked at.
-      guard error.code == .encoderFailed else { throw error }
-      return [error.detail]
-    }
-  }
-
-  /// Checks a job with one output that has no path, in place of its own. The first of those gives the size and the rate,
-  /// unless `output` does.
-  func prepare(_ job: Job, to output: Output, base: String) throws -> PreparedJob {
-    var job = job.keeping(output: 0)
-    job.output = output
-    var submission = Submission(job.json, base: base)
-    submission.numbered = [false]
-    return try prepare(submission)
   }
 }

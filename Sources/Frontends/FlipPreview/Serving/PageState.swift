@@ -57,15 +57,15 @@ struct PageState: Encodable {
     revision = snapshot.revision
     choice = snapshot.choice
     form = snapshot.form
-    mistakes = snapshot.mistakes
-    warnings = snapshot.warnings
+    mistakes = snapshot.mistakes.map { Remark($0, ofJob: name, text: snapshot.text) }
+    warnings = snapshot.warnings.map { Remark($0, ofJob: name, text: snapshot.text) }
     scene = snapshot.scene.map { scene in
       SceneFacts(
         revision: snapshot.sceneRevision, width: scene.plan.width, height: scene.plan.height, size: scene.job.size,
         fps: scene.plan.fps, frameCount: scene.plan.frames.count, duration: scene.job.duration,
         hasClips: scene.job.assets.contains { $0.asset.kind == .video },
         longestRun: scene.longestRun,
-        animations: scene.spans.map { Bar($0, in: scene.filled) })
+        animations: scene.spans.map { Bar($0, in: scene.read.filled) })
     }
   }
 }

@@ -1,7 +1,7 @@
 import FlipEngine
+import FlipHTTP
 import FlipProtocol
 import FlipScene
-import FlipService
 import FlipWire
 import Posix
 import PreviewPage
@@ -17,48 +17,50 @@ package final class PreviewServer: HTTPHandler {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
   ]
-  private static let mostRequestBytes = Double(8 << 20)
+  private static let mostRequestBytes = 8 << 20
 
-  private let gate: Gate
+  private let authorizer: PreviewAuthorizer
   private let name: String
   private let engine: Engine
   private let preparer: Preparer
-  private let follower: Follower
+  private let watcher: JobWatcher
   /// The latest of each format, by its name.
   private let downloads = Monitor<[String: Download]>([:])
 
   /// Serves the page until the process ends. Throws when the server does not start.
-  package static func serve(_ sources: Sources, on socket: LoopbackSocket, gate: Gate, engine: Engine) throws -> Never {
-    var limits = Limits()
-    limits[.jobBytes] = mostRequestBytes
-    let preview = PreviewServer(sources, gate: gate, engine: engine)
-    let server = try HTTPServer(
-      socket: socket.descriptor, handler: preview, limits: limits, isShared: false, scratch: nil)
+  package static func serve(
+    _ sources: Sources, on socket: LoopbackSocket, authorizer: PreviewAuthorizer, engine: Engine
+  ) throws -> Never {
+    let preview = PreviewServer(sources, authorizer: authorizer, engine: engine)
+    let tooLarge = Problem(.tooLarge, "the body is larger than any that the page sends")
+    let options = HTTPServer.Options(mostBodyBytes: mostRequestBytes, tooLarge: tooLarge)
+    let server = try HTTPServer(socket: socket.descriptor, handler: preview, options: options)
     while true { withExtendedLifetime(server) { Host.sleep(seconds: .infinity) } }
   }
 
-  private init(_ sources: Sources, gate: Gate, engine: Engine) {
-    self.gate = gate
+  private init(_ sources: Sources, authorizer: PreviewAuthorizer, engine: Engine) {
+    self.authorizer = authorizer
     self.engine = engine
     name = sources.job.shortName
     preparer = Preparer(engine: engine)
-    follower = Follower(sources, preparer: preparer)
+    watcher = JobWatcher(sources, preparer: preparer)
   }
 
   package func screen(_ request: HTTPRequest) -> HTTPResponse? {
-    gate.route(ofPath: request.path, headers: request.headers) == nil ? respond(to: request) : nil
+    authorizer.route(ofPath: request.path, headers: request.headers) == nil ? respond(to: request) : nil
   }
 
-  package func allowance(for user: UInt32) -> Allowance? { nil }
+  package func quota(for user: UInt32) -> (any StorageQuota)? { nil }
 
   package func respond(to request: HTTPRequest) -> HTTPResponse {
     var response: HTTPResponse
     do {
-      if let route = gate.route(ofPath: request.path, headers: request.headers) {
+      if let route = authorizer.route(ofPath: request.path, headers: request.headers) {
         response = try answer(request, at: route)
-      } else if gate.redeemsTicket(path: request.path, headers: request.headers, user: request.socket.loopbackPeerUser)
+      } else if authorizer.redeemsTicket(
+        path: request.path, headers: request.headers, user: request.socket.loopbackPeerUser)
       {
-        response = .redirection(to: gate.url)
+        response = .redirection(to: authorizer.url)
       } else {
         throw Problem(.forbiddenUser, "open the very address that flipd preview has printed")
       }
@@ -76,10 +78,10 @@ package final class PreviewServer: HTTPHandler {
     }
     switch (method, route) {
     case ("GET", "state"):
-      let snapshot = follower.refresh()
+      let snapshot = watcher.refresh()
       let isKnown = request.query.contains { $0 == ("known", String(snapshot.revision)) }
       return isKnown ? .nothing : .json(PageState(snapshot, name: name))
-    case ("POST", "choice"): return .json(PageState(follower.choose(try request.decoded()), name: name))
+    case ("POST", "choice"): return .json(PageState(watcher.choose(try request.decoded()), name: name))
     case ("POST", "frames"): return try frames(request.decoded())
     case ("POST", "outlines"):
       let wanted: FrameRequest = try request.decoded()
@@ -91,7 +93,7 @@ package final class PreviewServer: HTTPHandler {
   private static let outdated = Problem(.notReady, "the job has changed")
 
   private func scene(for request: FrameRequest) throws -> Scene {
-    let snapshot = follower.snapshot
+    let snapshot = watcher.snapshot
     guard let scene = snapshot.scene, snapshot.sceneRevision == request.scene else { throw Self.outdated }
     return scene
   }
@@ -105,7 +107,7 @@ package final class PreviewServer: HTTPHandler {
       return response
     } catch {
       // A frame also fails when one of its files has changed since the check. That is no mistake of the job.
-      throw follower.refresh().sceneRevision == request.scene ? error : Self.outdated
+      throw watcher.refresh().sceneRevision == request.scene ? error : Self.outdated
     }
   }
 
@@ -131,10 +133,10 @@ package final class PreviewServer: HTTPHandler {
   }
 
   private func startDownload(as format: FileFormat) throws {
-    let snapshot = follower.refresh()
+    let snapshot = watcher.refresh()
     guard let scene = snapshot.scene, snapshot.mistakes.isEmpty else { throw Problem(.notReady, "mend the job first") }
     let download = try Download(of: scene, as: format, preparer: preparer, engine: engine)
-    downloads.locked { $0.updateValue(download, forKey: format.name) }?.cancel()
+    downloads.withLock { $0.updateValue(download, forKey: format.name) }?.cancel()
   }
 }
 

@@ -1,8 +1,9 @@
+import FlipHTTP
 import FlipProtocol
 
 /// A part of a user's quotas for something that is no stored job: an upload on its way in, or a single frame on its way
 /// out. It is given back when it is dropped.
-package final class Allowance {
+final class Allowance: StorageQuota {
   private let queue: QueueDriver
   private let owner: UInt32
   private var bytes = 0

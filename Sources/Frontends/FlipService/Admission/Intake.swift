@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipProtocol
 import FlipScene
 import Posix
@@ -41,7 +42,7 @@ final class Intake: Sendable {
   /// Runs `body`, which draws an animation that is no stored job. `work` is as `Lanes.work` counts it.
   func drawingAnimation<Result>(of work: Double, for user: UInt32, _ body: () throws -> Result) throws -> Result {
     let size = Lanes.size(of: work)
-    let turnstile = animations.locked { turnstiles in
+    let turnstile = animations.withLock { turnstiles in
       let turnstile = turnstiles[size] ?? Self.turnstile(placesForEach: drawingPlaces)
       turnstiles[size] = turnstile
       return turnstile
@@ -75,7 +76,7 @@ final class Intake: Sendable {
   }
 
   /// Sends away those who still wait.
-  func stop() { isStopping.locked { $0 = true } }
+  func stop() { isStopping.withLock { $0 = true } }
 
   private func unlessStopping<Result>(_ body: () throws -> Result) throws -> Result {
     if isStopping.value { throw Problem.stopping }
@@ -94,30 +95,26 @@ extension Intake {
     fileprivate let isAlone: Bool
     fileprivate let isLarge: Bool
 
-    /// Runs `body` with the filled template. One that outgrows a small room waits for its turn as a large text.
-    func fill<Result>(
-      _ template: Template, with values: [String: Template.Value], limits: Limits,
-      _ body: (FilledTemplate) throws -> Result
-    ) throws -> Result {
-      func fillWhole() throws -> Result { try body(template.fill(values, limits: limits)) }
-      if isLarge { return try fillWhole() }
-      if let filled = try Self.fillIfSmall(template, with: values, limits: limits) { return try body(filled) }
-      return try intake.holdingLargeText(for: user, alone: isAlone, fillWhole)
+    /// Runs `body` with the request, whose job it reads. A template that outgrows a small room is filled in again, once
+    /// it has had its turn as a large text.
+    func reading<Result>(_ request: JobRequest, limits: Limits, _ body: (JobRequest) throws -> Result) throws -> Result
+    {
+      if isLarge { return try body(request) }
+      var small = request
+      small.templateLimits = Self.smallLimits(within: limits)
+      do {
+        return try body(small)
+      } catch let problem as Problem where problem.first.code == .templateTooLarge {
+        return try intake.holdingLargeText(for: user, alone: isAlone) { try body(request) }
+      }
     }
 
-    private static func fillIfSmall(_ template: Template, with values: [String: Template.Value], limits: Limits)
-      throws(JobError) -> FilledTemplate?
-    {
+    private static func smallLimits(within limits: Limits) -> Limits {
       var small = limits
       small[.jobBytes] = min(limits[.jobBytes], Double(largeTextBytes))
       small[.jsonValues] = min(limits[.jsonValues], valuesOfLargeText)
       small[.templateValues] = min(limits[.templateValues], valuesOfLargeText)
-      do {
-        return try template.fill(values, limits: small)
-      } catch {
-        guard error.mistakes.contains(where: { $0.kind == .limit }) else { throw error }
-        return nil
-      }
+      return small
     }
   }
 }

@@ -29,7 +29,7 @@ package final class Turnstile: Sendable {
   }
 
   /// How many threads wait.
-  package var queueLength: Int { state.locked { $0.waiting.count } }
+  package var queueLength: Int { state.withLock { $0.waiting.count } }
 
   /// Waits for room, and runs `body`. With `alone`, it takes all of the user's places.
   package func pass<Result>(_ user: UInt32, alone: Bool = false, _ body: () throws -> Result) rethrows -> Result {
@@ -42,7 +42,7 @@ package final class Turnstile: Sendable {
 
   /// Makes a change, and then admits whoever fits.
   private func change(_ body: (inout State) -> Void) {
-    state.locked { state in
+    state.withLock { state in
       body(&state)
       var total = state.taken.values.reduce(0, +)
       var blocked: Set<UInt32> = []
@@ -55,7 +55,7 @@ package final class Turnstile: Sendable {
         guard total + visit.places <= placesForAll else { break }
         state.taken[visit.user, default: 0] += visit.places
         total += visit.places
-        visit.isAdmitted.update { $0 = true }
+        visit.isAdmitted.withLock { $0 = true }
       }
       state.waiting.removeAll { $0.isAdmitted.value }
     }

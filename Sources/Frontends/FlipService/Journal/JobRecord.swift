@@ -3,23 +3,19 @@ import FlipProtocol
 
 /// What the journal keeps of a job, beside its text.
 struct JobRecord: Sendable {
-  /// What does not change once the job is accepted. It is stored as JSON, so a new key must be optional.
-  /// `RecordWriting.swift` writes it.
+  /// What does not change once the job is accepted. It is stored as JSON, so a new key needs a migration.
   struct Terms: Codable, Sendable {
     var base: String
-    /// These two describe the first output, and `laterOutputs` the others.
-    var firstNumber: Int
-    var hasSeparateFiles: Bool
-    var laterOutputs: [Files]?
-    var textBytes: Int?
+    /// One for each output.
+    var outputs: [Files]
+    /// The size of its text.
+    var textBytes: Int
     /// How much there is to draw: see `Lanes.work`.
-    var work: Double?
+    var work: Double
     /// Set for a job that was made from one of the daemon's templates.
     var template: TemplateScope?
-
-    var outputs: [Files] {
-      [Files(firstNumber: firstNumber, hasSeparateFiles: hasSeparateFiles)] + (laterOutputs ?? [])
-    }
+    /// Whether it was accepted although it lacked a font.
+    var toleratesMissingFonts = false
   }
 
   /// How an output's files are named.
@@ -52,12 +48,6 @@ struct JobRecord: Sendable {
   var usesSpool: Bool { status.outputs.contains { $0.output == nil } }
   var outputPaths: [String] { status.outputs.compactMap(\.output) }
 
-  /// The size of its text. A record that does not say counts as large.
-  var textBytes: Int { terms.textBytes ?? .max }
-
-  /// How much there is to draw. An older record does not say, and has only one output.
-  var work: Double { terms.work ?? Lanes.work(frames: status.frameCount, size: [status.width, status.height]) }
-
   var framesDone: RangeSet<Int> {
     get { RangeSet(progress.runs) }
     set {
@@ -69,21 +59,18 @@ struct JobRecord: Sendable {
 
 extension JobRecord {
   /// The record of a job that is about to be accepted.
-  init(_ job: PreparedJob, from submission: Submission, id: String, key: String?) {
+  init(_ job: PreparedJob, id: String, key: String?) {
     let files = job.outputs.map {
       Files(firstNumber: $0.plan.frames.firstNumber, hasSeparateFiles: $0.plan.layout == .separate)
     }
     let spooledBytes = job.outputs.filter { $0.pattern == nil }.compactMap(\.plan.rawBytes).reduce(0, +)
     let work = job.outputs.map { Lanes.work(frames: $0.plan.frames.count, size: [$0.plan.width, $0.plan.height]) }
     let terms = Terms(
-      base: submission.base, firstNumber: files[0].firstNumber, hasSeparateFiles: files[0].hasSeparateFiles,
-      laterOutputs: files.count > 1 ? Array(files.dropFirst()) : nil, textBytes: job.text.count,
-      work: work.reduce(0, +),
-      template: submission.template)
+      base: job.base, outputs: files, textBytes: job.text.count, work: work.reduce(0, +), template: job.scope)
     var status = job.status(id: id)
     status.createdAt = Timestamp.now
     self.init(
-      status: status, owner: submission.user, idempotencyKey: key, terms: terms,
+      status: status, owner: job.user, idempotencyKey: key, terms: terms,
       progress: Progress(stamps: job.inputStamps), storedBytes: job.text.count + spooledBytes)
   }
 

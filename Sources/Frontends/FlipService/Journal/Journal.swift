@@ -13,7 +13,7 @@ final class Journal: Sendable {
   }
 
   /// The schema's version, in `user_version`.
-  static let version = 1
+  static let version = 2
   private static let schema = """
     CREATE TABLE jobs (
       seq INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -50,7 +50,7 @@ final class Journal: Sendable {
     writer = JournalWriter(database: files.writer)
   }
 
-  /// It writes nothing to a journal that exists, so that one opens on a full disk.
+  /// It writes nothing to a journal of this version, so that one opens on a full disk.
   private static func setUp(_ database: Database, at path: String) throws {
     let found = try database.query("PRAGMA user_version") { $0.integer(0) }.first ?? 0
     guard found <= version else {
@@ -65,6 +65,7 @@ final class Journal: Sendable {
       PRAGMA secure_delete = FAST
       """)
     if found == 0 { try database.execute("BEGIN; \(schema) PRAGMA user_version = \(version); COMMIT") }
+    if found == 1 { try JournalMigration.upgrade(fromVersion1: database) }
     // The first read makes the log.
     try database.run("SELECT 1 FROM jobs LIMIT 1")
   }
@@ -154,7 +155,7 @@ final class Journal: Sendable {
   private func query<Result>(_ sql: String, _ values: [Database.Value], read: (Database.Row) throws -> Result) throws
     -> [Result]
   {
-    try files.reader.locked { try $0.query(sql, values, read: read) }
+    try files.reader.withLock { try $0.query(sql, values, read: read) }
   }
 
   private func records(where condition: String, _ values: [Database.Value]) throws -> [JobRecord] {

@@ -47,13 +47,13 @@ final class JournalFiles: Sendable {
   }
 
   /// Moves the log's changes into the database, so that less is lost with the log and its room can be used again.
-  func checkpoint() { writer.locked { try? $0.execute("PRAGMA wal_checkpoint(PASSIVE)") } }
+  func checkpoint() { writer.withLock { try? $0.execute("PRAGMA wal_checkpoint(PASSIVE)") } }
 
   /// Leaves one whole file and no log. A database that has lost its name is saved again from what is still open: under
   /// that name, or beside it if another journal has taken its place.
   func close() throws {
-    if reader !== writer { reader.locked { $0.close() } }
-    try writer.locked { database in
+    if reader !== writer { reader.withLock { $0.close() } }
+    try writer.withLock { database in
       guard !isStillOpen(path) else { return database.close() }
       let (parent, name) = Path.split(path)
       let folder = try Folder.make(parent, mode: StateFolder.mode)

@@ -31,14 +31,14 @@ struct JournalWriter: Sendable {
     Thread { [changes] in
       while true {
         let batch = changes.wait { $0.isEmpty ? nil : exchange(&$0, with: []) }
-        database.locked { Self.commit(batch, to: $0) }
+        database.withLock { Self.commit(batch, to: $0) }
       }
     }
   }
 
   /// Changes are made in the order in which they are submitted.
   func submit(_ statements: [Statement], outlasting durability: Durability, then completion: @escaping Completion) {
-    changes.update { $0.append(Change(statements: statements, durability: durability, completion: completion)) }
+    changes.withLock { $0.append(Change(statements: statements, durability: durability, completion: completion)) }
   }
 
   private static func commit(_ batch: [Change], to database: Database) {

@@ -13,6 +13,8 @@ extension JobRecord {
   static let mostStoredBytes = 1 << 50
   private static let unknownOutput = OutputStatus(
     output: nil, format: "ppm", width: 1, height: 1, frameCount: 1, fileCount: 1)
+  private static let unknownTerms = Terms(
+    base: "/", outputs: [Files(firstNumber: 0, hasSeparateFiles: false)], textBytes: 0, work: 0)
 
   /// Reads a row of the journal. A damaged one gives a failed job, so that it takes no other job with it.
   init(_ row: Database.Row) {
@@ -27,7 +29,7 @@ extension JobRecord {
       status: status ?? JobStatus(id: id, fps: 1, outputs: [Self.unknownOutput]),
       owner: UInt32(clamping: row.integer(Column.owner.rawValue)),
       idempotencyKey: row.isNull(keyColumn) ? nil : row.text(keyColumn),
-      terms: terms ?? Terms(base: "/", firstNumber: 0, hasSeparateFiles: false),
+      terms: terms ?? Self.unknownTerms,
       progress: progress ?? Progress(stamps: []), storedBytes: storedBytes)
     if status == nil || terms == nil || progress == nil || !hasSoundNumbers { markAsDamaged() }
   }
@@ -39,15 +41,12 @@ extension JobRecord {
       sides.contains($0.width) && sides.contains($0.height) && counts.contains($0.frameCount)
         && counts.contains($0.fileCount)
     }
-    // Setting the outputs sums them up again.
-    var summed = status
-    summed.outputs = status.outputs
-    return !status.outputs.isEmpty && hasSoundOutputs && summed == status
+    return !status.outputs.isEmpty && hasSoundOutputs
   }
 
   private var hasSoundNumbers: Bool {
     let sizes = 0...Self.mostStoredBytes
-    return sizes.contains(storedBytes) && sizes.contains(terms.textBytes ?? 0)
+    return sizes.contains(storedBytes) && sizes.contains(terms.textBytes)
       && terms.outputs.count == status.outputs.count
       && terms.outputs.allSatisfy { sizes.contains($0.firstNumber) }
       && progress.runs.allSatisfy { $0.lowerBound >= 0 && $0.upperBound <= status.frameCount }

@@ -52,12 +52,11 @@ extension JobRecord.Terms {
   var json: JSON {
     .object([
       "base": .string(base),
-      "firstNumber": .integer(firstNumber),
-      "hasSeparateFiles": .bool(hasSeparateFiles),
-      "laterOutputs": laterOutputs.map { .array($0.map(\.json)) },
+      "outputs": .array(outputs.map(\.json)),
       "template": template.map(\.json),
-      "textBytes": textBytes.map(JSON.integer),
-      "work": work.map(JSON.number),
+      "textBytes": .integer(textBytes),
+      "toleratesMissingFonts": .bool(toleratesMissingFonts),
+      "work": .number(work),
     ])
   }
 }

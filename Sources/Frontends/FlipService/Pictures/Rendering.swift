@@ -1,4 +1,5 @@
 import FlipEngine
+import FlipHTTP
 import FlipProtocol
 import FlipScene
 import Posix
@@ -14,7 +15,7 @@ struct Rendering: Sendable {
     var response = HTTPResponse(type: format.mediaType, .countedFile(CountedFile(file, range: range)))
     response.headers["Flipd-Width"] = "\(status.width)"
     response.headers["Flipd-Height"] = "\(status.height)"
-    response.warnings = status.warnings
+    response.warnings = status.diagnostics
     return response
   }
 }
@@ -25,16 +26,12 @@ extension API {
   /// How often an animation is held to its owner's quota, and to whether anyone still waits for it.
   private static let watchSeconds = 0.1
 
-  /// Draws the only output of what `read` gives. Meanwhile it counts as one of the owner's jobs.
-  func draw(for owner: UInt32, while isWanted: () -> Bool, read: () throws -> Submission) throws -> Rendering {
+  /// Draws the only output of a request. Meanwhile it counts as one of its user's jobs.
+  func draw(_ request: JobRequest, while isWanted: () -> Bool) throws -> Rendering {
     guard isWanted() else { throw Problem.clientGone }
-    let allowance = Allowance(in: queue, for: owner)
+    let allowance = Allowance(in: queue, for: request.user)
     return try allowance.asJob {
-      let job = try queue.intake.checking(for: owner) {
-        var submission = try read()
-        submission.user = owner
-        return try preparer.prepare(submission)
-      }
+      let job = try queue.intake.checking(for: request.user) { try preparer.prepare(request) }
       let plan = job.outputs[0].plan
       try allowance.store(plan.rawBytes ?? 0)
       let isFrame = plan.frames.count == 1

@@ -53,7 +53,7 @@ struct JobQueue<Order: Sendable>: Sendable {
 
   /// `begin` is called if the job's lane has room.
   private mutating func enter(_ record: JobRecord, at now: Double, begin: (inout QueuedJob) -> [Action]) -> [Action] {
-    let lane = Lanes.Lane(owner: record.owner, work: record.work)
+    let lane = Lanes.Lane(owner: record.owner, work: record.terms.work)
     var job = QueuedJob(lane: lane, phase: .waiting, record: record, lastSaved: now)
     quotas.count(record.owner, jobs: 1)
     let actions = lanes.enter(record.id, lane) ? begin(&job) : []
@@ -214,7 +214,7 @@ struct JobQueue<Order: Sendable>: Sendable {
   private mutating func settleSpool(
     of job: inout QueuedJob, holding bytes: Int, outcome: Outcome, isEmptied: Bool, at now: Double
   ) -> [Action] {
-    let kept = (job.record.terms.textBytes ?? 0) + bytes
+    let kept = job.record.terms.textBytes + bytes
     store(kept - job.record.storedBytes, for: &job)
     var outcome = outcome
     // When the last frames pass the limit, the engine is done before it can be stopped.

@@ -5,41 +5,45 @@ import Posix
 /// What clients see of a job that is in memory, and what they wait on. Each job has its own, so that a change to one
 /// wakes nobody who waits for another.
 final class LiveJob: Sendable {
+  typealias Job = QueueDriver.Queue.QueuedJob
+
   private struct State {
-    var job: QueueDriver.Queue.QueuedJob
+    var job: Job
     /// Set when the daemon stops, to send away those who wait.
     var isAbandoned = false
-    /// How many want to hear of every frame.
-    var followers = 0
   }
 
   private let state: Monitor<State>
+  /// Given once there is no more to wait for. Most clients wait only for this, and so are not woken by every frame.
+  private let end = Promise<Void>()
 
-  init(_ job: QueueDriver.Queue.QueuedJob) { state = Monitor(State(job: job)) }
-
-  var status: JobStatus { state.locked { $0.job.status(at: Host.now) } }
-  var record: JobRecord { state.locked { $0.job.record(at: Host.now) } }
-
-  func show(_ job: QueueDriver.Queue.QueuedJob) {
-    let isFollowed = state.locked { state in
-      state.job = job
-      return state.followers > 0
-    }
-    if isFollowed || job.record.status.state.hasEnded { state.update { _ in } }
+  init(_ job: Job) {
+    state = Monitor(State(job: job))
+    if job.record.status.state.hasEnded { end.fulfil(()) }
   }
 
-  func abandon() { state.update { $0.isAbandoned = true } }
+  var status: JobStatus { state.value.job.status(at: Host.now) }
+  var record: JobRecord { state.value.job.record(at: Host.now) }
+
+  func show(_ job: Job) {
+    state.withLock { $0.job = job }
+    if job.record.status.state.hasEnded { end.fulfil(()) }
+  }
+
+  func abandon() {
+    state.withLock { $0.isAbandoned = true }
+    end.fulfil(())
+  }
 
   /// Waits until the job has ended. Nil when time runs out first. Throws when the daemon stops.
   func waitForEnd(seconds: Double) throws(Problem) -> JobStatus? {
-    try wait(seconds: seconds) { $0.state.hasEnded }
+    guard end.wait(seconds: seconds) != nil else { return nil }
+    return try wait(seconds: 0) { $0.state.hasEnded }
   }
 
   /// Like `waitForEnd`, but any change of state or of frames ends the wait.
   func waitForChange(from known: JobStatus, seconds: Double) throws(Problem) -> JobStatus? {
-    state.locked { $0.followers += 1 }
-    defer { state.locked { $0.followers -= 1 } }
-    return try wait(seconds: seconds) { status in
+    try wait(seconds: seconds) { status in
       status.state.hasEnded || status.state != known.state || status.framesDone != known.framesDone
     }
   }
@@ -48,8 +52,8 @@ final class LiveJob: Sendable {
     let result = state.wait(seconds: seconds) { state -> Result<JobStatus, Problem>? in
       if isAwaited(state.job.record.status) { return .success(state.job.status(at: Host.now)) }
       guard state.isAbandoned else { return nil }
-      let detail = "the daemon is stopping; the job \(state.job.record.id) goes on when it starts again"
-      return .failure(Problem(.unavailable, detail))
+      let remedy = "the job \(state.job.record.id) goes on when it starts again"
+      return .failure(Problem(.unavailable, "the daemon is stopping", remedy: remedy))
     }
     return try result?.get()
   }

@@ -57,7 +57,7 @@ final class QueueDriver: Sendable {
   /// Changes the queue. Its quick actions are done under the lock, which keeps those of all threads in order.
   private func change(_ body: (inout Queue) throws -> [Queue.Action]) rethrows {
     var chores: [Queue.Chore] = []
-    try state.locked { state in
+    try state.withLock { state in
       for action in try body(&state.queue) {
         switch action {
         case .show(let job):
@@ -109,15 +109,9 @@ final class QueueDriver: Sendable {
 
   private func checkAgain(_ record: JobRecord) {
     do {
-      let prepared = try intake.holdingText(of: record.textBytes, for: record.owner) { _ in
-        var submission = Submission(text: try text(of: record.id), base: record.terms.base)
-        submission.numbered = record.terms.outputs.map(\.hasSeparateFiles)
-        submission.user = record.owner
-        submission.template = record.terms.template
-        submission.toleratesMissingFonts = record.status.warnings.contains { warning in
-          warning.hasPrefix("no font has ") || warning.hasPrefix("the font family ")
-        }
-        return try intake.checking(for: record.owner) { try preparer.prepare(submission, depth: .resuming) }
+      let prepared = try intake.holdingText(of: record.terms.textBytes, for: record.owner) { _ in
+        let request = try request(toRepeat: record)
+        return try intake.checking(for: record.owner) { try preparer.prepare(request, depth: .resuming) }
       }
       guard prepared.outputs.count == record.status.outputs.count else { throw Problem.damagedRecord }
       var order = order(for: record, prepared)
@@ -161,22 +155,22 @@ final class QueueDriver: Sendable {
     guard let key else { return try accept() }
     let claim = "\(owner) \(key)"
     claimedKeys.wait { $0.insert(claim).inserted ? () : nil }
-    defer { claimedKeys.update { $0.remove(claim) } }
+    defer { claimedKeys.withLock { $0.remove(claim) } }
     guard let first = try journal.record(owner: owner, idempotencyKey: key) else { return try accept() }
     return try record(first.id)?.status ?? first.status
   }
 
   /// Returns once the job is on the disk. It may start to run meanwhile.
-  func accept(_ submission: Submission, key: String?) throws -> JobStatus {
-    let owner = submission.user
+  func accept(_ request: JobRequest, key: String?) throws -> JobStatus {
+    let owner = request.user
     try withQuotas { try $0.check(owner, storing: 0) }
     try journal.checkInPlace()
-    let prepared = try intake.checking(for: owner) { try preparer.prepare(submission) }
+    let prepared = try intake.checking(for: owner) { try preparer.prepare(request) }
     for output in prepared.outputs where output.pattern == nil {
       try stateFolder.checkRoom()
-      try output.plan.blaming { try OutputCheck.checkRoom(for: output.plan, in: spool.open()) }
+      try output.checkRoom(in: spool.open())
     }
-    let record = JobRecord(prepared, from: submission, id: Host.randomID(), key: key)
+    let record = JobRecord(prepared, id: Host.randomID(), key: key)
     let order = order(for: record, prepared)
     let replacesFiles = !prepared.replacesNothing
     let insertion = Promise<(job: LiveJob?, failure: Problem?)>()
@@ -218,12 +212,22 @@ final class QueueDriver: Sendable {
   // MARK: Asking
 
   /// Nil for a job that is only in the journal, or nowhere.
-  func live(_ id: String) -> LiveJob? { state.locked { $0.live[id] } }
+  func live(_ id: String) -> LiveJob? { state.withLock { $0.live[id] } }
 
   func record(_ id: String) throws -> JobRecord? { try live(id)?.record ?? journal.record(id) }
 
-  /// The text of a job that was accepted.
-  func text(of id: String) throws -> [UInt8] {
+  /// The request that gives an accepted job again.
+  func request(toRepeat record: JobRecord) throws -> JobRequest {
+    let terms = record.terms
+    var request = JobRequest(.stored(try text(of: record.id)), base: terms.base)
+    request.layouts = terms.outputs.map { $0.hasSeparateFiles ? .filePerFrame : .oneFile }
+    request.paths.sender = terms.template.map(PathPolicy.Sender.earlierClient) ?? .author
+    request.user = record.owner
+    request.toleratesMissingFonts = terms.toleratesMissingFonts
+    return request
+  }
+
+  private func text(of id: String) throws -> [UInt8] {
     if let text = try journal.text(of: id) { return text }
     // It may still be on the way to the journal.
     journal.flush()
@@ -232,10 +236,10 @@ final class QueueDriver: Sendable {
   }
 
   /// Reads the queue as it is at one moment.
-  func inspect<Result>(_ body: (Queue) -> Result) -> Result { state.locked { body($0.queue) } }
+  func inspect<Result>(_ body: (Queue) -> Result) -> Result { state.withLock { body($0.queue) } }
 
   func withQuotas<Result>(_ body: (inout Quotas) throws -> Result) rethrows -> Result {
-    try state.locked { try body(&$0.queue.quotas) }
+    try state.withLock { try body(&$0.queue.quotas) }
   }
 
   // MARK: Ending
@@ -255,7 +259,7 @@ final class QueueDriver: Sendable {
   /// Drops jobs that have ended, with their files in the spool.
   func forget(_ ids: [String]) throws {
     // One at a time, so that two requests for one job cannot both be given its room back.
-    try forgetting.locked { _ in
+    try forgetting.withLock { _ in
       let records = try ids.compactMap(record)
       // The files go first, so that there is room to write to the journal.
       for record in records { spool.remove(record.id) }
@@ -266,14 +270,14 @@ final class QueueDriver: Sendable {
         journal.checkpoint()
         try journal.delete(ids)
       }
-      forgottenOutputs.locked { $0.formUnion(records.flatMap(\.outputPaths)) }
+      forgottenOutputs.withLock { $0.formUnion(records.flatMap(\.outputPaths)) }
       change { queue in records.flatMap { queue.forget($0) } }
     }
   }
 
   /// Stops drawing, and records how far each job has come.
   func stop() {
-    state.locked { $0.queue.beginStopping() }
+    state.withLock { $0.queue.beginStopping() }
     intake.stop()
     engine.stop()
     change { $0.finishStopping(at: Host.now) }

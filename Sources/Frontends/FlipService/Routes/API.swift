@@ -1,4 +1,5 @@
 import FlipEngine
+import FlipHTTP
 import FlipJSON
 import FlipProtocol
 import FlipWire
@@ -69,7 +70,7 @@ struct API: HTTPHandler {
   let defaultBase: String
   /// Nil without `--templates`.
   let templates: TemplateFolder?
-  let flights = Flights<Rendering>()
+  let coalescer = RequestCoalescer<Rendering>()
 
   func screen(_ request: HTTPRequest) -> HTTPResponse? {
     if isShared || request.user == Self.rootUser || request.user == Host.userID { return nil }
@@ -77,7 +78,7 @@ struct API: HTTPHandler {
       Problem(.forbiddenUser, "this daemon serves only its own user; start one of your own, or one with --shared"))
   }
 
-  func allowance(for user: UInt32) -> Allowance? { Allowance(in: queue, for: owner(user)) }
+  func quota(for user: UInt32) -> (any StorageQuota)? { Allowance(in: queue, for: owner(user)) }
 
   /// On a personal daemon, root and the user have the same jobs.
   private func owner(_ user: UInt32) -> UInt32 { isShared ? user : Host.userID }
@@ -128,5 +129,11 @@ struct API: HTTPHandler {
     guard let base = call["base"], !base.isEmpty else { return defaultBase }
     guard !base.utf8.contains(0) else { throw Problem(.badRequest, "base cannot hold a NUL character") }
     return Path.resolve(base, in: defaultBase)
+  }
+}
+
+extension HTTPResponse {
+  init(status: Int = ok, job: JobStatus) {
+    self.init(status: status, type: "application/json", .bytes(job.jsonLine + [Self.lineBreak]))
   }
 }

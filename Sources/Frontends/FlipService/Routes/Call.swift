@@ -1,5 +1,7 @@
+import FlipHTTP
 import FlipJSON
 import FlipProtocol
+import FlipScene
 
 /// A request that has found its route.
 struct Call {
@@ -48,11 +50,11 @@ struct Call {
   /// False when the parameter is not given.
   func flag(_ name: String) throws(Problem) -> Bool { try value(name, "true or false", read: Self.truth) ?? false }
 
-  /// One flag, or several with commas between them. None when the parameter is not given.
-  func flags(_ name: String) throws(Problem) -> [Bool] {
-    try value(name, "true or false, or a list of those with commas") { text in
+  /// What `numbered` says: one flag, or several with commas between them. None when the parameter is not given.
+  func layouts() throws(Problem) -> [FileLayout] {
+    try value("numbered", "true or false, or a list of those with commas") { text in
       let flags = text.split(separator: ",", omittingEmptySubsequences: false).map { Self.truth(String($0)) }
-      return flags.contains(nil) ? nil : flags.compactMap { $0 }
+      return flags.contains(nil) ? nil : flags.map { $0 == true ? .filePerFrame : .oneFile }
     } ?? []
   }
 

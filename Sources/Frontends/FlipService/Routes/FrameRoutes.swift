@@ -1,4 +1,5 @@
 import FlipEngine
+import FlipHTTP
 import FlipProtocol
 import FlipScene
 
@@ -6,52 +7,39 @@ extension API {
   private static let budgets = 1...1_000_000_000
 
   func postedFrame(_ call: Call) throws -> HTTPResponse {
-    try frame(for: call, base: base(for: call), textBytes: call.request.body.count) {
-      try Posting(call.request, limits: preparer.limits)
-    }
+    try frame(for: call, textBytes: call.request.body.count) { try postedJob(of: call) }
   }
 
   func storedFrame(_ call: Call) throws -> HTTPResponse {
     let record = try record(for: call)
-    return try frame(for: call, base: record.terms.base, scope: record.terms.template, textBytes: record.textBytes) {
-      Posting(job: try queue.text(of: record.id), limits: preparer.limits)
-    }
+    return try frame(for: call, textBytes: record.terms.textBytes) { try queue.request(toRepeat: record) }
   }
 
-  private func frame(
-    for call: Call, base: String, scope: TemplateScope? = nil, textBytes: Int, read: () throws -> Posting
-  )
-    throws -> HTTPResponse
-  {
-    let output = try frameOutput(for: call)
-    let limits = preparer.limits
+  /// `readRequest` brings the job's text into memory, so it is called only once there is room for that.
+  private func frame(for call: Call, textBytes: Int, readRequest: () throws -> JobRequest) throws -> HTTPResponse {
+    let output = try frameChoice(of: call)
     let intake = queue.intake
     let isWanted = { !call.request.socket.hasHungUp }
     let rendering = try intake.drawingFrame(for: call.owner) {
       // A worker reads the job too, so a large one goes alone until it is drawn.
       try intake.holdingText(of: textBytes, for: call.owner, alone: true) { room in
         guard isWanted() else { throw Problem.clientGone }
-        let posting = try read()
-        let template = try PictureOutput.template(of: posting.document(), isGivenValues: posting.hasValues)
-        return try room.fill(template, with: posting.values(), limits: limits) { filled in
-          try draw(for: call.owner, while: isWanted) {
-            var submission = try output.submission(of: filled, base: base, limits: limits)
-            submission.template = scope
-            return submission
-          }
-        }
+        var request = try readRequest()
+        request.output = output
+        request.user = call.owner
+        return try room.reading(request, limits: preparer.limits) { try draw($0, while: isWanted) }
       }
     }
     return rendering.response(with: 0..<rendering.file.size)
   }
 
-  private func frameOutput(for call: Call) throws -> PictureOutput {
-    PictureOutput(
-      format: try call.value("format", FileFormat.list(), read: FileFormat.init(named:)) ?? .png,
-      time: try call.seconds("time") ?? 0,
-      model: .first,
+  private func frameChoice(of call: Call) throws -> OutputChoice {
+    let format = try call.value("format", FileFormat.list(), read: FileFormat.init(named:)) ?? .png
+    let time = try call.seconds("time") ?? 0
+    let encoding = OutputChoice.Encoding(
       quality: try call.integer("quality", in: Output.qualities),
       effort: try call.value("effort", "fast, balanced or small", read: Output.Effort.init),
       maxBytes: try call.integer("maxBytes", in: Self.budgets))
+    return .frame(format, at: time, encoding)
   }
 }

@@ -1,4 +1,5 @@
 import FlipEngine
+import FlipHTTP
 import FlipProtocol
 import FlipScene
 import FlipWire
@@ -15,27 +16,27 @@ extension API {
   private static let longestEventPause = 20.0
 
   func submit(_ call: Call) throws -> HTTPResponse {
-    let terms = try JobTerms(of: call, base: base(for: call))
-    return try acceptOnce(call) { key in
+    try acceptOnce(call) { key in
       try queue.intake.holdingText(of: call.request.body.count, for: call.owner) { room in
-        try Posting(call.request, limits: preparer.limits).withSubmission(on: terms, in: room) {
-          try queue.accept($0, key: key)
-        }
+        try room.reading(postedJob(of: call), limits: preparer.limits) { try queue.accept($0, key: key) }
       }
     }
   }
 
   func check(_ call: Call) throws -> HTTPResponse {
-    let terms = try JobTerms(of: call, base: base(for: call))
     let intake = queue.intake
     let forecast = try intake.holdingText(of: call.request.body.count, for: call.owner) { room in
       try Allowance(in: queue, for: call.owner).asJob {
-        try Posting(call.request, limits: preparer.limits).withSubmission(on: terms, in: room) { submission in
-          try intake.checking(for: call.owner) { try preparer.prepare(submission, depth: .thorough).forecast }
+        try room.reading(postedJob(of: call), limits: preparer.limits) { request in
+          try intake.checking(for: call.owner) { try preparer.prepare(request, depth: .thorough).forecast }
         }
       }
     }
     return HTTPResponse(forecast)
+  }
+
+  func postedJob(of call: Call) throws -> JobRequest {
+    try Posting.request(ofJobIn: call, base: base(for: call), limits: preparer.limits)
   }
 
   /// Answers with the status of the job that `accept` queues under the call's `Idempotency-Key`, or that has that key.
@@ -147,7 +148,7 @@ extension API {
     return call.request.answer(withFileOf: state.size, tag: tag) { range in
       var response = HTTPResponse(type: type, .file(file, range))
       response.headers["Flipd-Number"] = "\(found.number)"
-      response.warnings = status.warnings
+      response.warnings = status.diagnostics
       return response
     }
   }

@@ -1,3 +1,4 @@
+import FlipHTTP
 import FlipProtocol
 
 extension API {
@@ -34,7 +35,7 @@ extension API {
         "jobs_ended_total", "Jobs that have ended since the daemon started.",
         byState(ended: true) { snapshot.endings[$0] ?? 0 }),
       metric("frames_total", "Frames drawn since the daemon started.", [("", vitals.framesDrawn)]),
-      metric("template_requests", "Requests that wait for a template's file.", [("", flights.requestCount)]),
+      metric("template_requests", "Requests that wait for a template's file.", [("", coalescer.requestCount)]),
       metric("workers", "Workers that the daemon keeps, apart from a spare.", [("", engine.workers)]),
       metric("workers_replaced_total", "Workers that died, hung or overran.", [("", vitals.workersReplaced)]),
       metric(

@@ -1,4 +1,5 @@
 import FlipEngine
+import FlipHTTP
 import FlipJSON
 import FlipProtocol
 import FlipScene
@@ -10,13 +11,14 @@ private struct FileRequest {
   private static let timeParameter = "_time"
 
   let folder: TemplateFolder
-  let template: Template
-  let output: PictureOutput
-  let values: [String: String]
+  let format: FileFormat
+  /// Nil for the whole animation.
+  let time: Double?
+  let job: JobRequest
   /// Follows from all of the above, and from none of the files that the template reads.
   let tag: EntityTag
 
-  init(_ call: Call, in folder: TemplateFolder) throws {
+  init(_ call: Call, in folder: TemplateFolder, isShared: Bool) throws {
     self.folder = folder
     let file = call.names[0].utf8
     guard let dot = file.lastIndex(of: UInt8(ascii: ".")),
@@ -26,32 +28,32 @@ private struct FileRequest {
       throw Problem(.notFound, "\(Suggestion.quote(call.names[0])) names no format; ask for NAME.EXT, with \(formats)")
     }
     let entry = try folder.entry(named: String(decoding: file[..<dot], as: UTF8.self))
-    template = entry.pictureTemplate
-    let time = try call.seconds(Self.timeParameter) ?? (format.joinsByDefault ? nil : 0)
-    output = PictureOutput(format: format, time: time, model: .sameFormat)
+    self.format = format
+    time = try call.seconds(Self.timeParameter) ?? (format.joinsByDefault ? nil : 0)
 
     guard call.request.isQueryUTF8 else {
       throw Problem(.badRequest, "the query is not UTF-8; percent-encode its values as that, with %C3%A9 for é")
     }
     let given = call.request.query.filter { !$0.name.isEmpty && $0.name != Self.timeParameter }
-    values = Dictionary(given.map { ($0.name, $0.value) }) { _, later in later }
+    let values = Dictionary(given.map { ($0.name, $0.value) }) { _, later in later }
     let pairs = values.sorted { $0.key < $1.key }.flatMap { [$0.key, $0.value] }
     tag = EntityTag(of: [entry.tag.text, format.name, time.map { "\($0)" } ?? ""] + pairs)
+
+    var job = JobRequest(.template(entry.pictureTemplate), base: folder.path)
+    job.values = values.mapValues { Template.Value($0) }
+    job.output = .format(format, time.map(OutputChoice.Frames.one) ?? .ownChoice)
+    job.paths.sender = .client(ofTemplateIn: folder.path, isDaemonShared: isShared)
+    job.user = call.owner
+    self.job = job
   }
 
-  /// Fills the template in, and holds its files to their scope.
-  func submission(limits: Limits, isShared: Bool) throws -> Submission {
+  func read(limits: Limits) throws(Problem) -> ReadJob {
     do {
-      try template.checkNames(values.keys)
-    } catch {
-      throw Problem(.badRequest, error.mistakes.map(\.message).joined(separator: "; "))
+      return try job.read(limits: limits)
+    } catch  where error.first.code == .unknownValue {
+      // Here a value's name is a parameter of the URL.
+      throw Problem(.badRequest, error.diagnostics.map(\.detail).joined(separator: "; "))
     }
-    let filled = try template.fill(values.mapValues { Template.Value($0) }, limits: limits)
-    var submission = try output.submission(of: filled, base: folder.path, limits: limits)
-    submission.template = try submission.checked.map { checked in
-      try filled.explaining { try TemplateScope(of: checked.job, from: filled, in: folder.path, isShared: isShared) }
-    }
-    return submission
   }
 }
 
@@ -64,8 +66,8 @@ extension API {
     let folder = try templateFolder()
     let words = PublicWords(folder: folder.path)
     do {
-      var response = try answer(FileRequest(call, in: folder), for: call)
-      response.warnings = response.warnings.map(words.text)
+      var response = try answer(FileRequest(call, in: folder, isShared: isShared), for: call)
+      response.warnings = response.warnings.map(words.diagnostic)
       return response
     } catch {
       throw words.problem(Problem(error))
@@ -90,22 +92,18 @@ extension API {
     -> HTTPResponse
   {
     let stamps = needs.assets.map { stamp(of: $0, within: needs.scope) }
-    let toolchain = try toolchain(for: request.output.format)
+    let toolchain = try toolchain(for: request.format)
     let tag = EntityTag(of: [request.tag.text, fonts] + toolchain + stamps.map { $0 ?? "" })
     // With a file that cannot be opened, the drawing says what is wrong.
     if !stamps.contains(nil), let response = call.request.answerByConditions(on: tag) { return response }
 
     // Users share no rendering, so that nobody's quota refuses another's request.
     let socket = call.request.socket
-    let rendering = try flights.share("\(call.owner) \(tag.text)") {
+    let rendering = try coalescer.share("\(call.owner) \(tag.text)") {
       socket.hasHungUp
     } work: { isWanted in
-      func render() throws -> Rendering {
-        try draw(for: call.owner, while: isWanted) {
-          try request.submission(limits: preparer.limits, isShared: isShared)
-        }
-      }
-      if request.output.time != nil { return try queue.intake.drawingFrame(for: call.owner, render) }
+      func render() throws -> Rendering { try draw(request.job, while: isWanted) }
+      if request.time != nil { return try queue.intake.drawingFrame(for: call.owner, render) }
       return try queue.intake.drawingAnimation(of: needs.work, for: call.owner, render)
     }
     return call.request.answer(withFileOf: rendering.file.size, tag: tag, send: rendering.response)
@@ -113,16 +111,16 @@ extension API {
 
   /// The job itself is dropped, so that requests that wait for their turn take no memory.
   private func findNeeds(of request: FileRequest) throws -> TemplateFolder.Needs {
-    let submission = try request.submission(limits: preparer.limits, isShared: isShared)
-    guard let (job, plans) = submission.checked, let scope = submission.template else {
-      throw Problem(.internalError, "a filled template was not checked")
-    }
-    let frames = plans[0].frames
+    let read = try request.read(limits: preparer.limits)
+    guard let scope = read.scope else { throw Problem(.internalError, "a template's values were not confined") }
+    let job = read.job
+    let plan = read.plans[0]
+    let frames = plan.frames
     let count = frames.awaitsClips ? max(frames.count, Self.framesOfUnmeasuredClip) : frames.count
     return TemplateFolder.Needs(
       scope: scope, assets: job.assets.map(\.asset).filter { job.dataURI(of: $0) == nil },
       usesInstalledFonts: job.usesInstalledFonts,
-      work: Lanes.work(frames: count, size: [plans[0].width, plans[0].height]))
+      work: Lanes.work(frames: count, size: [plan.width, plan.height]))
   }
 
   /// Nil for a file that cannot be opened.

@@ -43,7 +43,7 @@ struct Housekeeper: Sendable {
     do {
       // Both lists are taken before any sync, so that the sync covers them.
       let unsettled = try queue.journal.unsettled()
-      let forgotten = queue.forgottenOutputs.locked { exchange(&$0, with: []) }
+      let forgotten = queue.forgottenOutputs.withLock { exchange(&$0, with: []) }
       var synced: [UInt64: Bool] = [:]
       for output in forgotten { _ = sync(output, noting: &synced) }
       let settled = unsettled.filter { job in job.outputs.allSatisfy { sync($0, noting: &synced) } }

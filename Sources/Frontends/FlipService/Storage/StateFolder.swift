@@ -76,7 +76,7 @@ final class StateFolder: Sendable {
 
   /// Changes the witness and writes it, without a sync. One that lags behind can miss a loss, but never claims one.
   private func testify(_ change: (inout Witness) -> Void) {
-    witness.locked { witness in
+    witness.withLock { witness in
       change(&witness)
       let text = witness.json.bytes
       let padding = repeatElement(UInt8(ascii: " "), count: max(Self.witnessBytes - text.count, 0))

@@ -6,8 +6,19 @@ struct PublicWords {
   /// The templates' folder, from which a path may be shown.
   let folder: String
 
-  /// Messages put every path in quotes. One below the folder is shown from there, and any other by its last name.
-  func text(_ message: String) -> String {
+  func diagnostic(_ diagnostic: Diagnostic) -> Diagnostic {
+    diagnostic.changing { shown in
+      shown.message = text(shown.message)
+      shown.remedy = shown.remedy.map(text)
+      shown.origin.notes = shown.origin.notes.map(text)
+    }
+  }
+
+  /// A path below the folder is shown from there, and any other by its last name.
+  ///
+  /// This goes by the quotes around a path, and not by a list of those that flipd knows to be in a message. A path can
+  /// also come from a template's default, a wrong value or a link in an SVG, and none of those may slip through.
+  private func text(_ message: String) -> String {
     let start = Path.components(folder)
     let pieces = message.utf8.split(separator: UInt8(ascii: "\""), omittingEmptySubsequences: false)
     let shown = pieces.enumerated().map { index, bytes in
@@ -27,11 +38,6 @@ struct PublicWords {
       return Problem(problem.code, "the file could not be drawn; the daemon's log says why")
     }
     if problem.code == .unavailable { return Problem(.unavailable, "the daemon cannot draw now; ask again") }
-    let entries = problem.entries.map { entry in
-      var shown = entry
-      shown.detail = text(entry.detail)
-      return shown
-    }
-    return Problem(problem.code, entries: entries)
+    return problem.changingEach { $0 = diagnostic($0) }
   }
 }

@@ -1,8 +1,10 @@
 import FlipEngine
+import FlipHTTP
 import FlipJSON
 import FlipProtocol
 import FlipScene
 import FlipWire
+import Hashing
 import Posix
 
 /// The folder of `--templates`. Each request looks at the disk, so a change needs no restart.
@@ -42,8 +44,8 @@ final class TemplateFolder: Sendable {
   private let rules: PathRules
   private let limits: Limits
   /// By the file's stamp.
-  private let compiled = Memo<String, Result<Entry, Problem>>(capacity: mostTemplateBytes)
-  private let needs = Memo<EntityTag, Needs>(capacity: mostNeedsBytes)
+  private let compiled = BoundedCache<String, Result<Entry, Problem>>(capacity: mostTemplateBytes)
+  private let needs = BoundedCache<EntityTag, Needs>(capacity: mostNeedsBytes)
 
   /// `rules` are those of posted jobs. A template's file may be a link to wherever those can read.
   init(path: String, outputBase: String?, rules: PathRules, limits: Limits) {
@@ -76,7 +78,7 @@ final class TemplateFolder: Sendable {
     let entry = Result { () throws(Problem) in try compile(bytes) }
     let age = Host.wallTime - Double(status.modified) / 1e9
     if abs(age) > Self.settlingSeconds {
-      compiled.keep(entry, for: status.stamp, bytes: bytes.count + Self.bytesOfEntry)
+      compiled.keep(entry, for: status.stamp, cost: bytes.count + Self.bytesOfEntry)
     }
     return try entry.get()
   }
@@ -100,23 +102,24 @@ final class TemplateFolder: Sendable {
     do {
       let document = try Job.document(bytes, limits: limits)
       guard document.members != nil else { throw Problem(.invalidJob, "a template is a JSON object, {…}") }
+      var request = JobRequest(.document(document), base: path)
+      let template = try request.template(limits: limits)
+      // Every format leaves the same paths out.
+      request.output = .format(.png, .all)
       return Entry(
-        tag: EntityTag(Digest(of: bytes)), textBytes: bytes.count,
-        template: try Template(document, isGivenValues: true),
-        pictureTemplate: try PictureOutput.template(of: document, isGivenValues: true))
+        tag: EntityTag(Digest(of: bytes)), textBytes: bytes.count, template: template,
+        pictureTemplate: try request.template(limits: limits))
     } catch {
       // `invalid-json` would blame the request's own body.
-      let problem = Problem(error)
-      throw problem.code == .invalidJSON ? Problem(.invalidJob, entries: problem.entries) : problem
+      throw Problem(error).changingEach { if $0.code == .invalidJSON { $0.code = .invalidJob } }
     }
   }
 
   /// What `find` gives for a request with this tag, which may be remembered from an earlier one.
   func needs(of request: EntityTag, find: () throws -> Needs) rethrows -> Needs {
-    if let known = needs[request] { return known }
-    let found = try find()
-    let bytes = found.assets.reduce(Self.bytesOfEntry) { $0 + Self.bytesOfEntry + $1.name.utf8.count }
-    needs.keep(found, for: request, bytes: bytes)
-    return found
+    func bytes(of found: Needs) -> Int {
+      found.assets.reduce(Self.bytesOfEntry) { $0 + Self.bytesOfEntry + $1.name.utf8.count }
+    }
+    return try needs.value(for: request, cost: bytes, make: find)
   }
 }

@@ -1,4 +1,5 @@
 import FlipJSON
+import FlipProtocol
 
 /// A command's words, sorted into options and operands.
 struct Arguments: Sendable {
@@ -22,10 +23,12 @@ struct Arguments: Sendable {
       try readOption(word, of: command, followedBy: &rest)
     }
     let counts = command.operandCount
-    if operands.count < counts.lowerBound { throw UsageError("something is missing; the usage is \(command.usage)") }
+    if operands.count < counts.lowerBound {
+      throw Problem(.badUsage, "something is missing; the usage is \(command.usage)")
+    }
     if operands.count > counts.upperBound {
       let extra = Suggestion.quote(operands[counts.upperBound])
-      throw UsageError("\(extra) is one word too many; the usage is \(command.usage)")
+      throw Problem(.badUsage, "\(extra) is one word too many; the usage is \(command.usage)")
     }
   }
 
@@ -39,16 +42,16 @@ struct Arguments: Sendable {
     guard let option = command.options.first(where: { $0.spellings.contains(spelling) }) else {
       let names = command.options.map { "--" + $0.name }
       let advice = names.isEmpty ? "" : Suggestion.advice(for: spelling, among: names)
-      throw UsageError("unknown option \(Suggestion.quote(spelling))\(advice)")
+      throw Problem(.badUsage, "unknown option \(Suggestion.quote(spelling))\(advice)")
     }
     if option.isFlag {
-      guard value == nil else { throw UsageError("\(spelling) takes no value") }
+      guard value == nil else { throw Problem(.badUsage, "\(spelling) takes no value") }
       given[option.name, default: []].append("")
       return
     }
     // An option that follows is more likely a forgotten value than a file whose name starts with two dashes.
     if value == nil, rest.first?.hasPrefix("--") == false { value = rest.popFirst() }
-    guard let value, !value.isEmpty else { throw UsageError("\(spelling) needs a value: \(option.label)") }
+    guard let value, !value.isEmpty else { throw Problem(.badUsage, "\(spelling) needs a value: \(option.label)") }
     given[option.name, default: []].append(value)
   }
 
@@ -68,7 +71,7 @@ struct Arguments: Sendable {
   func value<Value>(_ option: Option, _ wanted: String, read: (String) -> Value?) throws -> Value? {
     guard let text = self[option] else { return nil }
     guard let value = read(text) else {
-      throw UsageError("--\(option.name) should be \(wanted), not \(Suggestion.quote(text))")
+      throw Problem(.badUsage, "--\(option.name) should be \(wanted), not \(Suggestion.quote(text))")
     }
     return value
   }

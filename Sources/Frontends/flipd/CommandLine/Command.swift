@@ -1,3 +1,5 @@
+import FlipJSON
+
 /// A command and its options. The parser, `--help`, the manual page and the completions are all made from these.
 struct Command: Sendable {
   let name: String
@@ -38,11 +40,11 @@ struct Option: Sendable {
   /// As in `-o, --output PATH`.
   var label: String { spellings.joined(separator: ", ") + (value.map { " " + $0 } ?? "") }
   var takesPath: Bool { ["PATH", "FILE", "DIR"].contains(value) }
-}
 
-/// A mistake on the command line.
-struct UsageError: Error {
-  let message: String
-
-  init(_ message: String) { self.message = message }
+  /// With a value, as a message shows it: `-o card.gif`.
+  func spelled(with value: String) -> String {
+    let quoted = Suggestion.quote(value)
+    let isPlain = quoted == "\"\(value)\"" && !value.contains(" ")
+    return "\(spellings[0]) \(isPlain ? value : quoted)"
+  }
 }

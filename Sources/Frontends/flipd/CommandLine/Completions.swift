@@ -1,3 +1,5 @@
+import FlipProtocol
+
 /// Scripts that complete flipd's commands and options in a shell.
 enum Completions {
   static let scripts: [String: @Sendable () -> String] = ["bash": bash, "zsh": zsh, "fish": fish]
@@ -86,7 +88,7 @@ extension Command {
     example: "source <(flipd completions bash)"
   ) { arguments in
     guard let script = Completions.scripts[arguments.operands[0]] else {
-      throw UsageError("the shell should be bash, zsh or fish")
+      throw Problem(.badUsage, "the shell should be bash, zsh or fish")
     }
     return Terminal.print(script())
   }

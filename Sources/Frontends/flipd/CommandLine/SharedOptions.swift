@@ -1,6 +1,7 @@
 import FlipClient
 import FlipEngine
 import FlipJSON
+import FlipProtocol
 import FlipScene
 import Posix
 
@@ -74,7 +75,7 @@ extension Arguments {
       let parts = setting.unicodeScalars.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false)
       let name = String(parts[0]).trimmed
       guard parts.count == 2, !name.isEmpty else {
-        throw UsageError("--set takes NAME=VALUE, not \(Suggestion.quote(setting))")
+        throw Problem(.badUsage, "--set takes NAME=VALUE, not \(Suggestion.quote(setting))")
       }
       values[name] = Template.Value(String(parts[1]))
     }
@@ -85,15 +86,19 @@ extension Arguments {
     var limits = Limits()
     for setting in all(.limit) {
       let parts = setting.split(separator: "=", maxSplits: 1).map(String.init)
-      guard parts.count == 2 else { throw UsageError("--limit takes NAME=VALUE, not \(Suggestion.quote(setting))") }
+      guard parts.count == 2 else {
+        throw Problem(.badUsage, "--limit takes NAME=VALUE, not \(Suggestion.quote(setting))")
+      }
       let spelled = parts[0].lowercased().filter(\.isLetter)
       guard let name = Limits.Name.allCases.first(where: { $0.rawValue.lowercased() == spelled }) else {
-        throw UsageError(
+        throw Problem(
+          .badUsage,
           "unknown limit \(Suggestion.quote(parts[0]))"
             + Suggestion.advice(for: parts[0], among: Limits.Name.allCases.map(\.rawValue)))
       }
       guard let value = Quantity.read(parts[1], units: name.units), value > 0, value <= name.ceiling else {
-        throw UsageError(
+        throw Problem(
+          .badUsage,
           "the limit \(name) should be above 0 and at most \(Int(name.ceiling)), not \(Suggestion.quote(parts[1]))")
       }
       limits[name] = value
@@ -111,7 +116,7 @@ extension Arguments {
     let started = Monitor<Engine?>(nil)
     Interruption.handle { _ in started.value?.stop() }
     let engine = try Engine(options)
-    started.update { $0 = engine }
+    started.withLock { $0 = engine }
     return engine
   }
 }

@@ -1,5 +1,6 @@
-import FlipBatch
 import FlipJSON
+import FlipProtocol
+import FlipTables
 
 extension Option {
   fileprivate static let encoding = Option(
@@ -15,7 +16,7 @@ extension Arguments {
   /// `source` is the option that names the table.
   func tableOptions(for source: Option) throws -> Tables.Options {
     if !has(source), let stray = Option.table.first(where: has) {
-      throw UsageError("--\(stray.name) is for a table; give one with --\(source.name)")
+      throw Problem(.badUsage, "--\(stray.name) is for a table; give one with --\(source.name)")
     }
     _ = try value(.encoding, "a name that iconv -l lists, such as windows-1251", read: Transcoder.init)
     return Tables.Options(encoding: self[.encoding], sheet: self[.sheet])

@@ -1,7 +1,9 @@
 import FlipBatch
 import FlipClient
 import FlipJSON
+import FlipProtocol
 import FlipScene
+import FlipTables
 import Posix
 
 extension Option {
@@ -35,12 +37,13 @@ extension Command {
     example: "flipd batch template.json --data cards.csv -o 'out/{{name}}.gif' --resume --gallery out/index.html"
   ) { arguments in
     let began = Host.now
-    var options = Batch.Options(limits: arguments.has(.socket) ? .widest : try arguments.limits())
+    let limits = arguments.has(.socket) ? .widest : try arguments.limits()
+    var options = Batch.Options()
     options.resumes = arguments.has(.resume)
     options.shard = try arguments.value(.shard, "K/N with K from 0 to N-1, such as 0/4", read: Shard.init) ?? .whole
     try arguments.checkBatchFlags()
-    let source = try arguments.batchSource(limits: options.limits)
-    let claims = Claims(of: source, limits: options.limits)
+    let source = try arguments.batchSource(limits: limits)
+    let claims = Claims(of: source, limits: limits)
     try arguments.checkResultFiles(against: claims)
     let title = Path.split(Path.canonical(arguments[.data] ?? arguments.operands[0])).name
     let report = try arguments[.report].map(ResultFile.init)
@@ -74,22 +77,23 @@ extension Arguments {
 
   fileprivate func checkBatchFlags() throws {
     if Path.isStandardOutput(self[.output]) {
-      throw UsageError("the jobs of a batch cannot share standard output; give -o a path, such as 'out/{{_row}}.gif'")
+      throw Problem(
+        .badUsage, "the jobs of a batch cannot share standard output; give -o a path, such as 'out/{{_row}}.gif'")
     }
     if reportsToStandardOutput, has(.json) {
-      throw UsageError("--report - and --json would both write to standard output; keep one")
+      throw Problem(.badUsage, "--report - and --json would both write to standard output; keep one")
     }
     if Path.isStandardOutput(self[.gallery]) {
-      throw UsageError("--gallery needs a file, since the page's links start from its folder")
+      throw Problem(.badUsage, "--gallery needs a file, since the page's links start from its folder")
     }
     // A template is filled in here, so the limits on that are this command's to change.
     if has(.socket), try has(.workers) || limits().changesMoreThanTemplates {
-      throw UsageError("with --socket, the workers and limits are the daemon's; give them to flipd serve")
+      throw Problem(.badUsage, "with --socket, the workers and limits are the daemon's; give them to flipd serve")
     }
     _ = try tableOptions(for: .data)
-    if has(.data), operands.count > 1 { throw UsageError("--data takes one template, not \(operands.count)") }
+    if has(.data), operands.count > 1 { throw Problem(.badUsage, "--data takes one template, not \(operands.count)") }
     if self[.data] == "-", operands == ["-"] {
-      throw UsageError("the template and the table cannot both come from standard input")
+      throw Problem(.badUsage, "the template and the table cannot both come from standard input")
     }
   }
 
@@ -99,29 +103,24 @@ extension Arguments {
     for option in [Option.report, .gallery] {
       guard let path = self[option] else { continue }
       guard !taken.contains(Path.canonical(path)), !claims.isInput(path) else {
-        throw UsageError(
-          "--\(option.name) would replace \(Suggestion.quote(path)), which the batch uses; write elsewhere")
+        throw Problem(
+          .badUsage, "--\(option.name) would replace \(Suggestion.quote(path)), which the batch uses; write elsewhere")
       }
       taken.append(Path.canonical(path))
     }
   }
 
   fileprivate func batchSource(limits: Limits) throws -> any JobSource {
-    do {
-      guard let table = self[.data] else {
-        let jobs = try FileJobs(operands, limits: limits, flags: Overrides(self))
-        if has(.output), jobs.count > 1 {
-          throw UsageError("-o would give all \(jobs.count) jobs one path; its placeholders need --data")
-        }
-        return jobs
-      }
-      let flags = try Overrides(self, hasRows: true)
+    if let table = self[.data] {
       return try TableJobs(
-        template: operands[0], table: table, options: tableOptions(for: .data), limits: limits, flags: flags,
-        warn: { Terminal.say("warning: \($0)") })
-    } catch let error as SourceError {
-      throw JobFailure(source: error.file, problem: error.problem, flags: error.flags)
+        template: operands[0], table: table, options: tableOptions(for: .data), limits: limits, flags: jobFlags(),
+        warn: { Terminal.warn([$0]) })
     }
+    let jobs = try FileJobs(operands, limits: limits, flags: jobFlags())
+    if has(.output), jobs.count > 1 {
+      throw Problem(.badUsage, "-o would give all \(jobs.count) jobs one path", remedy: "its placeholders need --data")
+    }
+    return jobs
   }
 
   fileprivate func startBackend() throws -> (any Backend, stop: () -> Void) {

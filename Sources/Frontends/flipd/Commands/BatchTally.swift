@@ -21,7 +21,7 @@ struct BatchTally {
   init(isDryRun: Bool) { self.isDryRun = isDryRun }
 
   mutating func add(_ result: JobResult) {
-    if result.fault != nil {
+    if result.problem != nil {
       failed += 1
     } else if result.isSkipped {
       skipped += 1
@@ -31,12 +31,12 @@ struct BatchTally {
     if let fault = result.faultOfTemplate, !templateFaults.insert(fault).inserted {
       failedAlike += 1
     } else {
-      for message in result.messages { Terminal.say(message) }
+      for mistake in result.mistakes { Terminal.say(result.message(for: mistake)) }
     }
     for warning in result.warnings {
       let message = result.message(for: warning)
       // A template's own warning, such as a broken word, would otherwise come once for every row.
-      let isOfTemplate = warning.columns.isEmpty && result.item.isRow
+      let isOfTemplate = warning.origin.inputs.isEmpty && result.item.isRow
       if warnings.count < Self.mostWarnings, warnings.insert(isOfTemplate ? warning.description : message).inserted {
         Terminal.say("warning: \(message)")
       } else {
@@ -49,11 +49,11 @@ struct BatchTally {
     let total = done + skipped + failed
     let verb = isDryRun ? "valid" : "rendered"
     if failedAlike > 0 {
-      Terminal.say("\(Terminal.count(failedAlike, "more row")) failed by the same fault of the template")
+      Terminal.say("\(Quantity.spell(failedAlike, "more row")) failed by the same fault of the template")
     }
-    if unsaid > 0 { Terminal.say("\(Terminal.count(unsaid, "more warning")); --report and --gallery list them all") }
+    if unsaid > 0 { Terminal.say("\(Quantity.spell(unsaid, "more warning")); --report and --gallery list them all") }
     let summary =
-      "\(Terminal.count(total, "job")) in \(Terminal.fixed(seconds, digits: 2)) s: "
+      "\(Quantity.spell(total, "job")) in \(Terminal.fixed(seconds, digits: 2)) s: "
       + "\(done) \(verb), \(skipped) up to date, \(failed) failed"
     let status = JSON.object([
       "state": .string(failed > 0 ? "failed" : "done"), "jobs": .integer(total), verb: .integer(done),
@@ -67,7 +67,7 @@ struct BatchTally {
 extension JobResult {
   /// A bad input in which none of the row's cells had a say, such as a missing font. Every row has it.
   fileprivate var faultOfTemplate: Problem? {
-    guard let fault, item.isRow, fault.problem.code == .badInput else { return nil }
-    return fault.reasons.allSatisfy { $0.columns.isEmpty && $0.entry.pointer != nil } ? fault.problem : nil
+    guard let problem, item.isRow, problem.code == .badInput else { return nil }
+    return mistakes.allSatisfy { $0.origin.inputs.isEmpty && $0.origin.pointer != nil } ? problem : nil
   }
 }

@@ -1,7 +1,8 @@
-import FlipBatch
 import FlipClient
 import FlipEngine
+import FlipJSON
 import FlipProtocol
+import FlipTables
 import FlipWire
 import Posix
 
@@ -10,7 +11,7 @@ extension Command {
     name: "doctor", summary: "Says what flipd finds on this machine, and how to get what is missing.",
     options: [.socket], example: "flipd doctor"
   ) { arguments in
-    var rows = [["ok", "flipd", flipdVersion + ", with \(Terminal.count(Host.usableCores, "core")) to use"]]
+    var rows = [["ok", "flipd", flipdVersion + ", with \(Quantity.spell(Host.usableCores, "core")) to use"]]
     var canDraw = true
     do {
       let engine = try arguments.startEngine(mostWorkers: 1)
@@ -43,7 +44,7 @@ extension Command {
   private static func fontRow(_ preparer: Preparer) -> [String] {
     func canSet(in font: String) -> Bool {
       let job = #"{"size": [64, 64], "layers": [{"text": {"string": "A", "font": "\#(font)"}}]}"#
-      return (try? preparer.prepare(Submission(text: Array(job.utf8), base: "/"))) != nil
+      return (try? preparer.prepare(JobRequest(.text(Array(job.utf8)), base: "/"))) != nil
     }
     guard canSet(in: "sans") else { return ["missing", "fonts", "text needs a font: apt install fonts-dejavu-core"] }
     guard canSet(in: "Arial") else {
@@ -62,7 +63,7 @@ extension Command {
   private static func daemonRow(_ client: Client) -> [String] {
     do {
       let health = try client.health()
-      let workers = Terminal.count(health.workers, "worker")
+      let workers = Quantity.spell(health.workers, "worker")
       return ["ok", "daemon", "\(health.version) on \(client.socket), \(workers), \(health.queueLength) queued"]
     } catch {
       return ["missing", "daemon", "\(error)"]

@@ -1,5 +1,7 @@
 import FlipEngine
 import FlipJSON
+import FlipPresets
+import FlipProtocol
 import FlipScene
 import Posix
 
@@ -10,7 +12,7 @@ extension Command {
     options: Option.show(with: [.thickness, .gloss, .motionBlur]), example: "flipd flip front.jpg back.heic -o card.gif"
   ) { arguments in
     if arguments.operands.count == 1, !SlideListing.isFolder(arguments.operands[0]) {
-      throw UsageError("something is missing; a flip needs two images or more, or a folder of them")
+      throw Problem(.badUsage, "something is missing; a flip needs two images or more, or a folder of them")
     }
     return try present(arguments, as: Slideshow.flip, leastSlides: 2)
   }
@@ -24,12 +26,12 @@ extension Command {
   private static func present(
     _ arguments: Arguments, as style: (Slideshow) -> () throws -> Slideshow.Draft, leastSlides: Int
   ) throws -> ExitStatus {
-    let overrides = try Overrides(arguments.removing([.showSize]))
+    let flags = try arguments.removing([.showSize]).jobFlags()
     guard arguments.has(.output) || arguments.has(.printJob) else {
-      throw UsageError("say where the result goes, as in -o card.gif")
+      throw Problem(.badUsage, "say where the result goes, as in -o card.gif")
     }
     let request = try ShowRequest(arguments)
-    var loader = try ShowLoader(request, arguments)
+    var loader = try ShowLoader(request)
     let engine = try arguments.startEngine(decodedPictures: arguments.has(.printJob) ? nil : .scratchFile())
     let show: Slideshow
     let draft: Slideshow.Draft
@@ -37,38 +39,36 @@ extension Command {
       show = try loader.load(on: engine, leastSlides: leastSlides)
       draft = try style(show)()
     } catch {
-      warn(loader.warnings)
+      Terminal.warn(loader.warnings)
       throw error
     }
     // They come before a long film is drawn, and not after it, unless the status has to list them.
     let isListed = arguments.has(.json) && !arguments.has(.printJob)
     let warnings = loader.warnings + draft.warnings
-    if !isListed { warn(warnings) }
-    let file = try JobFile(draft.job, overrides, limits: engine.limits)
+    if !isListed { Terminal.warn(warnings) }
+    let job = flags.applied(to: JobRequest(preset: draft.job, base: Path.current))
     if arguments.has(.printJob) {
-      return try printJob(file, path: arguments[.output], standardPath: request.standardPath, limits: engine.limits)
+      let typedPath = Path.isStandardOutput(arguments[.output]) ? nil : arguments[.output]
+      return try printJob(job, writingTo: typedPath ?? request.standardPath, limits: engine.limits)
     }
-    let status = try file.render(on: engine, asJSON: arguments.has(.json)) { jobsOwn in
+    let status = try job.read(limits: engine.limits).render(on: engine, asJSON: arguments.has(.json)) { jobsOwn in
       (isListed ? warnings : []) + show.reword(jobsOwn, about: draft)
     }
-    if status == .done { warn(loader.noteOutput()) }
+    if status == .done { Terminal.warn(loader.noteOutput()) }
     return status
   }
 
-  private static func warn(_ warnings: [String]) {
-    for warning in warnings { Terminal.say("warning: \(warning)") }
-  }
-
-  private static func printJob(_ file: JobFile, path: String?, standardPath: String, limits: Limits) throws
-    -> ExitStatus
-  {
-    var document = file.document
+  /// The job is not planned, so that one which is past a limit can still be printed and then cut down.
+  private static func printJob(_ asked: JobRequest, writingTo path: String, limits: Limits) throws -> ExitStatus {
+    var request = asked
     // The path stays as it was typed, so that the job and its images can move together.
-    if let path, path != "-" { document["output"]?["path"] = .string(path) }
-    if document["output"]?["path"] == nil {
-      document["output"] = .object(["path": .string(standardPath)]) + (document["output"] ?? .null)
+    request.overrides.set(.path, to: .string(path), by: Option.output.spelled(with: path))
+    let (filled, map) = try request.fill(limits: limits)
+    do throws(Problem) {
+      try Problem.check(filled.mistakes)
+      return Terminal.print(try Job(filled.document, limits: limits).fileJSON.pretty())
+    } catch {
+      throw map.trace(error)
     }
-    let job = try file.explaining { try Job(document, limits: limits) }
-    return Terminal.print(job.json.pretty())
   }
 }

@@ -1,6 +1,7 @@
 import FlipClient
 import FlipJSON
 import FlipProtocol
+import FlipRemote
 import FlipScene
 import Posix
 
@@ -42,18 +43,18 @@ extension Command {
     name: "wait", operands: "ID", operandCount: 1...1, summary: "Waits for a job to end, and can fetch its files.",
     options: [.socket, .fetch, .json], example: "flipd wait \"$(flipd submit --detach job.json)\""
   ) { arguments in
-    let delivery = Delivery(arguments.client)
+    let courier = JobCourier(arguments.client)
     let isPiped =
-      try Overrides(arguments).writesToStandardOutput
+      try arguments.jobFlags().overrides.writesToStandardOutput
       || arguments.all(.fetch).contains(where: Path.isStandardOutput)
     // A bad path is refused before the wait, and not after it.
     _ = try arguments.all(.fetch).map(fetchPattern)
-    var status = try delivery.watch(arguments.operands[0], isKnown: false)
+    var status = try courier.watch(arguments.operands[0], isKnown: false)
     // A later -o replaces an earlier one, unless the job has an output for each.
     for (index, path) in arguments.all(.fetch).suffix(status.outputs.count).enumerated() where status.state == .done {
       let pattern = try fetchPattern(path)
       try check(pattern, suits: status.outputs[index])
-      try delivery.fetch(output: index, of: status, to: Path.isStandardOutput(path) ? nil : pattern)
+      try courier.fetch(output: index, of: status, to: Path.isStandardOutput(path) ? nil : pattern)
       status.outputs[index].output = pattern.resolved(in: Path.current).text
     }
     return Terminal.conclude(status, asJSON: arguments.has(.json), isQuiet: isPiped)
@@ -66,17 +67,19 @@ extension Command {
 
   private static func fetchPattern(_ path: String) throws -> PathPattern {
     guard let pattern = try? PathPattern(path) else {
-      throw UsageError("--output should be a path, with %d or %04d for a frame's number, not \(Suggestion.quote(path))")
+      throw Problem(
+        .badUsage, "--output should be a path, with %d or %04d for a frame's number, not \(Suggestion.quote(path))")
     }
     return pattern
   }
 
   private static func check(_ pattern: PathPattern, suits output: OutputStatus) throws {
     if output.fileCount > 1, !pattern.isNumbered, FileFormat(named: output.format)?.isRaw != true {
-      throw UsageError("the job has \(output.fileCount) \(output.format) files; put %04d in the path")
+      throw Problem(.badUsage, "the job has \(output.fileCount) \(output.format) files; put %04d in the path")
     }
-    if let named = pattern.fileExtension.flatMap(FileFormat.init(named:)), named.reportedName != output.format {
-      throw UsageError(
+    if let named = pattern.fileExtension.flatMap(FileFormat.init(named:)), named.nameInStatus != output.format {
+      throw Problem(
+        .badUsage,
         "the job's files are \(output.format), not \(named.name); change the path's extension, or give each output an -o in turn"
       )
     }

@@ -22,13 +22,13 @@ extension Command {
     let socket = try arguments.listen()
     let sources = try Sources(
       job: arguments.operands[0], table: arguments[.rows], tableOptions: tableOptions,
-      flags: Overrides(arguments))
-    let gate = Gate(port: socket.port)
-    guard Terminal.print(gate.url) == .done else { return .failed }
+      flags: arguments.jobFlags())
+    let authorizer = PreviewAuthorizer(port: socket.port)
+    guard Terminal.print(authorizer.url) == .done else { return .failed }
     // The engine sets variables for its workers, which the browser is not to inherit. Its requests wait meanwhile.
-    if !arguments.has(.noOpen) { Browser.open(gate.ticketURL) }
+    if !arguments.has(.noOpen) { Browser.open(authorizer.ticketURL) }
     Terminal.say("previewing at that address; Ctrl-C ends it")
-    try PreviewServer.serve(sources, on: socket, gate: gate, engine: arguments.startEngine())
+    try PreviewServer.serve(sources, on: socket, authorizer: authorizer, engine: arguments.startEngine())
   }
 }
 

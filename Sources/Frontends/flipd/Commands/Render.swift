@@ -10,10 +10,11 @@ extension Command {
     summary: "Renders a job file, or - for standard input, with no daemon.",
     options: Option.overrides + Option.filling + Option.engine, example: "flipd render job.json -o 'out/%04d.png'"
   ) { arguments in
-    let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: arguments.limits())
-    let plans = try file.plans()
-    let frameCount = plans.contains(where: \.frames.awaitsClips) ? .max : plans.reduce(0) { $0 + $1.frames.count }
-    return try file.render(on: arguments.startEngine(mostWorkers: frameCount), asJSON: arguments.has(.json))
+    let read = try arguments.readJob(limits: arguments.limits())
+    try read.checkHasPaths(in: InputFile(arguments.operands[0]))
+    let frames = read.plans.map(\.frames)
+    let frameCount = frames.contains(where: \.awaitsClips) ? .max : frames.reduce(0) { $0 + $1.count }
+    return try read.render(on: arguments.startEngine(mostWorkers: frameCount), asJSON: arguments.has(.json))
   }
 
   static let check = Command(
@@ -21,11 +22,10 @@ extension Command {
     summary: "Validates a job and its files, and says what it would write.",
     options: Option.overrides + Option.filling + [.limit], example: "flipd check job.json"
   ) { arguments in
-    let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: arguments.limits())
-    _ = try file.read()
+    let read = try arguments.readJob(limits: arguments.limits())
     let preparer = Preparer(engine: try arguments.startEngine(mostWorkers: 1, startsAtOnce: false))
-    let job = try file.prepare(with: preparer, depth: .thorough)
-    for warning in job.warnings { Terminal.say("warning: \(warning)") }
+    let job = try preparer.prepare(read, depth: .thorough)
+    Terminal.warn(job.warnings)
     return Terminal.print(
       arguments.has(.json) ? job.forecast.compact : job.outputs.map(\.forecast).joined(separator: "\n"))
   }
@@ -34,8 +34,8 @@ extension Command {
 extension PreparedOutput {
   /// A line that says what would be written.
   fileprivate var forecast: String {
-    let frames = "\(Terminal.count(plan.frames.count, "frame")) at \(JSON.format(plan.fps)) fps"
-    let files = Terminal.count(plan.fileCount, "\(plan.format.name) file")
+    let frames = "\(Quantity.spell(plan.frames.count, "frame")) at \(JSON.format(plan.fps)) fps"
+    let files = Quantity.spell(plan.fileCount, "\(plan.format.name) file")
     let bytes =
       if let exact = plan.rawBytes {
         "\(exact) bytes"
@@ -49,32 +49,32 @@ extension PreparedOutput {
   }
 }
 
-extension JobFile {
-  /// The plans of a job that is to be rendered here, where there is no spool.
-  func plans() throws -> [RenderPlan] {
-    let plans = try read().plans
-    guard let pathless = plans.first(where: { $0.pattern == nil }), !writesToStandardOutput else { return plans }
-    let problem = Problem(
-      .invalidJob, "the job has no output path; add \"output\": \"out/%04d.ppm\", or give -o PATH",
-      pointer: pathless.pointer)
-    throw JobFailure(source: name, problem: problem)
+extension ReadJob {
+  var writesToStandardOutput: Bool { request.overrides.writesToStandardOutput }
+
+  /// A job that is rendered here has no spool to write to.
+  fileprivate func checkHasPaths(in file: InputFile) throws(Problem) {
+    guard let pathless = plans.first(where: { $0.pattern == nil }), !writesToStandardOutput else { return }
+    let remedy = "add \"output\": \"out/%04d.ppm\", or give -o PATH"
+    throw Problem(.invalidJob, "the job has no output path", remedy: remedy, pointer: pathless.pointer).inFile(
+      file.name)
   }
 
   /// Renders the job behind a progress bar, stops the engine, and reports the end.
-  /// `warnings` turns the job's own into those that are reported.
-  func render(on engine: Engine, asJSON: Bool, warnings: ([String]) -> [String] = { $0 }) throws -> ExitStatus {
-    var job = try prepare(with: Preparer(engine: engine))
-    job.warnings = warnings(job.warnings)
+  /// `reword` turns the job's own warnings into those that are reported.
+  func render(on engine: Engine, asJSON: Bool, reword: ([Diagnostic]) -> [Diagnostic] = { $0 }) throws -> ExitStatus {
+    let job = try Preparer(engine: engine).prepare(self)
     let bar = ProgressBar()
     let total = job.status(id: "").frameCount
     bar.show(0, of: total)
     let order = RenderOrder(id: Host.randomID(), job: job) { _ in
       writesToStandardOutput ? .pipe(.standardOutput) : .ownPath
     }
-    let status = engine.render(order) { bar.show($0, of: total) }
+    var status = map.trace(engine.render(order) { bar.show($0, of: total) })
+    status.diagnostics = reword(status.diagnostics)
     Interruption.yield()
     bar.finish()
     engine.stop()
-    return Terminal.conclude(status, of: self, asJSON: asJSON, isQuiet: writesToStandardOutput)
+    return Terminal.conclude(status, asJSON: asJSON, isQuiet: writesToStandardOutput)
   }
 }

@@ -1,5 +1,6 @@
 import FlipClient
 import FlipJSON
+import FlipProtocol
 import FlipService
 import Posix
 
@@ -26,13 +27,13 @@ extension Command {
   ) { arguments in
     for option in [Option.root, .shaders, .templates] {
       for path in arguments.all(option) where (try? Folder(path: path)) == nil {
-        throw UsageError("--\(option.name) \(Suggestion.quote(path)) is not a folder that flipd can open")
+        throw Problem(.badUsage, "--\(option.name) \(Suggestion.quote(path)) is not a folder that flipd can open")
       }
     }
     let stateHome = Host.environment("XDG_STATE_HOME") ?? Host.environment("HOME").map { $0 + "/.local/state" }
     let granted = Host.environment("STATE_DIRECTORY")?.split(separator: ":").first.map(String.init)
     guard let state = arguments[.state] ?? granted ?? stateHome.map({ $0 + "/flipd" }) else {
-      throw UsageError("there is no home folder for the daemon's state; give --state DIR")
+      throw Problem(.badUsage, "there is no home folder for the daemon's state; give --state DIR")
     }
     var daemon = Daemon(
       socket: arguments[.socket] ?? Client.ownSocket, state: state, workers: try arguments.workerCount(),

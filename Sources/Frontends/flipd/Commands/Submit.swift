@@ -1,7 +1,7 @@
-import FlipBatch
 import FlipClient
 import FlipEngine
 import FlipProtocol
+import FlipRemote
 
 import var Glibc.SIGINT
 
@@ -19,25 +19,19 @@ extension Command {
     options: Option.overrides + Option.filling + [.socket, .detach, .templateLimit],
     example: "flipd submit job.json -o 'out/%04d.ppm'"
   ) { arguments in
-    let file = try JobFile(arguments.operands[0], Overrides(arguments), limits: .widest)
-    if file.writesToStandardOutput, arguments.has(.detach) {
-      throw UsageError("-o - needs to wait for the frames, so it cannot --detach")
+    let asked = try arguments.readJob(limits: .widest)
+    if asked.writesToStandardOutput, arguments.has(.detach) {
+      throw Problem(.badUsage, "-o - needs to wait for the frames, so it cannot --detach")
     }
-    let (job, asked) = try file.read()
-    let plans = try file.explaining { try ClipRuler(limits: .widest).completing(asked, of: job, base: file.base) }
+    let read = try ClipDurationProbe(limits: .widest).completing(asked)
     let client = arguments.client
-    let delivery = Delivery(client)
-    let remote = try file.explaining {
-      try RemoteJob(
-        sending: job, plans: plans, base: file.base, otherInputs: file.ownPath, through: delivery,
-        writesToStandardOutput: file.writesToStandardOutput)
-    }
+    let courier = JobCourier(client)
+    let remote = try read.tracing { try RemoteJob(sending: read, through: courier) }
     let receipt = remote.receipt
     let id = remote.id
     if arguments.has(.detach) {
-      var status = receipt.status
-      status.warnings = file.explain(warnings: status.warnings)
-      for warning in status.warnings { Terminal.say("warning: \(warning)") }
+      let status = read.map.trace(receipt.status)
+      Terminal.warn(status.diagnostics)
       if receipt.isSpooled {
         let command = Terminal.fetchCommand(receipt.status)
         Terminal.say("the daemon may not write the job's output, so it is spooled; fetch it with \(command)")
@@ -48,15 +42,14 @@ extension Command {
       // Ctrl-C means that the job is not wanted. Any other signal only ends the waiting.
       if signal == SIGINT { _ = try? client.cancel(id) } else { Terminal.say("the job \(id) goes on in the daemon") }
     }
-    let ended = try delivery.watch(id, isKnown: true)
+    let ended = try courier.watch(id, isKnown: true)
     Interruption.yield()
-    var status = try remote.collect(ended)
-    status.warnings = file.explain(warnings: status.warnings)
-    return Terminal.conclude(status, of: file, asJSON: arguments.has(.json), isQuiet: file.writesToStandardOutput)
+    let status = read.map.trace(try remote.collect(ended))
+    return Terminal.conclude(status, asJSON: arguments.has(.json), isQuiet: read.writesToStandardOutput)
   }
 }
 
-extension Delivery {
+extension JobCourier {
   /// Waits for a job behind a progress bar.
   func watch(_ id: String, isKnown: Bool) throws -> JobStatus {
     let bar = ProgressBar()

@@ -53,7 +53,7 @@ extension Job {
 
   /// Whether a face has a text, or a sheet has labels.
   package var hasText: Bool {
-    var hasText = allOutputs.contains(where: \.labels)
+    var hasText = outputs.contains(where: \.labels)
     forEachFace { face, _ in hasText = hasText || face.text != nil }
     return hasText
   }

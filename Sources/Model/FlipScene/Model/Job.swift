@@ -1,3 +1,5 @@
+@_exported import FlipProtocol
+
 /// A value that is made empty and then filled in: `Layer { $0.image = "card.png" }`.
 public protocol Buildable {
   /// A value with every default.
@@ -15,6 +17,7 @@ extension Buildable {
 /// A canvas, a tree of layers, and where the frames go.
 ///
 /// Each property is the key of the same name in a job file. One that is nil takes the format's default.
+/// Its strings are plain text, in which `{{` starts no placeholder.
 public struct Job: Hashable, Sendable {
   /// The newest version of the job format that this library reads, and the one that it writes.
   public static let formatVersion = 1
@@ -41,10 +44,14 @@ public struct Job: Hashable, Sendable {
   public var audio: [Audio] = []
   /// `data:` URIs by name. The path of any file that the job reads is looked up here first.
   public var files: [String: String] = [:]
-  /// Which frames are written, where, and in what format.
-  public var output: Output?
-  /// Several outputs, in place of `output`.
+  /// Which frames are written, where, and in what format. With none, a daemon spools PPM frames.
   public var outputs: [Output] = []
+
+  /// The first of `outputs`. Setting it replaces them all.
+  public var output: Output? {
+    get { outputs.first }
+    set { outputs = newValue.map { [$0] } ?? [] }
+  }
 
   /// An empty canvas. Nothing is checked until `validate()`, or until the job is sent.
   public init(size: SIMD2<Double>) { self.size = size }
@@ -59,7 +66,7 @@ public struct Job: Hashable, Sendable {
   package static let frameRates = 0.001...100_000
   /// The values that `motionBlur` may have.
   package static let shutterAngles = 0.0...360
-  private static let defaultFrameRate = 30.0
+  package static let defaultFrameRate = 30.0
 
   /// `pixelRatio`, or its default.
   package var scale: Double { pixelRatio ?? 1 }
@@ -68,18 +75,28 @@ public struct Job: Hashable, Sendable {
   /// How long the shutter is open for a frame. It is 0 with no motion blur.
   package var shutterSeconds: Double { (motionBlur ?? 0) / Self.shutterAngles.upperBound / rate }
 
-  /// What the job writes, whichever key says so. There is at least one.
-  package var allOutputs: [Output] {
-    get { outputs.isEmpty ? [output ?? Output()] : outputs }
-    set { if outputs.isEmpty { output = newValue.first } else { outputs = newValue } }
+  /// What the job writes, also if it names no output. There is at least one.
+  package var writtenOutputs: [Output] { outputs.isEmpty ? [Output()] : outputs }
+
+  /// The pointer of an output, as the job is written out: one stands alone, and several stand in a list.
+  package func pointer(ofOutput index: Int) -> String { outputs.count > 1 ? "/outputs/\(index)" : "/output" }
+
+  /// The same job with no path in any output. `plans` are its own, and give the formats that the paths named.
+  package func withoutOutputPaths(_ plans: [RenderPlan]) -> Job {
+    var job = self
+    job.outputs = writtenOutputs
+    for plan in plans {
+      job.outputs[plan.index].path = nil
+      job.outputs[plan.index].format = plan.format
+    }
+    return job
   }
 
   /// The job as it would be written with only one of its outputs.
   package func keeping(output index: Int) -> Job {
     var job = self
-    let output = allOutputs[index]
+    let output = writtenOutputs[index]
     job.output = output
-    job.outputs = []
     job.pixelRatio = output.pixelRatio ?? pixelRatio
     job.fps = output.fps ?? fps
     return job

@@ -2,26 +2,6 @@
 ///
 /// Each property is the key of the same name in a job file. One that is nil takes its default.
 public struct Output: Buildable, Hashable, Sendable {
-  /// A format of files. An animated PNG is `png`.
-  public enum Format: String, CaseIterable, Codable, Sendable {
-    /// Binary PPM: a short header, and then plain RGB.
-    case ppm
-    /// Plain RGBA with no header.
-    case rgba
-    /// PNG, still or animated.
-    case png
-    /// JPEG, which holds one frame or a sheet.
-    case jpeg
-    /// GIF, still or animated.
-    case gif
-    /// WebP, still or animated.
-    case webp
-    /// H.264 video, which needs ffmpeg.
-    case mp4
-    /// VP9 video, which needs ffmpeg.
-    case webm
-  }
-
   /// What shows through transparency in a format that has none of its own.
   public enum Matte: Hashable, Sendable {
     /// An opaque colour.
@@ -32,8 +12,8 @@ public struct Output: Buildable, Hashable, Sendable {
 
   /// With `%d` or `%0Nd`, one file a frame. Nil sends the files to the daemon's spool.
   public var path: String?
-  /// The key `format` as a job file has it. It can also name what `Format` has no case for, such as `apng`.
-  public var formatName: String?
+  /// Nil leaves the format to the path's extension.
+  public var format: FileFormat?
   /// The first and the last frame.
   public var frames: ClosedRange<Int>?
   /// In place of `frames`: these times, in seconds.
@@ -65,11 +45,8 @@ public struct Output: Buildable, Hashable, Sendable {
   /// How often an animation plays. By default, for ever.
   public var plays: Int?
 
-  /// Nil leaves the format to the path's extension.
-  public var format: Format? {
-    get { formatName.flatMap(FileFormat.init(named:)).flatMap { Format(rawValue: $0.reportedName) } }
-    set { formatName = newValue?.rawValue }
-  }
+  /// The format that it has, whichever key names it.
+  package var namedFormat: FileFormat? { format ?? path.flatMap(FileFormat.init(ofPath:)) }
 
   /// The values that `columns` and `quality` may have.
   package static let columnCounts = 1...1_000_000

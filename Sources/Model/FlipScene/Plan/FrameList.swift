@@ -20,7 +20,7 @@ package struct FrameList: Sendable {
   private let fps: Double
 
   /// `recordings` is nil until the job's files have been examined.
-  init(_ job: Job, _ output: Output, limits: Limits, recordings: Recordings?) throws(JobError) {
+  init(_ job: Job, _ output: Output, limits: Limits, recordings: Recordings?) throws(Problem) {
     fps = job.rate
     if let listed = output.times {
       count = try Self.limited(Count(listed.count), by: limits, at: "/output/times")
@@ -31,20 +31,20 @@ package struct FrameList: Sendable {
     let whole = Self.length(of: job, recordings: recordings ?? [:])
     let isOpen = job.duration == nil
     awaitsClips = isOpen && recordings == nil && job.clipUses.contains { !$0.video.loop }
-    let (first, length) = try Self.stretch(output.frames, of: whole, mayGrow: awaitsClips)
+    let (first, length) = try Self.stretch(output.frames, of: whole, at: fps, mayGrow: awaitsClips)
     let lateEnd = "the last animation\(recordings?.isEmpty == false ? " or clip" : "") ends so late that "
     if let asked = output.count {
       count = try Self.limited(Count(asked), by: limits, at: "/output/count")
     } else if isOpen {
-      count = try Self.limited(length, by: limits, at: "/layers", cause: lateEnd)
+      count = try Self.limited(length, by: limits, at: "/layers", fps: fps, cause: lateEnd)
       firstNumber = first
     } else {
-      count = try Self.limited(length, by: limits, at: "/duration")
+      count = try Self.limited(length, by: limits, at: "/duration", fps: fps)
       firstNumber = first
     }
     guard let span = length.int(upTo: Count.largest) else {
       let remedy = "end it sooner, or give a \"duration\" or \"frames\" for \"count\" to spread over"
-      throw JobError(.invalid, "\(lateEnd)the job has \(length) frames; \(remedy)", at: "/layers")
+      throw Problem(.invalidJob, "\(lateEnd)the job has \(length) frames; \(remedy)", pointer: "/layers")
     }
     self.span = span
     times = .spaced(first: Double(first), last: Double(first + span - 1))
@@ -63,23 +63,32 @@ package struct FrameList: Sendable {
   }
 
   /// The frames of the job that the output is taken from.
-  private static func stretch(_ asked: ClosedRange<Int>?, of whole: Count, mayGrow: Bool) throws(JobError) -> (
-    first: Int, length: Count
-  ) {
+  private static func stretch(_ asked: ClosedRange<Int>?, of whole: Count, at fps: Double, mayGrow: Bool)
+    throws(Problem) -> (first: Int, length: Count)
+  {
     let one = Count(1)
     guard let asked else { return (0, whole) }
     guard Count(asked.upperBound) < (mayGrow ? Count(Count.largest) : whole) else {
       let message = "the job has frames 0 to \(whole - one) only; ask for those, or give a longer \"duration\""
-      throw JobError(.invalid, message, at: "/output/frames")
+      let least = rate(giving: asked.upperBound + 1, inPlaceOf: whole, at: fps)
+      throw Problem(.invalidJob, message, pointer: "/output/frames").caused(by: [.init("fps", least: least)])
     }
     return (asked.lowerBound, Count(asked.upperBound) - Count(asked.lowerBound) + one)
   }
 
-  private static func limited(_ count: Count, by limits: Limits, at pointer: String, cause: String = "")
-    throws(JobError) -> Int
-  {
+  /// The frame rate at which the time of `count` frames has about as many as are `wanted`.
+  private static func rate(giving wanted: Int, inPlaceOf count: Count, at fps: Double) -> Double {
+    fps * Double(wanted) / Double(count.int(upTo: Count.largest) ?? Count.largest)
+  }
+
+  /// `fps` is given where the count follows from it.
+  private static func limited(
+    _ count: Count, by limits: Limits, at pointer: String, fps: Double? = nil, cause: String = ""
+  ) throws(Problem) -> Int {
     if let count = count.int(upTo: limits.count(.frames)) { return count }
-    throw JobError(.limit, limits.complaint(cause + "the job has \(count) frames", past: .frames), at: pointer)
+    let most = fps.map { rate(giving: limits.count(.frames), inPlaceOf: count, at: $0) }
+    let message = limits.complaint(cause + "the job has \(count) frames", past: .frames)
+    throw Problem(.limitExceeded, message, pointer: pointer).caused(by: most.map { [.init("fps", most: $0)] } ?? [])
   }
 
   /// The time in the job, in seconds, that a frame shows.

@@ -2,44 +2,46 @@ extension Job {
   private static let mostIdleLooks = 20
 
   /// A warning for each key that is sound, but can never show. The first 20 are named, and the rest are counted.
-  package var warningsOfIdleLooks: [String] {
-    var warnings = grid?.crowding(of: layers.count, in: size).map { ["/\($0)"] } ?? []
+  package var warningsOfIdleLooks: [Diagnostic] {
+    var warnings = grid?.crowding(of: layers.count, in: size, at: "") ?? []
     forEachFace(
-      { face, pointer in warnings += face.idleLooks.map { "\(pointer)/\($0)" } },
-      andLayer: { layer, pointer in warnings += layer.idleLooks.map { "\(pointer)/\($0)" } })
+      { face, pointer in warnings += face.idleLooks(at: pointer) },
+      andLayer: { layer, pointer in warnings += layer.idleLooks(at: pointer) })
     let unnamed = warnings.count - Self.mostIdleLooks
     guard unnamed > 0 else { return warnings }
-    return warnings.prefix(Self.mostIdleLooks) + ["\(unnamed) more key(s) show nothing"]
+    return warnings.prefix(Self.mostIdleLooks) + [.warning(.idleKey, "\(unnamed) more key(s) show nothing")]
   }
 }
 
 extension Face {
   fileprivate func animates(_ isSet: (Values) -> Bool) -> Bool { animations.contains { $0.sets(isSet) } }
 
-  /// Each starts with the key that it is about.
-  fileprivate var idleLooks: [String] {
+  fileprivate func idleLooks(at pointer: String) -> [Diagnostic] {
     guard gradient == nil, animates({ $0.gradient != nil }), !animates({ $0.gradient?.colors != nil }) else {
       return []
     }
-    return ["animations: the gradient never shows; give the face a \"gradient\", or animate its \"colors\" too"]
+    let remedy = "give the face a \"gradient\", or animate its \"colors\" too"
+    return [.warning(.idleKey, "the gradient never shows", remedy: remedy, pointer: pointer + "/animations")]
   }
 }
 
 extension Layer {
-  /// Each starts with the key that it is about.
-  fileprivate var idleLooks: [String] {
-    var warnings: [String] = []
+  fileprivate func idleLooks(at pointer: String) -> [Diagnostic] {
+    var warnings: [Diagnostic] = []
+    func warn(of look: String, at key: String, remedy: String) {
+      warnings.append(.warning(.idleKey, "the \(look) never shows", remedy: remedy, pointer: "\(pointer)/\(key)"))
+    }
     if border == nil, front.animates({ $0.border != nil }), !front.animates({ $0.border?.width != nil }) {
-      warnings.append("animations: the border never shows; give the layer a \"border\", or animate its \"width\" too")
+      warn(of: "border", at: "animations", remedy: "give the layer a \"border\", or animate its \"width\" too")
     }
     if shadow == nil, front.animates({ $0.shadow != nil }), !front.animates({ $0.shadow?.color != nil }) {
-      warnings.append("animations: the shadow never shows; give the layer a \"shadow\", or animate its \"color\" too")
+      warn(of: "shadow", at: "animations", remedy: "give the layer a \"shadow\", or animate its \"color\" too")
     }
     if edgeColor != nil, placement.thickness == nil, !front.animates({ $0.placement.thickness != nil }) {
-      warnings.append("edgeColor: the edge never shows; give the layer a \"thickness\"")
+      warn(of: "edge", at: "edgeColor", remedy: "give the layer a \"thickness\"")
     }
-    if let fixedSize, let crowding = front.grid?.crowding(of: front.layers.count, in: fixedSize) {
-      warnings.append(crowding)
+    if let fixedSize, let grid = front.grid {
+      warnings += grid.crowding(of: front.layers.count, in: fixedSize, at: pointer)
     }
     return warnings
   }
@@ -55,9 +57,10 @@ extension Layer {
 }
 
 extension Grid {
-  /// A warning when the cells come to nothing. It starts with the key.
-  fileprivate func crowding(of sublayers: Int, in size: SIMD2<Double>) -> String? {
-    guard sublayers > 0, cellSize(for: sublayers, in: size).min() == 0 else { return nil }
-    return "grid: the gaps and the padding leave no room for the cells; make them smaller"
+  /// A warning when the cells come to nothing. `pointer` is that of the grid's owner.
+  fileprivate func crowding(of sublayers: Int, in size: SIMD2<Double>, at pointer: String) -> [Diagnostic] {
+    guard sublayers > 0, cellSize(for: sublayers, in: size).min() == 0 else { return [] }
+    let message = "the gaps and the padding leave no room for the cells"
+    return [.warning(.idleKey, message, remedy: "make them smaller", pointer: pointer + "/grid")]
   }
 }

@@ -1,8 +1,5 @@
 /// An output path, which may hold a frame's number as `%d` or `%0Nd`.
 package struct PathPattern: Hashable, Codable, Sendable {
-  /// Why a text is no pattern.
-  package struct Mistake: Error { package let message: String }
-
   /// Linux's `PATH_MAX`, less the NUL at the end.
   static let mostBytes = 4095
   /// The greatest N in `%0Nd`.
@@ -15,10 +12,10 @@ package struct PathPattern: Hashable, Codable, Sendable {
   /// The least number of digits. Nil when the path holds no number.
   private var width: UInt8?
 
-  package init(_ text: String) throws(Mistake) {
+  package init(_ text: String) throws(Problem) {
     var rest = Array(text.utf8)[...]
-    guard !rest.contains(0) else { throw Mistake(message: "a path cannot hold a NUL character") }
-    guard rest.count <= Self.mostBytes else { throw Mistake(message: "a path has at most \(Self.mostBytes) bytes") }
+    guard !rest.contains(0) else { throw Problem(.invalidJob, "a path cannot hold a NUL character") }
+    guard rest.count <= Self.mostBytes else { throw Problem(.invalidJob, "a path has at most \(Self.mostBytes) bytes") }
     prefix = Self.takeText(from: &rest)
     if !rest.isEmpty {
       width = try Self.takeNumber(from: &rest)
@@ -26,10 +23,10 @@ package struct PathPattern: Hashable, Codable, Sendable {
     }
     if !rest.isEmpty {
       _ = try Self.takeNumber(from: &rest)
-      throw Mistake(message: "a path may hold the frame's number only once")
+      throw Problem(.invalidJob, "a path may hold the frame's number only once")
     }
     guard text.utf8.last != UInt8(ascii: "/") else {
-      throw Mistake(message: "this names a folder; add a file name, such as %04d.ppm")
+      throw Problem(.invalidJob, "this names a folder; add a file name, such as %04d.ppm")
     }
   }
 
@@ -47,7 +44,7 @@ package struct PathPattern: Hashable, Codable, Sendable {
   }
 
   /// Reads `%d` or `%0Nd`, and gives the least number of digits.
-  private static func takeNumber(from rest: inout ArraySlice<UInt8>) throws(Mistake) -> UInt8 {
+  private static func takeNumber(from rest: inout ArraySlice<UInt8>) throws(Problem) -> UInt8 {
     rest.removeFirst()
     let digits = rest.prefix { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }
     rest.removeFirst(digits.count)
@@ -56,7 +53,7 @@ package struct PathPattern: Hashable, Codable, Sendable {
       let isPadded = digits.first == UInt8(ascii: "0")
       if isPadded, let width = UInt8(String(decoding: digits, as: UTF8.self)), width <= mostDigits { return width }
     }
-    throw Mistake(message: "in a path, % must start %d or %04d for the frame's number; write %% for a percent sign")
+    throw Problem(.invalidJob, "in a path, % must start %d or %04d for the frame's number; write %% for a percent sign")
   }
 
   /// Text in which `%` stays a percent sign when it is read as a pattern.

@@ -1,47 +1,48 @@
 import FlipJSON
 
+/// How the frames of an output with no path are shared out among files. A path says so itself, by its `%d`.
+package enum FileLayout: Sendable {
+  case oneFile, filePerFrame
+}
+
 extension Job {
   /// A plan for each output.
   ///
-  /// `numbered` says of each output with no path whether it makes one file a frame. One value holds for all outputs,
-  /// and none leaves it to their formats.
+  /// `layouts` has one entry for each output, or one for all of them. With none, their formats decide.
   ///
   /// Without `recordings`, the plans have no sound, and may have too few frames: see `FrameList.awaitsClips`.
-  package func plans(limits: Limits, numbered: [Bool] = [], recordings: Recordings? = nil) throws(JobError)
+  package func plans(limits: Limits, layouts: [FileLayout] = [], recordings: Recordings? = nil) throws(Problem)
     -> [RenderPlan]
   {
-    guard numbered.count <= 1 || numbered.count == allOutputs.count else {
-      throw JobError(.invalid, "numbered has \(numbered.count) values for \(allOutputs.count) output(s)", at: "")
+    let count = writtenOutputs.count
+    guard layouts.count <= 1 || layouts.count == count else {
+      throw Problem(.invalidJob, "numbered has \(layouts.count) values for \(count) output(s)", pointer: "")
     }
-    return try allOutputs.indices.map { index throws(JobError) in
-      let isNumbered = numbered.count > 1 ? numbered[index] : numbered.first
-      return try RenderPlan(self, output: index, limits: limits, numbered: isNumbered, recordings: recordings)
+    return try (0..<count).map { index throws(Problem) in
+      let layout = layouts.count > 1 ? layouts[index] : layouts.first
+      return try RenderPlan(self, output: index, limits: limits, fileLayout: layout, recordings: recordings)
     }
   }
 }
 
 extension RenderPlan {
-  /// Plans one output. If it has no path, `numbered` overrules its format on whether it makes one file a frame.
-  package init(_ job: Job, output index: Int = 0, limits: Limits, numbered: Bool? = nil, recordings: Recordings? = nil)
-    throws(JobError)
-  {
-    let pointer = job.outputs.isEmpty ? "/output" : "/outputs/\(index)"
+  /// Plans one output. If it has no path, `fileLayout` overrules its format.
+  package init(
+    _ job: Job, output index: Int = 0, limits: Limits, fileLayout: FileLayout? = nil, recordings: Recordings? = nil
+  ) throws(Problem) {
+    let pointer = job.pointer(ofOutput: index)
     do {
       try self.init(
-        alone: job.keeping(output: index), index: index, pointer: pointer, limits: limits, numbered: numbered,
+        alone: job.keeping(output: index), index: index, pointer: pointer, limits: limits, fileLayout: fileLayout,
         recordings: recordings)
     } catch {
-      let relocated = error.mistakes.map { mistake in
-        JobError.Mistake(mistake.kind, mistake.message, pointer: Self.relocate(mistake.pointer, to: pointer))
-      }
-      throw JobError(relocated)
+      throw error.replacingAll { $0.map { $0.ofOutput(at: pointer) } }
     }
-    if !job.outputs.isEmpty { warnings = warnings.map { "\(pointer): \($0)" } }
   }
 
-  private init(alone job: Job, index: Int, pointer: String, limits: Limits, numbered: Bool?, recordings: Recordings?)
-    throws(JobError)
-  {
+  private init(
+    alone job: Job, index: Int, pointer: String, limits: Limits, fileLayout: FileLayout?, recordings: Recordings?
+  ) throws(Problem) {
     let output = job.output ?? Output()
     let sizePointer = output.pixelRatio == nil ? "/size" : "/output/pixelRatio"
     let size = try Self.frameSize(of: job, limits: limits, at: sizePointer)
@@ -52,11 +53,11 @@ extension RenderPlan {
     scale = job.scale
     fps = job.rate
     pattern = output.path.flatMap { try? PathPattern($0) }
-    format = try Self.format(named: output.formatName, orBy: pattern)
+    format = try Self.format(of: output)
     frames = try FrameList(job, output, limits: limits, recordings: recordings)
     isPartial = output.frames != nil
     let isOneFileByDefault = format.joinsByDefault || output.columns != nil || output.maxBytes != nil
-    let isNumbered = pattern?.isNumbered ?? numbered ?? !isOneFileByDefault
+    let isNumbered = pattern?.isNumbered ?? fileLayout.map { $0 == .filePerFrame } ?? !isOneFileByDefault
     layout = try Self.layout(of: output, in: format, isNumbered: isNumbered, frameCount: frames.count)
     matte = try Self.matte(output.matte, for: format)
     quality = output.quality ?? format.defaultQuality
@@ -64,49 +65,59 @@ extension RenderPlan {
     effort = output.effort ?? .balanced
     maxBytes = output.maxBytes
     plays = output.plays ?? (output.loop ? nil : 1)
-    if layout == .animation || layout == .video { warnings += try format.playback?.fit(&frames, to: format) ?? [] }
-    warnings += idleKeys(of: output)
+    let isPlayed = layout == .animation || layout == .video
+    let adjustment = try isPlayed ? format.playback?.fit(&frames, to: format) : nil
+    let found = (adjustment.map { [$0] } ?? []) + idleKeys(of: output)
+    warnings = found.map { $0.moved(to: pointerOfWarnings) }
     try checkBudget()
     try checkEncodedSize(limits)
     if let recordings, !recordings.isEmpty { sound = try Soundtrack(of: job, for: self, recordings: recordings) }
   }
 
-  private static func frameSize(of job: Job, limits: Limits, at pointer: String) throws(JobError) -> SIMD2<Int> {
+  private static func frameSize(of job: Job, limits: Limits, at pointer: String) throws(Problem) -> SIMD2<Int> {
     let pixels = (job.size * job.scale).rounded(.toNearestOrAwayFromZero)
     let described = "the frame is \(JSON.format(pixels.x))×\(JSON.format(pixels.y)) pixels"
-    guard pixels.min() >= 1 else { throw JobError(.invalid, described + "; it needs at least 1×1", at: pointer) }
+    // Half a pixel rounds up to one.
+    let least = 0.5 / job.size.min()
+    let most = min(limits[.frameSide] / job.size.max(), (limits[.framePixels] / (job.size.x * job.size.y)).squareRoot())
+    let causes = [Diagnostic.Cause("pixelRatio", least: least, most: most), .init("size")]
+    guard pixels.min() >= 1 else {
+      throw Problem(.invalidJob, described, remedy: "it needs at least 1×1", pointer: pointer).caused(by: causes)
+    }
     for (amount, limit) in [(pixels.max(), Limits.Name.frameSide), (pixels.x * pixels.y, .framePixels)] {
       guard amount <= limits[limit] else {
-        throw JobError(.limit, limits.complaint(described, past: limit), at: pointer)
+        throw Problem(.limitExceeded, limits.complaint(described, past: limit), pointer: pointer).caused(by: causes)
       }
     }
     return SIMD2<Int>(pixels)
   }
 
-  private static func format(named name: String?, orBy pattern: PathPattern?) throws(JobError) -> FileFormat {
-    if let format = (name ?? pattern?.fileExtension).flatMap(FileFormat.init(named:)) { return format }
-    guard pattern != nil else { return .ppm }
+  private static func format(of output: Output) throws(Problem) -> FileFormat {
+    if let format = output.namedFormat { return format }
+    guard output.path != nil else { return .ppm }
     let endings = FileFormat.all.map { "." + $0.fileExtension }.joined(separator: ", ")
-    throw JobError(
-      .invalid, "the path's extension names no format; end it in \(endings), or give a format", at: "/output")
+    throw Problem(
+      .invalidJob, "the path's extension names no format; end it in \(endings), or give a format", pointer: "/output")
   }
 
   private static func layout(of output: Output, in format: FileFormat, isNumbered: Bool, frameCount: Int)
-    throws(JobError) -> Layout
+    throws(Problem) -> Layout
   {
     if let columns = output.columns {
       guard format.keys.contains(.columns) else {
         let formats = FileFormat.list { $0.keys.contains(.columns) }
-        throw JobError(.invalid, "a sheet is \(formats), not \(format.name)", at: "/output/columns")
+        throw Problem(.invalidJob, "a sheet is \(formats), not \(format.name)", pointer: "/output/columns")
+          .caused(by: .ofFormat)
       }
       if isNumbered {
-        throw JobError(.invalid, "a sheet is one file; take the %d out of its path", at: "/output/columns")
+        throw Problem(.invalidJob, "a sheet is one file; take the %d out of its path", pointer: "/output/columns")
+          .caused(by: [.init("path")])
       }
       return .sheet(SheetLayout(columns: columns, gap: output.gap ?? 0, hasLabels: output.labels))
     }
     switch format.joining {
     case .video where isNumbered:
-      throw JobError(.invalid, "a video is one file; take the %d out of its path", at: "/output")
+      throw Problem(.invalidJob, "a video is one file; take the %d out of its path", pointer: "/output")
     case .video: return .video
     case _ where isNumbered: return .separate
     case .stream: return .stream
@@ -115,12 +126,15 @@ extension RenderPlan {
     case .never:
       let ways =
         "put %04d in the path, pick one frame with \"times\", make a sheet with \"columns\", or use gif or webp"
-      throw JobError(.invalid, "one \(format.name) file cannot hold \(frameCount) frames; \(ways)", at: "/output")
+      throw Problem(
+        .invalidJob, "one \(format.name) file cannot hold \(frameCount) frames; \(ways)", pointer: "/output"
+      )
+      .caused(by: .ofFormat + .ofFrameCount)
     }
   }
 
   /// The colour that shows through transparency. Nil when the frames keep their alpha.
-  private static func matte(_ matte: Output.Matte?, for format: FileFormat) throws(JobError) -> Color? {
+  private static func matte(_ matte: Output.Matte?, for format: FileFormat) throws(Problem) -> Color? {
     if format.alpha == .always { return nil }
     switch matte {
     case nil: return .white
@@ -129,14 +143,19 @@ extension RenderPlan {
       return nil
     default:
       let others = "for transparency, use \(FileFormat.list { $0.alpha != .never })"
-      throw JobError(.invalid, "the matte of a \(format.name) must be an opaque colour; \(others)", at: "/output/matte")
+      throw Problem(
+        .invalidJob, "the matte of a \(format.name) must be an opaque colour; \(others)", pointer: "/output/matte"
+      )
+      .caused(by: .ofFormat)
     }
   }
 
   /// Keys that do nothing here are no mistake, since `-o` can give a job another format than it was written for.
-  private func idleKeys(of output: Output) -> [String] {
-    var warnings: [String] = []
-    func warn(of key: String, needs: String) { warnings.append("\"\(key)\" does nothing here; it is for \(needs)") }
+  private func idleKeys(of output: Output) -> [Diagnostic] {
+    var warnings: [Diagnostic] = []
+    func warn(of key: String, needs: String) {
+      warnings.append(.warning(.idleKey, "\"\(key)\" does nothing here", remedy: "it is for \(needs)"))
+    }
     if output.lossy != nil, !format.keys.contains(.lossy) { warn(of: "lossy", needs: "a gif") }
     if output.plays != nil, layout != .animation { warn(of: "plays", needs: "an animated gif, webp or png") }
     if output.columns == nil {
@@ -147,21 +166,24 @@ extension RenderPlan {
     return warnings
   }
 
-  private func checkBudget() throws(JobError) {
+  private func checkBudget() throws(Problem) {
     guard maxBytes != nil, layout == .separate || !format.takesBudget else { return }
     let formats = FileFormat.list(where: \.takesBudget)
     let remedy = layout == .separate ? "not for a file a frame" : "not for \(format.name)"
-    throw JobError(.invalid, "\"maxBytes\" is for one \(formats) file, \(remedy)", at: "/output/maxBytes")
+    throw Problem(.invalidJob, "\"maxBytes\" is for one \(formats) file, \(remedy)", pointer: "/output/maxBytes")
+      .caused(by: .ofFormat)
   }
 
-  private func checkEncodedSize(_ limits: Limits) throws(JobError) {
+  private func checkEncodedSize(_ limits: Limits) throws(Problem) {
     let described = "the \(layout == .animation ? "frame" : "image") is \(imageSize.x)×\(imageSize.y) pixels"
     if case .sheet = layout, Double(imageSize.x) * Double(imageSize.y) > limits[.framePixels] {
-      throw JobError(.limit, limits.complaint(described, past: .framePixels), at: "/output/columns")
+      throw Problem(.limitExceeded, limits.complaint(described, past: .framePixels), pointer: "/output/columns")
+        .caused(by: .ofFrameSize + .ofFrameCount)
     }
     guard imageSize.max() <= format.longestSide else {
       let limit = "a side of a \(format.name) is at most \(format.longestSide)"
-      throw JobError(.invalid, "\(described), but \(limit)", at: "/output")
+      throw Problem(.invalidJob, "\(described), but \(limit)", pointer: "/output")
+        .caused(by: .ofFormat + .ofFrameSize)
     }
   }
 }

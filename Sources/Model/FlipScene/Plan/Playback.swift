@@ -35,24 +35,26 @@ package struct Playback: Sendable {
   }
 
   /// Fits the frames of an animation or a video to its format, or refuses them. Returns what to warn of.
-  func fit(_ frames: inout FrameList, to format: FileFormat) throws(JobError) -> [String] {
+  func fit(_ frames: inout FrameList, to format: FileFormat) throws(Problem) -> Diagnostic? {
     // Every "fps" suits the formats that refuse, so only "count" can be to blame.
     let pointer = "/output/count"
     if format.isVideo, frames.rate > Self.fastestVideo {
       let pace = "\(frames.count) frames in \(frames.duration) are more than a video can play"
-      throw JobError(.invalid, "\(pace); give a lower \"count\" or a longer \"duration\"", at: pointer)
+      throw Problem(.invalidJob, "\(pace); give a lower \"count\" or a longer \"duration\"", pointer: pointer)
+        .caused(by: .ofFormat)
     }
     if let fastestRate, frames.rate > fastestRate + Self.rateSlack, frames.count > 1 {
       let before = frames.count
       frames.thin(toRate: fastestRate)
       let limit = "an animated \(format.name) plays at most \(Int(fastestRate)) frames a second"
-      return ["\(limit), so \(before - frames.count) of \(before) are dropped"]
+      return .warning(.outputAdjusted, "\(limit), so \(before - frames.count) of \(before) are dropped")
     }
     let each = frames.start(of: 1)
-    if each.frames(at: ticksPerSecond) <= Count(longestFrame) { return [] }
+    if each.frames(at: ticksPerSecond) <= Count(longestFrame) { return nil }
     let longest = Seconds(Double(longestFrame) / ticksPerSecond)
     let complaint = "each frame would last \(each), but one of a \(format.name) lasts at most \(longest)"
-    if shortensFrames { return [complaint + ", so it plays too fast"] }
-    throw JobError(.invalid, "\(complaint); give a higher \"count\" or a shorter \"duration\"", at: pointer)
+    if shortensFrames { return .warning(.outputAdjusted, complaint + ", so it plays too fast") }
+    throw Problem(.invalidJob, "\(complaint); give a higher \"count\" or a shorter \"duration\"", pointer: pointer)
+      .caused(by: .ofFormat)
   }
 }

@@ -15,6 +15,9 @@ package struct RenderPlan: Sendable {
     case video
   }
 
+  /// A GIF's `lossy` when the job gives none. The encoder uses it, and the search for `maxBytes` starts from it.
+  package static let usualLossy = 30
+
   /// Its place among the job's outputs.
   package let index: Int
   /// The JSON pointer of that output.
@@ -42,7 +45,7 @@ package struct RenderPlan: Sendable {
   package let plays: Int?
   /// Nil for an output with no sound.
   package internal(set) var sound: Soundtrack?
-  package internal(set) var warnings: [String] = []
+  package internal(set) var warnings: [Diagnostic] = []
 
   /// The size of a sheet, and otherwise of a frame.
   package var imageSize: SIMD2<Int> {
@@ -50,6 +53,7 @@ package struct RenderPlan: Sendable {
     return sheet.size(forCells: frames.count, size: [width, height])
   }
 
+  package var fileLayout: FileLayout { layout == .separate ? .filePerFrame : .oneFile }
   package var fileCount: Int { layout == .separate ? frames.count : 1 }
   /// The numbers in the files' names.
   package var fileNumbers: Range<Int> { frames.firstNumber..<frames.firstNumber + fileCount }
@@ -94,12 +98,13 @@ package struct RenderPlan: Sendable {
     guard needsEncoder else { return frameBytes * frames.count }
     return Self.ppmHeader(imageSize).utf8.count + imageSize.x * imageSize.y * channels
   }
+}
 
-  /// Code that handles one output points into `/output`. This gives the pointer that the user's job has.
-  package func relocate(_ pointer: String?) -> String? { Self.relocate(pointer, to: self.pointer) }
-
-  static func relocate(_ pointer: String?, to output: String) -> String? {
-    guard let pointer, pointer == "/output" || pointer.hasPrefix("/output/") else { return pointer }
-    return output + pointer.dropFirst("/output".count)
+extension OutputStatus {
+  /// The status of an output that is not written yet. `pattern` is its absolute path.
+  package init(_ plan: RenderPlan, at pattern: PathPattern?) {
+    self.init(
+      output: pattern?.text, format: plan.format.nameInStatus, width: plan.imageSize.x, height: plan.imageSize.y,
+      frameCount: plan.frames.count, fileCount: plan.fileCount)
   }
 }

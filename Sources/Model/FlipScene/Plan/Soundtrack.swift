@@ -42,13 +42,13 @@ package struct Soundtrack: Sendable {
   package let leastKilobits: Int
 
   /// Nil when the plan's output has no sound.
-  init?(of job: Job, for plan: RenderPlan, recordings: Recordings) throws(JobError) {
+  init?(of job: Job, for plan: RenderPlan, recordings: Recordings) throws(Problem) {
     guard plan.layout == .video, let (stretch, jobEnd) = plan.frames.played else { return nil }
     let cues = job.cues(in: recordings, endingAt: jobEnd)
     guard !cues.isEmpty else { return nil }
     guard stretch.upperBound <= Self.longestSeconds else {
       let length = "the video ends at \(Seconds(stretch.upperBound)), but one with sound lasts at most a day"
-      throw JobError(.invalid, "\(length); give a shorter \"duration\"", at: "/output")
+      throw Problem(.invalidJob, "\(length); give a shorter \"duration\"", pointer: "/output")
     }
     let isAAC = plan.format.codec == .h264
     let scale = Self.kilobitsByQuality
@@ -99,34 +99,37 @@ extension Job {
   }
 
   /// Refuses each `trim` that leaves nothing of its clip or sound.
-  package func checkTrims(against recordings: Recordings) throws(JobError) {
+  package func checkTrims(against recordings: Recordings) throws(Problem) {
     let clips = clipUses.map { (asset: $0.asset, trim: $0.video.trim, pointer: $0.pointer) }
     let sounds = audio.enumerated().map { index, sound in
       (asset: Asset(.audio, sound.path), trim: sound.trim, pointer: pointer(ofSound: index))
     }
-    var mistakes: [JobError.Mistake] = []
+    var mistakes: [Diagnostic] = []
     for (asset, trim, pointer) in clips + sounds {
       guard let from = trim?.lowerBound, let seconds = recordings[asset]?.seconds, from >= seconds else { continue }
-      let message = "the trim starts at \(Seconds(from)), but \(asset.label) lasts \(Seconds(seconds)); start it sooner"
-      mistakes.append(JobError.Mistake(.invalid, message, pointer: pointer + "/trim"))
+      let message = "the trim starts at \(Seconds(from)), but \(asset.label) lasts \(Seconds(seconds))"
+      mistakes.append(Diagnostic(.invalidJob, message, remedy: "start it sooner", pointer: pointer + "/trim"))
     }
-    if !mistakes.isEmpty { throw JobError(mistakes) }
+    try Problem.check(mistakes)
   }
 
   /// Warns of sounds that the job asks for, and that none of these outputs will have.
-  package func warningsOfUnheardSounds(in plans: [RenderPlan], recordings: Recordings) -> [String] {
+  package func warningsOfUnheardSounds(in plans: [RenderPlan], recordings: Recordings) -> [Diagnostic] {
     let loud = clipUses.filter { $0.video.volume > 0 }
     let silent = loud.filter { recordings[$0.asset]?.hasSound == false }
-    var warnings = silent.prefix(Self.mostSilentClips).map {
-      "\($0.pointer)/volume: \($0.asset.label) has no sound, so its volume does nothing"
+    var warnings = silent.prefix(Self.mostSilentClips).map { use in
+      let message = "\(use.asset.label) has no sound, so its volume does nothing"
+      return Diagnostic.warning(.idleKey, message, pointer: use.pointer + "/volume")
     }
     if let jobEnd = plans.first(where: { $0.sound != nil })?.frames.played?.jobEnd {
       for (index, sound) in audio.enumerated() where sound.start >= jobEnd {
         let times = "starts at \(Seconds(sound.start)), and the job ends at \(Seconds(jobEnd))"
-        warnings.append("\(pointer(ofSound: index)): the sound \(times); give a longer \"duration\"")
+        let remedy = "give a longer \"duration\""
+        warnings.append(.warning(.idleKey, "the sound \(times)", remedy: remedy, pointer: pointer(ofSound: index)))
       }
     } else if !audio.isEmpty || loud.count > silent.count {
-      warnings.append("no output has sound; only an mp4 or a webm does, and not with \"times\" or \"count\"")
+      let remedy = "only an mp4 or a webm does, and not with \"times\" or \"count\""
+      warnings.append(.warning(.idleKey, "no output has sound", remedy: remedy))
     }
     return warnings
   }

@@ -34,14 +34,14 @@ extension Field {
     let deepest = limits.count(.effectDepth)
     if inner.depth <= deepest, whole.depth > deepest {
       let what = "from this layer inward, blurs, masks and content or parent shadows nest \(whole.depth) deep"
-      return report(limits.complaint(what, past: .effectDepth), kind: .limit)
+      return report(limits.complaint(what, past: .effectDepth), code: .limitExceeded)
     }
     let instants = findings.hasMotionBlur ? Double(Job.mostInstants) : 1
     let most = max(limits[.paintings] / instants, 1)
     guard inner.paintings <= most, whole.paintings > most else { return }
     let causes = "transitions and content or parent shadows" + (findings.hasMotionBlur ? ", with \"motionBlur\"," : "")
     let what = "from this layer inward, \(causes) would paint a layer \(JSON.format(whole.paintings * instants)) times"
-    report(limits.complaint(what + " in a frame", past: .paintings), kind: .limit)
+    report(limits.complaint(what + " in a frame", past: .paintings), code: .limitExceeded)
   }
 }
 

@@ -6,7 +6,7 @@ final class Field {
   /// What all fields of one job share.
   final class Findings {
     let limits: Limits
-    var mistakes: [JobError.Mistake] = []
+    var mistakes: [Diagnostic] = []
     /// How much of each limit the job has spent so far.
     var used: [Limits.Name: Int] = [:]
     /// How effects nest in the layers that have been read so far, inside the one that is being read.
@@ -55,25 +55,25 @@ final class Field {
 
   // MARK: Mistakes
 
-  func report(_ message: @autoclosure () -> String, kind: JobError.Mistake.Kind = .invalid) {
+  func report(_ message: @autoclosure () -> String, remedy: String? = nil, code: Problem.Code = .invalidJob) {
     guard findings.mistakes.count < Self.mostMistakes else { return }
-    var text = message()
-    let named = sequence(first: self, next: \.parent).first { $0.json["id"]?.text != nil }
-    if let id = named?.json["id"]?.text { text += " (in the layer \(Suggestion.quote(id, limit: Self.longestQuote)))" }
-    let line = json.line > 0 ? Int(json.line) : nil
-    findings.mistakes.append(JobError.Mistake(kind, text, pointer: pointer, line: line))
+    var mistake = Diagnostic(code, message(), remedy: remedy, pointer: pointer)
+    let layerID = sequence(first: self, next: \.parent).lazy.compactMap { $0.json["id"]?.text }.first
+    mistake.layer = layerID.map { Suggestion.quote($0, limit: Self.longestQuote) }
+    mistake.origin.line = json.line(at: "")
+    findings.mistakes.append(mistake)
   }
 
   /// Reports a mistake, and gives the nil that stands for a failed reading.
-  func fail<Value>(_ message: @autoclosure () -> String) -> Value? {
-    report(message())
+  func fail<Value>(_ message: @autoclosure () -> String, remedy: String? = nil) -> Value? {
+    report(message(), remedy: remedy)
     return nil
   }
 
   /// Reports that the value is not what is `wanted`.
   func expected<Value>(_ wanted: String) -> Value? {
     if case .string(let text) = json.value, Double(text) != nil || Bool(text) != nil {
-      report("should be \(wanted), not the text \(Suggestion.quote(text)); leave out the quotes", kind: .wrongValue)
+      report("should be \(wanted), not the text \(Suggestion.quote(text)); leave out the quotes", code: .wrongValue)
       return nil
     }
     let found =
@@ -84,7 +84,7 @@ final class Field {
       case .string(let text), .cell(let text, _): Suggestion.quote(text, limit: Self.longestQuote)
       default: json.compact
       }
-    report("should be \(wanted), not \(found)", kind: .wrongValue)
+    report("should be \(wanted), not \(found)", code: .wrongValue)
     return nil
   }
 
@@ -94,7 +94,8 @@ final class Field {
     let limit = findings.limits.count(name)
     findings.used[name] = before + amount
     if before <= limit, before + amount > limit {
-      report(findings.limits.complaint("the job has \(before + amount) or more \(what)", past: name), kind: .limit)
+      report(
+        findings.limits.complaint("the job has \(before + amount) or more \(what)", past: name), code: .limitExceeded)
     }
     return before + amount <= limit
   }
@@ -116,7 +117,7 @@ final class Field {
         if let advice = misplaced(member.key) {
           field.report(advice)
         } else {
-          field.report(Keys.complaint(about: member.key, among: keys), kind: .unknownKey)
+          field.report(Keys.complaint(about: member.key, among: keys), code: .unknownKey)
         }
       } else if members[..<index].contains(where: { $0.key == member.key }) {
         field.report("the key \"\(member.key)\" appears twice; keep one")

@@ -3,18 +3,17 @@ import FlipJSON
 extension Job {
   /// Reads and checks a job file's bytes. The error lists all of its mistakes.
   ///
-  /// A template is filled in with its own `values` and defaults. `Template` takes other values.
-  public init(parsing bytes: some Sequence<UInt8>) throws(JobError) {
-    self = try Template(Self.document(Array(bytes), limits: Limits()), isGivenValues: false).job()
+  /// Its placeholders are filled in with its own `values` and defaults. `Template` takes other values.
+  public init(parsing bytes: some Sequence<UInt8>) throws(Problem) {
+    self = try Template(parsing: bytes).job()
   }
 
   /// Reads and checks a job that is parsed already, and filled in if it was a template. The error lists all of its mistakes.
-  package init(_ json: JSON, limits: Limits) throws(JobError) {
+  package init(_ json: JSON, limits: Limits) throws(Problem) {
     let root = Field(root: json, limits: limits)
     let job = root.job()
-    guard let job, root.findings.mistakes.isEmpty else {
-      throw JobError(root.findings.mistakes.sorted { $0.line ?? 0 < $1.line ?? 0 })
-    }
+    try Problem.check(root.findings.mistakes.sortedByLine())
+    guard let job else { throw Problem(.internalError, "the job was refused for no reason") }
     self = job
   }
 
@@ -22,13 +21,14 @@ extension Job {
   package static func salvaged(from json: JSON, limits: Limits) -> Job? { Field(root: json, limits: limits).job() }
 
   /// Refuses a job's text that is past the limit `jobBytes`.
-  package static func checkSize(of bytes: [UInt8], limits: Limits) throws(JobError) {
+  package static func checkSize(of bytes: [UInt8], limits: Limits) throws(Problem) {
     guard bytes.count > limits.count(.jobBytes) else { return }
-    throw JobError(.limit, limits.complaint("the job has \(bytes.count) bytes or more", past: .jobBytes), at: "")
+    throw Problem(
+      .limitExceeded, limits.complaint("the job has \(bytes.count) bytes or more", past: .jobBytes), pointer: "")
   }
 
   /// The JSON of a job file, not yet checked as a job.
-  package static func document(_ bytes: [UInt8], limits: Limits) throws(JobError) -> JSON {
+  package static func document(_ bytes: [UInt8], limits: Limits) throws(Problem) -> JSON {
     try checkSize(of: bytes, limits: limits)
     var reader = JSONReader(bytes, maxDepth: limits.count(.jsonDepth), maxValues: limits.count(.jsonValues))
     do {
@@ -41,8 +41,8 @@ extension Job {
         case .tooManyValues: .jsonValues
         }
       let message = limit.map { limits.complaint(error.message, past: $0) } ?? error.message
-      let kind: JobError.Mistake.Kind = limit == nil ? .syntax : .limit
-      throw JobError([JobError.Mistake(kind, message, line: error.line, column: error.column)])
+      let origin = Diagnostic.Origin(line: error.line, column: error.column)
+      throw Problem(Diagnostic(limit == nil ? .invalidJSON : .limitExceeded, message, origin: origin))
     }
   }
 }
@@ -72,7 +72,7 @@ extension Field {
       job.audio = self["audio"]?.sounds() ?? []
       job.files = self["files"]?.entries { $0.dataURI() } ?? [:]
       job.output = self["output"]?.output()
-      job.outputs = self["outputs"]?.outputs() ?? []
+      job.outputs += self["outputs"]?.outputs() ?? []
       if self["output"] != nil {
         self["outputs"]?.report("\"outputs\" cannot stand beside \"output\"; keep one of them")
       }
@@ -92,4 +92,8 @@ extension Field {
     if isNone { return nil }
     return json.double == nil ? expected("a distance or \"none\"") : positive()
   }
+}
+
+extension [Diagnostic] {
+  package func sortedByLine() -> [Diagnostic] { sorted { $0.origin.line ?? 0 < $1.origin.line ?? 0 } }
 }

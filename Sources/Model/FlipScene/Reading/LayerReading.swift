@@ -19,7 +19,7 @@ extension Field {
   /// Counts layers toward the job's limits. False once one is passed.
   private func hasRoom(forLayers count: Int, depth: Int) -> Bool {
     if count > 0, depth > findings.limits.count(.layerDepth) {
-      report(findings.limits.complaint("layers nest \(depth) deep", past: .layerDepth), kind: .limit)
+      report(findings.limits.complaint("layers nest \(depth) deep", past: .layerDepth), code: .limitExceeded)
       return false
     }
     return spend(count, of: .layers, called: "layers")

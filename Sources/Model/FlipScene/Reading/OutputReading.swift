@@ -14,7 +14,7 @@ extension Field {
   func output() -> Output? {
     if json.text != nil { return outputPath().map(Output.init(path:)) }
     if json.items != nil {
-      report("should be a path or an object; a list of outputs goes in \"outputs\"", kind: .wrongValue)
+      report("should be a path or an object; a list of outputs goes in \"outputs\"", code: .wrongValue)
       return nil
     }
     guard json.members != nil else { return expected("a path or an object") }
@@ -24,7 +24,7 @@ extension Field {
     }
     return Output { output in
       output.path = self["path"]?.outputPath()
-      output.formatName = self["format"]?.formatName()
+      output.format = self["format"]?.format()
       output.frames = self["frames"]?.frameRange()
       output.times = self["times"]?.list(of: "times") { $0.nonNegative() }
       if self["times"]?.json.items?.isEmpty == true { self["times"]?.report("give at least one time") }
@@ -49,9 +49,8 @@ extension Field {
 
   private func matte() -> Output.Matte? { isNone ? .transparent : color().map(Output.Matte.color) }
 
-  private func formatName() -> String? {
-    if let format = json.text.flatMap(FileFormat.init(named:)) { return format.name }
-    return choice(among: FileFormat.all.map { ($0.name, $0.name) })
+  private func format() -> FileFormat? {
+    json.text.flatMap(FileFormat.init(named:)) ?? choice(among: FileFormat.all.map { ($0.name, $0) })
   }
 
   private func outputPath() -> String? {
@@ -60,7 +59,7 @@ extension Field {
       _ = try PathPattern(path)
       return path
     } catch {
-      return fail(error.message)
+      return fail(error.detail)
     }
   }
 

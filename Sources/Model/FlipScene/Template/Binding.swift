@@ -11,10 +11,13 @@ struct Binding: Sendable {
   var given: JSON?
   /// Why it has no value. That is a mistake only where the placeholder is used.
   var complaint: String?
+  /// Of that mistake.
+  var code = Problem.Code.invalidJob
 }
 
 extension Parameters {
   private static let mostListedEntries = 30
+  private static let remedyForMissingValue = "give it one, or a \"default\", or write {{{{ for the characters {{"
 
   /// Finds a placeholder's value, and takes it through its parameter's `map` and `decimals`.
   func binding(of placeholder: String, given values: [String: Template.Value]) -> Binding {
@@ -47,8 +50,9 @@ extension Parameters {
     if outside?.isCell == true, let own { return taking(own) }
     if let blank = offered ?? plainDefault(of: source) { return taking(blank, isFromOutside: outside != nil) }
     let remedy =
-      TemplateString.isOfCopy(source) ? "it is only for what an \"each\" repeats" : "give it one, or a \"default\""
-    return Binding(source: source, complaint: "the value \(Suggestion.quote(source)) is missing; \(remedy)")
+      TemplateString.isOfCopy(source) ? "it is only for what an \"each\" repeats" : Self.remedyForMissingValue
+    let complaint = "the value \(Suggestion.quote(source)) is missing; \(remedy)"
+    return Binding(source: source, complaint: complaint, code: .missingValue)
   }
 
   private func translate(_ binding: inout Binding, by parameter: Parameter) {

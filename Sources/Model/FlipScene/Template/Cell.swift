@@ -49,20 +49,3 @@ package struct Cell: Sendable {
     return "is the spreadsheet's error \(Suggestion.clip(word)); mend its formula, or type a value there"
   }
 }
-
-extension String {
-  /// Without the white space at its ends, including the invisible kinds that come with pasted text.
-  package var trimmed: String {
-    let scalars = unicodeScalars
-    guard let first = scalars.firstIndex(where: \.isContent), let last = scalars.lastIndex(where: \.isContent) else {
-      return ""
-    }
-    return String(scalars[first...last])
-  }
-
-  var isBlank: Bool { !unicodeScalars.contains(where: \.isContent) }
-}
-
-extension Unicode.Scalar {
-  fileprivate var isContent: Bool { !properties.isWhitespace && self != "\u{200b}" && self != "\u{feff}" }
-}

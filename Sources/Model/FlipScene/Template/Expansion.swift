@@ -54,7 +54,7 @@ struct Expansion {
     // Half of a job that is too large would only show mistakes that the template does not have.
     filled.document = isPastLimit ? .null : document
     let written = filled.template.document.outputEntries
-    if filled.faults.isEmpty, let first = written.first, document.outputEntries.isEmpty {
+    if filled.mistakes.isEmpty, let first = written.first, document.outputEntries.isEmpty {
       let names = written.flatMap { filled.template.inputNames(at: $0.pointer) }
       filled.note("these values leave the job with no output; keep one that has no condition", first.pointer, names)
     }
@@ -216,19 +216,19 @@ struct Expansion {
     guard !isPastLimit, let (limit, what) = total.excess(over: ceiling) else { return }
     isPastLimit = true
     let message = limits.complaint("the template would make more than \(limits.count(limit)) \(what)", past: limit)
-    filled.faults = []
-    filled.note(message, repeating.last ?? "", repeating.flatMap(filled.template.inputNames), kind: .limit)
+    filled.mistakes = []
+    filled.note(message, repeating.last ?? "", repeating.flatMap(filled.template.inputNames), code: .templateTooLarge)
   }
 
   /// Notes a mistake at a place of the template. Past a limit, what is missing from the job is not the template's fault.
   mutating func report(_ message: @autoclosure () -> String, at pointer: String) {
-    guard !isPastLimit, filled.takesFault(at: pointer) else { return }
+    guard !isPastLimit, filled.takesMistake(at: pointer) else { return }
     filled.note(message(), pointer, filled.template.inputNames(at: pointer))
   }
 
   /// Notes why a placeholder has no value, at the first place that needs one.
   mutating func report(_ binding: Binding, at pointer: String) {
-    guard !isPastLimit, let complaint = binding.complaint, filled.takesFault(saying: complaint) else { return }
-    filled.note(complaint, pointer, [binding.source])
+    guard !isPastLimit, let complaint = binding.complaint, filled.takesMistake(saying: complaint) else { return }
+    filled.note(complaint, pointer, [binding.source], code: binding.code)
   }
 }

@@ -2,16 +2,6 @@ import FlipJSON
 
 /// The JSON of a job that a template and its values come to, and the way back from there to what the user wrote.
 package struct FilledTemplate: Sendable {
-  /// Something that kept a part of the template from being filled in.
-  package struct Fault: Sendable {
-    /// It points into the template.
-    package let mistake: JobError.Mistake
-    /// The inputs that led to it.
-    package let names: [String]
-    /// Whether it is an empty value in an output's path.
-    package var isGapInOutput = false
-  }
-
   /// An empty value in the path of a file that the job reads.
   package struct Gap: Hashable, Sendable {
     package let name: String
@@ -39,7 +29,8 @@ package struct FilledTemplate: Sendable {
 
   package let template: Template
   package internal(set) var document: JSON
-  package internal(set) var faults: [Fault] = []
+  /// What kept parts of the template from being filled in.
+  package internal(set) var mistakes: [Diagnostic] = []
   package internal(set) var gaps: Set<Gap> = []
   /// One for each of the template's placeholders.
   var bindings: [Binding] = []
@@ -55,20 +46,23 @@ package struct FilledTemplate: Sendable {
   /// cells are numbers: write the `Job` out instead.
   package var isChanged: Bool { template.compiled != nil }
 
-  /// Reads and checks the job. The error points into the template.
-  package func job(limits: Limits) throws(JobError) -> Job {
-    do {
-      return try Job(document, limits: limits)
-    } catch {
-      guard isChanged else { throw error }
-      let mistakes = withoutRepeats(error.mistakes) { ($0.pointer, $0.message) }.map { mistake in
-        guard let place = mistake.pointer else { return mistake }
-        let pointer = origin(of: place).pointer
-        return JobError.Mistake(
-          mistake.kind, mistake.message + causes(at: place), pointer: pointer, line: template.document.line(at: pointer)
-        )
-      }
-      throw JobError(mistakes)
+  /// Gives the job's diagnostics their origin: the place and the line in the template, and the values that went in.
+  /// Those of the inputs in `unnamed` are left out. What several copies of one place have in common comes once.
+  package func trace(_ diagnostics: [Diagnostic], unnamed: Set<String> = []) -> [Diagnostic] {
+    var seen: Set<[String?]> = []
+    return diagnostics.compactMap { diagnostic in
+      guard let pointer = diagnostic.pointer else { return diagnostic }
+      let place = origin(of: pointer)
+      let isFirst = seen.insert([place.pointer, diagnostic.message, diagnostic.remedy, diagnostic.layer]).inserted
+      guard isFirst || sources.isEmpty else { return nil }
+      // The reader's own line is better than a pointer's, since it can tell a key's second use from its first.
+      let ownLine = isChanged ? nil : diagnostic.origin.line
+      var traced = diagnostic
+      traced.origin = Diagnostic.Origin(
+        pointer: place.pointer, line: ownLine ?? template.document.line(at: place.pointer),
+        inputs: template.inputNames(at: place.pointer))
+      traced.origin.notes = noteOfValues(at: place, unnamed: unnamed).map { [$0] } ?? []
+      return traced
     }
   }
 
@@ -106,42 +100,16 @@ package struct FilledTemplate: Sendable {
     return template.document.value(at: place.pointer)?.text
   }
 
-  /// The values that went into a place of the job, as in ` (with width="wide")`. It is empty when none did.
-  /// The values of the inputs in `except` are left out.
-  package func causes(at pointer: String, except: Set<String> = []) -> String {
-    let place = origin(of: pointer)
-    var seen = except
+  /// The values that went into a place, as in `with width="wide"`. Nil when none did.
+  private func noteOfValues(at place: Origin, unnamed: Set<String>) -> String? {
+    var seen = unnamed
     var causes: [String] = []
     for binding in names(at: place).sorted().map({ bindings[$0] }) where seen.insert(binding.source).inserted {
       causes.append("\(binding.source)=\((binding.given ?? binding.json).shown)")
     }
     let copy = slots(at: place).compactMap(\.repeated).compactMap { place.copies[$0] }.first
     if let copy { causes.append("_index=\(copy)") }
-    return causes.isEmpty ? "" : " (with \(causes.joined(separator: ", ")))"
-  }
-
-  /// Keeps one of the remarks that copies of one place have in common. `parts` gives a remark's pointer and words.
-  package func withoutRepeats<Remark>(_ remarks: [Remark], parts: (Remark) -> (String?, String)) -> [Remark] {
-    guard !sources.isEmpty else { return remarks }
-    var seen: Set<[String?]> = []
-    return remarks.filter { remark in
-      let (pointer, words) = parts(remark)
-      return seen.insert([pointer.map { origin(of: $0).pointer }, words]).inserted
-    }
-  }
-
-  /// The template's own warnings, and then a job's in terms of the template. One about a place is `POINTER: TEXT`.
-  package func explain(warnings: [String], except: Set<String> = []) -> [String] {
-    guard isChanged else { return warnings }
-    func parts(of warning: String) -> (pointer: String?, rest: String) {
-      let pointer = warning.hasPrefix("/") ? String(warning.prefix { $0 != ":" }) : nil
-      return (pointer, String(warning.dropFirst(pointer?.count ?? 0)))
-    }
-    let explained = withoutRepeats(warnings, parts: parts).map { warning in
-      guard case (let pointer?, let rest) = parts(of: warning) else { return warning }
-      return origin(of: pointer).pointer + rest + causes(at: pointer, except: except)
-    }
-    return template.warnings + explained
+    return causes.isEmpty ? nil : "with " + causes.joined(separator: ", ")
   }
 
   private func slots(at place: Origin) -> [CompiledTemplate.Slot] { template.compiled?.slots(at: place.pointer) ?? [] }
@@ -171,25 +139,24 @@ package struct FilledTemplate: Sendable {
   }
 }
 
-/// Faults are noted once, however many copies have them.
+/// A mistake is noted once, however many copies have it.
 extension FilledTemplate {
-  func takesFault(at pointer: String) -> Bool {
-    faults.count < Field.mostMistakes && !faults.contains { $0.mistake.pointer == pointer }
+  func takesMistake(at pointer: String) -> Bool {
+    mistakes.count < Field.mostMistakes && !mistakes.contains { $0.origin.pointer == pointer }
   }
 
-  func takesFault(saying message: String) -> Bool {
-    faults.count < Field.mostMistakes && !faults.contains { $0.mistake.message == message }
+  func takesMistake(saying message: String) -> Bool {
+    mistakes.count < Field.mostMistakes && !mistakes.contains { $0.message == message }
   }
 
-  mutating func note(_ message: String, _ pointer: String, _ names: [String], kind: JobError.Mistake.Kind = .invalid) {
-    let mistake = JobError.Mistake(kind, message, pointer: pointer, line: template.document.line(at: pointer))
-    faults.append(Fault(mistake: mistake, names: names))
+  /// `inputs` are those that led to it.
+  mutating func note(_ message: String, _ pointer: String, _ inputs: [String], code: Problem.Code = .invalidJob) {
+    let origin = Diagnostic.Origin(pointer: pointer, line: template.document.line(at: pointer), inputs: inputs)
+    mistakes.append(Diagnostic(code, message, origin: origin))
   }
 
   mutating func noteGapInOutput(of name: String, at pointer: String) {
     let message = "the value \(Suggestion.quote(name)) is empty, but the output's path needs it"
-    guard takesFault(saying: message) else { return }
-    note(message, pointer, [name])
-    faults[faults.count - 1].isGapInOutput = true
+    if takesMistake(saying: message) { note(message, pointer, [name], code: .emptyValueInOutputPath) }
   }
 }

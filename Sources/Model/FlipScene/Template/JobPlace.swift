@@ -39,33 +39,16 @@ enum JobPlace {
   var takesRepetition: Bool { self == .layer || self == .animation }
 }
 
-/// Which of a template's own keys a job has. Every job is searched for them, so this looks at little else.
-struct TemplateMarks {
-  /// Whether it has `parameters`, `values`, `each`, or a placeholder in a condition.
-  private(set) var declaresTemplate: Bool
-  private(set) var hasConditions = false
+extension JSON {
+  private static let templateKeys = Set(Keys.template + Keys.conditions + Keys.repetition)
 
-  init(in document: JSON) {
-    declaresTemplate = Keys.template.contains { document[$0] != nil }
-    search(document, at: .job)
-  }
-
-  private mutating func search(_ json: JSON, at place: JobPlace) {
-    guard !declaresTemplate else { return }
-    if let items = json.items, place.item != .other {
-      for item in items { search(item, at: place.item) }
-    }
-    for member in json.members ?? [] {
-      switch member.key {
-      case "each": declaresTemplate = declaresTemplate || place.takesRepetition
-      case "if", "unless":
-        guard place.takesConditions else { continue }
-        hasConditions = true
-        if member.value.text.map(Template.hasPlaceholder) == true { declaresTemplate = true }
-      default:
-        let inner = place.inner(member.key)
-        if inner != .other { search(member.value, at: inner) }
-      }
+  /// False for a job with no `{{` and none of a template's own keys. Most jobs are such, and need no compiling.
+  var mayNeedFilling: Bool {
+    switch value {
+    case .string(let text): text.hasDoubleBrace
+    case .array(let items): items.contains(where: \.mayNeedFilling)
+    case .object(let members): members.contains { Self.templateKeys.contains($0.key) || $0.value.mayNeedFilling }
+    default: false
     }
   }
 }

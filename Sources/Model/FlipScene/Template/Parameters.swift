@@ -102,7 +102,7 @@ struct ValueMap: Sendable {
 
   init?(_ field: Field) {
     guard let members = field.json.members else {
-      field.report("should be an object, as in {\"rare\": \"gold\"}", kind: .wrongValue)
+      field.report("should be an object, as in {\"rare\": \"gold\"}", code: .wrongValue)
       return nil
     }
     for member in members {

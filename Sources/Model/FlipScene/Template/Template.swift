@@ -24,57 +24,53 @@ public struct Template: Sendable {
 
   /// As it was written, but for what flags or a route have changed.
   package let document: JSON
+  /// The document before flags or a route changed it. Nil if none did. A value that only this one uses is no mistake.
+  package private(set) var unchanged: JSON?
   /// Nil for a job that has nothing to fill in.
-  let compiled: CompiledTemplate?
-  let parameters: Parameters
+  private(set) var compiled: CompiledTemplate?
+  private(set) var parameters = Parameters()
   private(set) var switches = Switches()
-  /// The document before flags or a route changed it. A value that only this one uses is no mistake.
-  private let unchanged: JSON?
 
   /// Reads a template file's bytes. The error lists the mistakes in its parameters and placeholders.
-  public init(parsing bytes: some Sequence<UInt8>) throws(JobError) {
-    try self.init(Job.document(Array(bytes), limits: Limits()), isGivenValues: true)
+  public init(parsing bytes: some Sequence<UInt8>) throws(Problem) {
+    try self.init(Job.document(Array(bytes), limits: Limits()))
   }
 
-  /// Takes any job. With no `parameters`, `values` or `each`, and if it will be given no values, its `{{` stays text.
-  package init(_ document: JSON, isGivenValues: Bool, changedFrom unchanged: JSON? = nil) throws(JobError) {
+  /// Takes a job that was filled in already, so that its `{{` is text.
+  package init(filled document: JSON) { self.document = document }
+
+  /// Takes any job.
+  package init(_ document: JSON, changedFrom unchanged: JSON? = nil) throws(Problem) {
     self.document = document
     self.unchanged = unchanged
-    let marks = TemplateMarks(in: document)
-    let hasPlaceholders = isGivenValues || marks.declaresTemplate
     // A newer job would only give mistakes that it does not have, so its reader is left to refuse it.
     let isNewer = document["version"]?.double ?? 0 > Double(Job.formatVersion)
-    guard hasPlaceholders || marks.hasConditions, document.members != nil, !isNewer else {
-      compiled = nil
-      parameters = Parameters()
-      return
-    }
+    guard document.members != nil, !isNewer, document.mayNeedFilling else { return }
     let root = Field(root: document, limits: Limits())
     parameters = Parameters(of: root)
-    var compiler = TemplateCompiler(readsPlaceholders: hasPlaceholders)
+    var compiler = TemplateCompiler()
     let compiled = compiler.compile(document)
-    let mistakes = root.findings.mistakes + compiler.mistakes
-    guard mistakes.isEmpty else { throw JobError(mistakes.sorted { $0.line ?? 0 < $1.line ?? 0 }) }
+    let mistakes = root.findings.mistakes.map(\.withoutJob) + compiler.mistakes
+    try Problem.check(mistakes.sortedByLine())
     self.compiled = compiled
     inputs = parameters.inputs(for: compiled.names)
     switches = Switches(in: compiled, parameters: parameters)
   }
 
   /// The job that these values give, checked as `Job(parsing:)` checks one. Mistakes point into the template.
-  public func job(values: [String: Value] = [:]) throws(JobError) -> Job {
-    try fill(values, limits: Limits()).job(limits: Limits())
-  }
-
-  /// Fills the template in. It throws for a value that is unknown, missing or unusable, and for a limit.
-  package func fill(_ values: [String: Value], limits: Limits) throws(JobError) -> FilledTemplate {
+  public func job(values: [String: Value] = [:]) throws(Problem) -> Job {
     try checkNames(values.keys)
-    let filled = attempt(values, row: 1, limits: limits)
-    guard filled.faults.isEmpty else { throw JobError(filled.faults.map(\.mistake)) }
-    return filled
+    let filled = fill(values, limits: Limits())
+    try Problem.check(filled.mistakes)
+    do {
+      return try Job(filled.document, limits: Limits())
+    } catch {
+      throw error.replacingAll { filled.trace($0) }
+    }
   }
 
-  /// Fills in as much as can be, and notes the rest among the result's `faults`. `row` is for `{{_row}}`.
-  package func attempt(_ values: [String: Value], row: Int, limits: Limits) -> FilledTemplate {
+  /// Fills in as much as can be, and notes the rest among the result's `mistakes`. `row` is for `{{_row}}`.
+  package func fill(_ values: [String: Value], row: Int = 1, limits: Limits) -> FilledTemplate {
     guard let compiled else { return FilledTemplate(of: self, document: document) }
     let bindings = compiled.names.map { parameters.binding(of: $0, given: values) }
     var expansion = Expansion(of: self, bindings: bindings, row: row, limits: limits)
@@ -82,24 +78,28 @@ public struct Template: Sendable {
   }
 
   /// Refuses the names that the template has no use for.
-  package func checkNames(_ names: some Sequence<String>) throws(JobError) {
-    let mistakes = unknown(among: names).map { JobError.Mistake(.unknownKey, complaint(about: $0), pointer: "") }
-    guard mistakes.isEmpty else { throw JobError(Array(mistakes.prefix(Field.mostMistakes))) }
+  package func checkNames(_ names: some Sequence<String>) throws(Problem) {
+    let strangers = unknown(among: names).prefix(Field.mostMistakes)
+    try Problem.check(strangers.map { Diagnostic(.unknownValue, complaint(about: $0), origin: .init(pointer: "")) })
   }
 
   /// A warning for each of the job's own `values` that nothing reads, and for each parameter that seems mistyped.
-  var warnings: [String] {
-    let idle = unknown(among: parameters.ownValues.keys).prefix(Field.mostMistakes)
-    let slips = parameters.slips(among: compiled?.names ?? []).map { parameter, placeholder in
-      "/parameters: nothing reads \(Suggestion.quote(parameter)); did you mean \(Suggestion.quote(placeholder))?"
+  package var warnings: [Diagnostic] {
+    let idle = unknown(among: parameters.ownValues.keys).prefix(Field.mostMistakes).map { name in
+      Diagnostic(.idleValue, complaint(about: name), origin: .init(pointer: "/values"))
     }
-    return idle.map { "/values: \(complaint(about: $0))" } + slips
+    let slips = parameters.slips(among: compiled?.names ?? []).map { parameter, placeholder in
+      Diagnostic(
+        .idleValue, "nothing reads \(Suggestion.quote(parameter))",
+        remedy: "did you mean \(Suggestion.quote(placeholder))?", origin: .init(pointer: "/parameters"))
+    }
+    return (idle + slips).map(\.asWarning)
   }
 
   private func unknown(among names: some Sequence<String>) -> [String] {
     let strangers = Set(names).subtracting(inputs.map(\.name))
     if strangers.isEmpty { return [] }
-    let former = unchanged.flatMap { try? Template($0, isGivenValues: true) }
+    let former = unchanged.flatMap { try? Template($0) }
     return strangers.subtracting(former?.inputs.map(\.name) ?? []).sorted()
   }
 
@@ -116,9 +116,6 @@ public struct Template: Sendable {
 extension Template {
   /// The limits that hold while a template is filled in.
   package static let limitNames: [Limits.Name] = [.layers, .animations, .jsonValues, .templateValues, .jobBytes]
-
-  /// Whether a job is a template even when it is given no values.
-  package static func isDeclared(in document: JSON) -> Bool { TemplateMarks(in: document).declaresTemplate }
 
   /// The template's `parameters` as they are written, and an empty entry for each other value that it takes.
   package var parameterListing: JSON {

@@ -9,15 +9,12 @@ struct TemplateCompiler {
   /// The keys whose text names a file that the job reads.
   private static let inputKeys = ["image", "font", "shader", "video", "audio"]
 
-  private(set) var mistakes: [JobError.Mistake] = []
-  private let readsPlaceholders: Bool
+  private(set) var mistakes: [Diagnostic] = []
   private var names: [String] = []
   private var positions: [String: Int] = [:]
   private var slots: [Slot] = []
   /// For each `each` around the present value, what it repeats and what goes into its list.
   private var lists: [(repeated: String, dependencies: Dependencies)] = []
-
-  init(readsPlaceholders: Bool) { self.readsPlaceholders = readsPlaceholders }
 
   mutating func compile(_ document: JSON) -> CompiledTemplate {
     var job = document
@@ -39,7 +36,7 @@ struct TemplateCompiler {
       let isDirected = members.contains { keys.contains($0.key) }
       return isDirected ? directed(json, at: pointer, place: place) : object(json, at: pointer, place: place)
     }
-    guard readsPlaceholders, let text = json.text, text.utf8.contains(UInt8(ascii: "{")) else {
+    guard let text = json.text, text.hasDoubleBrace else {
       return .fixed(json, Weight(of: json, at: place))
     }
     return string(text, line: json.line, at: pointer, role: role)
@@ -99,7 +96,7 @@ struct TemplateCompiler {
     do {
       string = try TemplateString(text) { part(named: $0) }
     } catch {
-      report(error.message, at: pointer, line: line)
+      report(error.detail, at: pointer, line: line)
       return .fixed(.null, Weight())
     }
     if string.isFixed {
@@ -151,7 +148,8 @@ struct TemplateCompiler {
 
   private mutating func report(_ message: String, at pointer: String, line: Int32) {
     guard mistakes.count < Field.mostMistakes else { return }
-    mistakes.append(JobError.Mistake(.invalid, message, pointer: pointer, line: line > 0 ? Int(line) : nil))
+    let origin = Diagnostic.Origin(pointer: pointer, line: line > 0 ? Int(line) : nil)
+    mistakes.append(Diagnostic(.invalidJob, message, origin: origin))
   }
 }
 

@@ -1,3 +1,5 @@
+import FlipJSON
+
 /// A string of a template, cut into its fixed text and its `{{placeholders}}`.
 struct TemplateString: Sendable {
   enum Part {
@@ -13,15 +15,10 @@ struct TemplateString: Sendable {
     var fixedText: String? { if case .text(let text) = self { text } else { nil } }
   }
 
-  /// Why a string cannot be read.
-  struct Flaw: Error {
-    let message: String
-  }
-
   private(set) var parts: [Part] = []
 
   /// `part` says what the name between two pairs of braces stands for.
-  init(_ source: String, part: (String) -> Part) throws(Flaw) {
+  init(_ source: String, part: (String) -> Part) throws(Problem) {
     var rest = Array(source.utf8)[...]
     var text = [UInt8]()
     func endText() {
@@ -34,10 +31,12 @@ struct TemplateString: Sendable {
         rest.removeFirst(4)
       } else if rest.starts(with: "{{".utf8), !rest.starts(with: "{{{".utf8) {
         guard let close = rest.indices.first(where: { rest[$0...].starts(with: "}}".utf8) }) else {
-          throw Flaw(message: "a {{ is not closed; add }}, or write {{{{ for the characters themselves")
+          throw Problem(.invalidJob, "a {{ is not closed; add }}, or write {{{{ for the characters themselves")
         }
         let name = String(decoding: rest[..<close].dropFirst(2), as: UTF8.self).trimmed
-        guard !name.isEmpty else { throw Flaw(message: "{{}} names no value; write {{name}}") }
+        guard !name.isEmpty else {
+          throw Problem(.invalidJob, "{{}} names no value; write {{name}}, or {{{{ for the characters themselves")
+        }
         endText()
         parts.append(part(name))
         rest = rest[(close + 2)...]
@@ -84,9 +83,27 @@ extension Template {
     }
     return String(decoding: bytes, as: UTF8.self)
   }
+}
 
-  /// Whether a text would have a placeholder if it stood in a template.
-  package static func hasPlaceholder(_ text: String) -> Bool {
-    (try? TemplateString(text) { _ in .rowNumber })?.isFixed == false
+extension String {
+  /// It is asked of every string of every job, and a `data:` URI is long.
+  var hasDoubleBrace: Bool {
+    var text = self
+    return text.withUTF8 { bytes in
+      let brace = UInt8(ascii: "{")
+      return bytes.indices.dropFirst().contains { bytes[$0] == brace && bytes[$0 - 1] == brace }
+    }
+  }
+}
+
+extension JSON {
+  /// The same value, whose strings stay as they are when it is read as a template.
+  var withPlaceholdersEscaped: JSON {
+    switch value {
+    case .string(let text) where text.hasDoubleBrace: .string(Template.escape(text))
+    case .array(let items): .array(items.map(\.withPlaceholdersEscaped))
+    case .object(let members): JSON(.object(members.map { Member($0.key, $0.value.withPlaceholdersEscaped) }))
+    default: self
+    }
   }
 }

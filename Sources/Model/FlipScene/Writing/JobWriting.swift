@@ -2,20 +2,24 @@ import FlipJSON
 
 extension Job {
   /// The job as the text of a job file.
-  public func encoded() -> String { json.pretty() + "\n" }
+  public func encoded() -> String { fileJSON.pretty() + "\n" }
 
   /// Checks the job as flipd would with its default limits, short of opening its files. The error lists the mistakes.
-  public func validate() throws(JobError) { _ = try Job(json, limits: Limits()).plans(limits: Limits()) }
+  public func validate() throws(Problem) { _ = try Job(json, limits: Limits()).plans(limits: Limits()) }
 
-  /// The job as a job file has it. Batch records hold a hash of these bytes, so the keys keep their order.
+  /// The job as a job file has it, in which `{{` is written `{{{{` so that it starts no placeholder.
+  package var fileJSON: JSON { json.withPlaceholdersEscaped }
+
+  /// The job as workers and the journal get it, which fill nothing in. Batch records hold a hash of these bytes, so the
+  /// keys keep their order.
   package var json: JSON {
     .object([
       "version": .integer(Self.formatVersion), "size": size.json, "pixelRatio": pixelRatio?.json, "fps": fps?.json,
       "duration": duration?.json, "background": background?.json, "sublayerPerspective": sublayerPerspective?.json,
       "motionBlur": motionBlur?.json, "grid": grid?.json, "layers": list(layers.map(\.json)),
       "audio": audio.count == 1 ? audio[0].json : list(audio.map(\.json)), "files": table(files.mapValues(JSON.string)),
-      "output": output?.json,
-      "outputs": list(outputs.map(\.json)),
+      "output": outputs.count == 1 ? outputs[0].json : nil,
+      "outputs": outputs.count > 1 ? .array(outputs.map(\.json)) : nil,
     ])
   }
 }
@@ -187,7 +191,7 @@ extension Output {
   fileprivate var json: JSON {
     if let path, self == Output(path: path) { return .string(path) }
     return .object([
-      "path": path.map(JSON.string), "format": formatName.map(JSON.string),
+      "path": path.map(JSON.string), "format": format.map { .string($0.name) },
       "frames": frames.map { .array([.integer($0.lowerBound), .integer($0.upperBound)]) },
       "times": times.map(JSON.numbers), "count": count.map(JSON.integer), "pixelRatio": pixelRatio?.json,
       "fps": fps?.json, "columns": columns.map(JSON.integer), "gap": gap.map(JSON.integer),

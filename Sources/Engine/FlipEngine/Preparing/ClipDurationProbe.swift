@@ -1,0 +1,38 @@
+import FlipScene
+import Posix
+
+/// Plans jobs for a client or a batch, which has to know a job's files before any engine has seen it.
+///
+/// A job with no `duration` may last as long as its clips. Where that decides which files it writes, a worker of this
+/// probe's own measures them. It is started only then, and ends with the process.
+package final class ClipDurationProbe: Sendable {
+  private let limits: Limits
+  private let preparer = Monitor<Preparer?>(nil)
+
+  package init(limits: Limits) { self.limits = limits }
+
+  /// The job with plans that name all of its files.
+  ///
+  /// A clip that cannot be measured leaves it as it is. Whoever runs the job tells what is wrong with it, and a
+  /// daemon may be able to read what this process cannot.
+  package func completing(_ read: ReadJob) throws(Problem) -> ReadJob {
+    // A batch's gallery makes its pictures of raw output from the number of frames.
+    let needsLength = read.plans.contains { $0.frames.awaitsClips && ($0.layout == .separate || $0.format.isRaw) }
+    guard needsLength, let recordings = try? startedPreparer().recordings(of: read) else { return read }
+    var completed = read
+    do {
+      try completed.plan(with: recordings)
+    } catch {
+      throw read.map.trace(error)
+    }
+    return completed
+  }
+
+  private func startedPreparer() throws -> Preparer {
+    try preparer.withLock { known in
+      let preparer = try known ?? Preparer(engine: Engine(Engine.Options(workers: 1, limits: limits)))
+      known = preparer
+      return preparer
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import FlipTables
+
+/// What `flip` or `pan` is asked for, before any file is read.
+package struct ShowRequest {
+  /// The values of `--sort`.
+  package enum Order: String, CaseIterable { case name, date }
+
+  /// The values of `--focus`.
+  package enum Focus: String, CaseIterable { case auto, center }
+
+  /// The files and folders to show.
+  let operands: [String]
+  /// It has no slides yet.
+  package var show = Slideshow()
+  package var order: Order?
+  package var focus = Focus.auto
+  /// The path of the table of captions.
+  package var captions: String?
+  package var captionOptions = Tables.Options()
+  /// Whether a file that cannot be read is left out, and does not stop the show.
+  package var skipsBroken = false
+  /// Whether the show lasts as long as its sound.
+  package var followsAudio = false
+  /// The file that `-o` names, unless that is standard output or has a number in it.
+  package var outputFile: String?
+
+  package init(operands: [String]) { self.operands = operands }
+
+  /// Where a job that is only printed writes when there is no `-o`.
+  package var standardPath: String { show.audio == nil ? "out.gif" : "out.mp4" }
+}
