@@ -62,7 +62,7 @@ class Browser:
         return answer["result"].get("value")
 
     def wait(self, condition: str, seconds: float = 30) -> None:
-        """Polls until an expression is true in the page."""
+        """Polls until an expression is true in the page. The benchmarks use this file without support.py."""
         end = time.monotonic() + seconds
         while not self.evaluate(condition):
             assert time.monotonic() < end, f"this never held: {condition}"

@@ -23,6 +23,8 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 FLIPD = os.environ.get("FLIPD", str(ROOT / ".build/release/flipd"))
 ART = ROOT / "Tests/Reference/art"
+# A shell command for a stand-in that hangs. It outlasts every wait, so a test that sees it end knows that it was ended.
+HANG = "exec /bin/sleep 1000"
 
 
 def art(name):
@@ -100,7 +102,22 @@ def read(path):
 
 
 def is_alive(pid):
-    return read(f"/proc/{pid}/stat").rpartition(")")[2].split()[:1] not in ([], ["Z"])
+    return stat_fields(f"/proc/{pid}")[:1] not in ([], ["Z"])
+
+
+def stat_fields(path):
+    """What follows the name in the `stat` of a process or a thread, the state first. Empty once that has gone."""
+    return read(f"{path}/stat").rpartition(")")[2].split()
+
+
+def processor_seconds(pid):
+    return sum(map(int, stat_fields(f"/proc/{pid}")[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
+def is_at_rest(pid):
+    """Whether no thread of a process, or of one below it, runs or waits for a core or a disk."""
+    states = [stat_fields(thread)[:1] for thread in Path(f"/proc/{pid}/task").glob("*")]
+    return ["R"] not in states and ["D"] not in states and all(map(is_at_rest, children(pid)))
 
 
 def journal(daemon, sql, *values):

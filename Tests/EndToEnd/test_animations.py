@@ -83,6 +83,7 @@ def test_a_worker_killed_in_mid_piece_changes_nothing(ending, daemon, tmp_path):
     job_id = daemon.submit(job)
     for share in (10, 100):
         until(lambda share=share: daemon.status(job_id)["framesDone"] > share)
+        # Progress is reported between pieces, so this moves the kill to a seeded moment within one.
         time.sleep(rng.uniform(0, 0.01))
         os.kill(rng.choice(daemon.workers), signal.SIGKILL)
     assert daemon.wait(job_id)["state"] == "done" and contents(tmp_path) == expected

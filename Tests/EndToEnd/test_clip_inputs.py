@@ -227,7 +227,7 @@ def test_limits_hold_for_a_decoder(render, tmp_path, clip):
     assert "imagePixels=1000" in render(job, "a.rgba", "--limit", "imagePixels=1000", status=2).stderr
     busy = with_ffmpeg(tmp_path, "#!/bin/sh\nwhile :; do :; done\n")
     assert "frameSeconds=1" in render(job, "a.rgba", "--limit", "frameSeconds=1", env=busy, status=None).stderr
-    greedy = with_ffmpeg(tmp_path, "#!/usr/bin/env python3\nimport time\nx = b'x' * 500_000_000\ntime.sleep(50)\n")
+    greedy = with_ffmpeg(tmp_path, "#!/usr/bin/env python3\nimport signal\nx = b'x' * 500_000_000\nsignal.pause()\n")
     assert "workerMemory" in render(job, "a.rgba", "--limit", "workerMemory=400000000", env=greedy, status=None).stderr
 
 

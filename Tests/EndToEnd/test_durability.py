@@ -12,7 +12,22 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import FLIPD, ROOT, art, contents, flip_job, flipd, is_alive, journal, long_job, save, until, with_ffmpeg
+from support import (
+    FLIPD,
+    HANG,
+    ROOT,
+    art,
+    contents,
+    flip_job,
+    flipd,
+    is_alive,
+    journal,
+    long_job,
+    processor_seconds,
+    save,
+    until,
+    with_ffmpeg,
+)
 
 
 def kill(pid, number=signal.SIGKILL):
@@ -37,6 +52,7 @@ def test_kill_at_fifty_seeded_moments(victim, serve, tmp_path):
         folder = tmp_path / str(number // 2)
         ids = [daemon.submit(job, **query) for job, query in jobs_into(folder)]
         for _ in range(2):
+            # The moment of the kill is the subject, and no condition should choose it.
             time.sleep(rng.uniform(0, 0.15))
             workers = until(lambda: sorted(daemon.workers))
             if victim == "worker":
@@ -163,11 +179,15 @@ def test_a_job_that_keeps_killing_workers_fails_alone(serve, tmp_path):
     doomed = daemon.submit({"size": [3000, 3000], "layers": [card], "output": {"times": [0.1]}})
     until(lambda: daemon.status(doomed)["state"] == "running")
     innocent = daemon.submit({"size": [8, 8]})
+    killed = set()
 
     def has_ended():
-        time.sleep(1)
-        for worker in daemon.workers:
-            kill(worker, signal.SIGSEGV)
+        workers = set(daemon.workers) - killed
+        # Only the heavy frame takes a worker this much time.
+        if any(processor_seconds(worker) > 1 for worker in workers):
+            for worker in workers:
+                kill(worker, signal.SIGSEGV)
+            killed.update(workers)
         return daemon.status(doomed)["state"] == "failed"
 
     until(has_ended, seconds=120)
@@ -209,7 +229,7 @@ def test_an_encoder_that_does_not_start_fails_every_time(serve, tmp_path):
 
 
 def test_a_hung_encoder_can_be_cancelled_and_is_given_up_on(serve, tmp_path):
-    env, job = with_ffmpeg(tmp_path, "#!/bin/sh\nexec sleep 1000\n"), {"size": [2, 2], "output": {"format": "mp4"}}
+    env, job = with_ffmpeg(tmp_path, f"#!/bin/sh\n{HANG}\n"), {"size": [2, 2], "output": {"format": "mp4"}}
     daemon = serve(env=env)
     job_id = daemon.submit(job)
     until(lambda: daemon.status(job_id)["framesDone"])

@@ -1,13 +1,15 @@
 """Every route keeps to the quotas, and no user shuts out another. How well is measured by `make bench`."""
 
 import contextlib
+import fcntl
+import json
 import os
+import select
 import signal
-import time
-from concurrent.futures import ThreadPoolExecutor
+import termios
 
 import pytest
-from support import art, contents, data_uri, flip_job, long_job, read, until, with_ffmpeg
+from support import Answer, art, contents, data_uri, flip_job, is_at_rest, long_job, read, until, with_ffmpeg
 
 ANN, BOB = 61001, 61002
 SMALL = {"size": [8, 8], "background": "red"}
@@ -23,6 +25,25 @@ def with_image(padding=0):
 
 def stored_bytes(daemon):
     return int(daemon.request("GET", "/metrics").body.split()[-1])
+
+
+@contextlib.contextmanager
+def held_up(daemon, path, job, count=1):
+    """Posts a job so many times, and gives the connections once the daemon has taken each as far as it can."""
+
+    def is_read(connection):
+        return not any(fcntl.ioctl(connection.sock, termios.TIOCOUTQ, bytes(4)))
+
+    with contextlib.ExitStack() as stack:
+        connections = [stack.enter_context(contextlib.closing(daemon.connect())) for _ in range(count)]
+        for connection in connections:
+            connection.request("POST", path, json.dumps(job))
+        until(lambda: all(map(is_read, connections)) and is_at_rest(daemon.process.pid))
+        yield connections
+
+
+def is_answered(connection):
+    return bool(select.select([connection.sock], [], [], 0)[0])
 
 
 def test_the_frame_routes_keep_to_the_quotas(serve):
@@ -74,11 +95,16 @@ def test_a_daemons_encoder_gives_way_to_its_workers(serve, tmp_path):
 
 def test_frames_as_video_start_few_encoders(serve, tmp_path):
     script = f"#!/bin/sh\ntouch {tmp_path}/in/$$; ls {tmp_path}/in | wc -l >> {tmp_path}/counts\n"
-    script += f"cat > /dev/null; sleep 0.2; rm {tmp_path}/in/$$\n"
+    script += f"cat > /dev/null; flock --shared {tmp_path}/gate true; rm {tmp_path}/in/$$\n"
     (tmp_path / "in").mkdir()
     daemon = serve("--workers", 2, env=with_ffmpeg(tmp_path, script))
-    with ThreadPoolExecutor(16) as pool:
-        answers = list(pool.map(lambda _: daemon.request("POST", "/v1/frame", SMALL, format="mp4"), range(16)))
+    # No encoder ends until the daemon has started as many as it will.
+    with (tmp_path / "gate").open("w") as gate:
+        fcntl.flock(gate, fcntl.LOCK_EX)
+        with held_up(daemon, "/v1/frame?format=mp4", SMALL, 16) as waiting:
+            until(lambda: read(tmp_path / "counts") and is_at_rest(daemon.process.pid))
+            fcntl.flock(gate, fcntl.LOCK_UN)
+            answers = [Answer(connection.getresponse()) for connection in waiting]
     counts = [int(line) for line in (tmp_path / "counts").read_text().split()]
     assert [answer.status for answer in answers] == [200] * 16 and len(counts) == 16 and max(counts) <= 3
 
@@ -124,27 +150,22 @@ def test_a_job_passes_another_users_that_are_stuck(stuck_in, serve):
     # A stopped worker stands for one that is busy with something slow.
     (worker,) = daemon.workers
     os.kill(worker, signal.SIGSTOP)
-    with ThreadPoolExecutor(8) as pool:
-        try:
-            waiting = [pool.submit(ann.request, "POST", "/v1/jobs", with_image(padding)) for _ in range(8)]
-            time.sleep(0.5)
-            bob.run(with_image(padding))
-            assert not all(each.done() for each in waiting) and "replaced" not in daemon.log.read_text()
-        finally:
-            os.kill(worker, signal.SIGCONT)
-    assert [each.result().status for each in waiting] == [202] * 8
+    with held_up(ann, "/v1/jobs", with_image(padding), 8) as waiting:
+        bob.run(with_image(padding))
+        assert not all(map(is_answered, waiting)) and "replaced" not in daemon.log.read_text()
+        os.kill(worker, signal.SIGCONT)
+        assert [each.getresponse().status for each in waiting] == [202] * 8
 
 
 def test_a_large_job_that_is_slow_to_check_does_not_block_the_next(serve):
     daemon = serve("--workers", 1)
     (worker,) = daemon.workers
     os.kill(worker, signal.SIGSTOP)
-    with ThreadPoolExecutor(1) as pool:
-        slow = pool.submit(daemon.submit, with_image(1 << 20))
-        time.sleep(0.5)
+    with held_up(daemon, "/v1/jobs", with_image(1 << 20)) as (slow,):
         daemon.submit(SMALL | {"$schema": " " * (1 << 20)})
-        assert not slow.done()
+        assert not is_answered(slow)
         os.kill(worker, signal.SIGCONT)
+        assert slow.getresponse().status == 202
 
 
 @needs_root

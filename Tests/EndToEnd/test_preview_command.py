@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from media import ffmpeg, ffmpegs
-from support import acting_as, art, children, flip_job, flipd, is_alive, read, save, until
+from support import HANG, acting_as, art, children, flip_job, flipd, is_alive, read, save, until
 
 pytest_plugins = ["previewing"]
 
@@ -187,12 +187,13 @@ def test_a_piped_job_is_read_once(preview, job):
 
 
 @pytest.mark.parametrize("variable", ["", "missing:opener --new %s"])
-def test_it_opens_a_browser_that_outlives_it(preview, job, tmp_path, variable):
+def test_it_opens_a_browser_that_outlives_it(preview, job, tmp_path, variable, request):
     script = tmp_path / ("opener" if variable else "xdg-open")
-    script.write_text(f'#!/bin/sh\necho $$ "$@" > {tmp_path}/opened\nexec /bin/sleep 60\n')
+    script.write_text(f'#!/bin/sh\necho $$ "$@" > {tmp_path}/opened\n{HANG}\n')
     script.chmod(0o755)
     running = preview(job, opens=True, env=os.environ | {"PATH": str(tmp_path), "BROWSER": variable})
     pid, *words = until(lambda: read(tmp_path / "opened")).split()
+    request.addfinalizer(lambda: os.kill(int(pid), signal.SIGKILL))
     assert words[:-1] == (["--new"] if variable else []) and running.root not in words[-1]
     ticket = urlsplit(words[-1]).path
     assert running.request("GET", ticket + "state").status == 403
@@ -201,7 +202,6 @@ def test_it_opens_a_browser_that_outlives_it(preview, job, tmp_path, variable):
     assert running.request("GET", ticket).status == 403
     running.stop()
     assert is_alive(pid)
-    os.kill(int(pid), signal.SIGKILL)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs root to act as another user")

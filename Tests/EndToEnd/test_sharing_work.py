@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from media import noting_calls, numbered
 from players import decode, probe
-from support import FLIPD, ROOT, art, children, flip_job, flipd, is_alive, psnr, save, until, with_ffmpeg
+from support import FLIPD, HANG, ROOT, art, children, flip_job, flipd, is_alive, psnr, save, until, with_ffmpeg
 
 PHOTOS = [art("hills.jpg"), art("tree.png")]
 SHORT_SHOW = ["--size", "320x180", "--hold", 1.5, "--duration", 0.5]
@@ -122,7 +122,7 @@ def test_the_videos_of_a_batch_share_an_ffmpeg_and_have_the_bytes_that_they_have
     assert len(together) == 36 and together == made(tmp_path)
 
 
-@pytest.mark.parametrize("fault", ["exit 1", "kill -9 $$", "echo Error >&2; exit 0", "exec sleep 1000"])
+@pytest.mark.parametrize("fault", ["exit 1", "kill -9 $$", "echo Error >&2; exit 0", HANG])
 def test_videos_whose_shared_ffmpeg_fails_are_made_alone(fault, tmp_path):
     batch = batch_of_cards(tmp_path, 3)
     flipd(*batch)
@@ -150,7 +150,7 @@ def test_a_video_that_cannot_be_encoded_fails_only_its_own_row(tmp_path):
 
 
 def test_an_interrupted_batch_ends_its_shared_ffmpeg(tmp_path):
-    env = with_ffmpeg(tmp_path, "#!/bin/sh\nexec sleep 1000\n")
+    env = with_ffmpeg(tmp_path, f"#!/bin/sh\n{HANG}\n")
     with subprocess.Popen([FLIPD, *map(str, batch_of_cards(tmp_path, 3))], env=env) as process:
         until(lambda: len(children(process.pid)) > 2)
         started = children(process.pid)

@@ -11,7 +11,7 @@ import zipfile
 import openpyxl
 import pytest
 from openpyxl.chart import BarChart, Reference
-from support import FLIPD, art, flipd, is_alive, read, save, until
+from support import FLIPD, HANG, art, flipd, is_alive, read, save, until
 
 pytest_plugins = ["previewing"]
 
@@ -194,7 +194,7 @@ def test_a_batch_that_is_stopped_leaves_no_process_and_no_file(stop, tmp_path):
     """Like LibreOffice, the stand-in does its work in a child, and keeps temporary files."""
     workbook(tmp_path / "book.xlsx", Cards=[["v"], ["a"]])
     save(tmp_path / "t.json", {"size": [8, 8], "output": "{{v}}.png"})
-    (tmp_path / "soffice").write_text("#!/bin/sh\nmktemp\nsleep 60 &\necho $! >child\nwait\n")
+    (tmp_path / "soffice").write_text(f"#!/bin/sh\nmktemp\n{HANG} &\necho $! >child\nwait\n")
     (tmp_path / "soffice").chmod(0o755)
     scratch = tmp_path / "scratch"
     scratch.mkdir()

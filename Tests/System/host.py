@@ -1,11 +1,18 @@
 """Runs commands on this machine."""
 
+import functools
 import subprocess
-import time
+import sys
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "EndToEnd"))
+import support  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 FLIPD = ROOT / ".build/release/flipd"
+
+# A whole system takes longer over things than a daemon does.
+until = functools.partial(support.until, seconds=60)
 
 
 def run(*command, status=0, timeout=300, **options):
@@ -20,15 +27,6 @@ def run(*command, status=0, timeout=300, **options):
 def make(*arguments, **options):
     """Makes a target from the binaries that are already built."""
     return run("make", "-C", ROOT, "-o", "build", *arguments, **options)
-
-
-def until(condition, seconds=60):
-    """Polls until the condition gives something true, and returns that."""
-    end = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < end, "the condition never held"
-        time.sleep(0.05)
-    return result
 
 
 def contents(folder):

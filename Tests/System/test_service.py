@@ -157,6 +157,7 @@ def test_the_watchdog_spares_a_live_daemon_and_replaces_a_hung_one(machine):
     machine.drop_in("WatchdogSec=2")
     machine.sh("systemctl restart flipd.service")
     daemon = machine.show("MainPID")
+    # Time passing is the subject: the daemon has to outlive two periods of the watchdog.
     time.sleep(5)
     assert machine.show("MainPID") == daemon
     machine.sh(f"kill -STOP {daemon}")
