@@ -102,7 +102,7 @@ let tests: [Target] = [
   .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
   .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
   .testTarget(name: "SlideshowTests", dependencies: ["flipd"]),
-  .testTarget(name: "FlipClientTests", dependencies: ["FlipClient"]),
+  .testTarget(name: "FlipClientTests", dependencies: ["FlipClient", "TestSupport"]),
   .testTarget(name: "PosixTests", dependencies: ["Posix"]),
   .testTarget(name: "Fuzz", dependencies: ["flipd", "TestSupport"]),
 ]

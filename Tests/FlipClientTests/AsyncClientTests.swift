@@ -1,6 +1,7 @@
 import FlipClient
 import FlipScene
 import Foundation
+import TestSupport
 import Testing
 
 /// How many connections to a socket are open, by the kernel's table. One that is not accepted yet counts too.
@@ -8,10 +9,6 @@ private func connections(to socket: String) throws -> Int {
   let table = try FileHandle(forReadingFrom: URL(fileURLWithPath: "/proc/net/unix")).readToEnd() ?? Data()
   let listener = 1
   return String(decoding: table, as: UTF8.self).split(separator: "\n").count { $0.hasSuffix(" " + socket) } - listener
-}
-
-private func until(_ condition: () throws -> Bool) async throws {
-  while try !condition() { try await Task.sleep(for: .milliseconds(20)) }
 }
 
 // A call that blocked the pool, or missed its cancellation, would never end. The limit makes that a failure.

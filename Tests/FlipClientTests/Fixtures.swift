@@ -1,6 +1,7 @@
 import FlipClient
 import FlipScene
 import Foundation
+import TestSupport
 
 /// Four frames of two pixels.
 let fade = Job(size: [2, 1]) { job in
@@ -75,9 +76,9 @@ func withDaemonProcess(_ body: (Client, pid_t) async throws -> Void) async throw
   let (exit, hasExited) = AsyncStream.makeStream(of: Void.self)
   daemon.terminationHandler = { _ in hasExited.finish() }
   try daemon.run()
-  while daemon.isRunning, (try? await client.health()) == nil { try await Task.sleep(for: .milliseconds(20)) }
   var failure: (any Error)?
   do {
+    try await until { (try? await client.health()) != nil || !daemon.isRunning }
     try await body(Client(socket: client.socket), daemon.processIdentifier)
   } catch {
     failure = error

@@ -1,6 +1,7 @@
 import FlipEngine
 import FlipProtocol
 import Posix
+import TestSupport
 import Testing
 
 @testable import FlipService
@@ -15,7 +16,7 @@ import Testing
     Thread { [flights] in
       answer.fulfil(Result { () throws(Problem) in try flights.share(key, hasGone: { hasGone }, work: { _ in -1 }) })
     }
-    while flights.requestCount == before { Host.sleep(seconds: 0.001) }
+    #expect(throws: Never.self) { try blockUntil { flights.requestCount != before } }
     return answer
   }
 

@@ -1,5 +1,6 @@
 import FlipService
 import Posix
+import TestSupport
 import Testing
 
 @Suite struct TurnstileTests {
@@ -21,7 +22,7 @@ import Testing
           inside.update { $0.removeAll { $0 == name } }
         }
       }
-      while !inside.value.contains(name), turnstile.queueLength == waiting { Host.sleep(seconds: 0.001) }
+      #expect(throws: Never.self) { try blockUntil { inside.value.contains(name) || turnstile.queueLength != waiting } }
     }
 
     func release(_ names: String...) { released.update { $0.formUnion(names) } }
