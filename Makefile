@@ -1,5 +1,6 @@
 # Each target installs what it needs first: see packaging/setup.
 VENV := .build/venv/bin
+PYTEST := $(VENV)/pytest -q -p no:cacheprovider
 RUFF := $(VENV)/ruff --config .ci/ruff.toml
 SWIFT_CODE := Package.swift Sources Tests shaders
 PYTHON_CODE = $(shell find .ci Benchmarks Tests docs examples -name '*.py')
@@ -19,10 +20,17 @@ demo: build
 	@packaging/setup ffmpeg
 	@examples/demo
 
+# The end-to-end tests run in one process for each core. make test JOBS=1 runs them one after another.
+JOBS = auto
+REPORTS := .build/test-reports
+
+# With worksteal, each process takes a run of neighbouring tests, so a file's fixtures are seldom made twice.
 test: build
 	@packaging/setup test
-	swift test
-	$(VENV)/pytest -q -p no:cacheprovider Tests/EndToEnd
+	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
+	swift test --xunit-output $(REPORTS)/swift.xml
+	$(PYTEST) -n $(JOBS) --dist worksteal --junit-xml $(REPORTS)/end-to-end.xml Tests/EndToEnd; \
+	  status=$$?; $(VENV)/python Tests/skipped.py $(REPORTS) && exit $$status
 
 # `make test` has a short run with a fixed seed. make fuzz COUNT=5000 SEED=7 repeats or changes this one.
 COUNT = 1000000
@@ -67,6 +75,6 @@ clean:
 
 test-slurm: build
 	@packaging/setup test slurmctld slurmd slurm-client munge
-	Tests/Slurm/with-cluster $(VENV)/pytest -q -p no:cacheprovider Tests/Slurm
+	Tests/Slurm/with-cluster $(PYTEST) -ra Tests/Slurm
 
 include packaging/package.mk

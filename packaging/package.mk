@@ -16,4 +16,4 @@ deb: build
 # Needs root. make test-system ONLY="not clone" picks tests by name.
 test-system: deb
 	@packaging/setup test debootstrap systemd-container git man-db bash-completion zsh fish
-	$(VENV)/pytest -q -p no:cacheprovider Tests/System -k "$(ONLY)"
+	$(PYTEST) -ra Tests/System -k "$(ONLY)"

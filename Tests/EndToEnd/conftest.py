@@ -11,6 +11,17 @@ from support import ROOT, Daemon, flipd, save
 os.environ["FONTCONFIG_FILE"] = str(ROOT / "Tests/fonts.conf")
 
 
+def pytest_configure(config):
+    """Gives each of pytest-xdist's processes two cores.
+
+    flipd and ffmpeg start a worker or a thread for each core that they may use. With all cores in every process, the
+    load and the memory would grow as the square of their number.
+    """
+    if hasattr(config, "workerinput"):
+        cores, number = sorted(os.sched_getaffinity(0)), int(config.workerinput["workerid"].removeprefix("gw"))
+        os.sched_setaffinity(0, {cores[index % len(cores)] for index in (2 * number, 2 * number + 1)})
+
+
 @contextlib.contextmanager
 def daemons():
     started = []
@@ -53,7 +64,7 @@ def studio():
 def small_disk(tmp_path):
     """A file system of 1 MiB."""
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", tmp_path], capture_output=True).returncode:
-        pytest.skip("mounting needs root")
+        pytest.skip("mounting a small disk was refused; run as root, and give a container CAP_SYS_ADMIN")
     yield tmp_path
     subprocess.run(["umount", "-l", tmp_path], check=True)
 

@@ -18,6 +18,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -25,6 +26,8 @@ FLIPD = os.environ.get("FLIPD", str(ROOT / ".build/release/flipd"))
 ART = ROOT / "Tests/Reference/art"
 # A shell command for a stand-in that hangs. It outlasts every wait, so a test that sees it end knows that it was ended.
 HANG = "exec /bin/sleep 1000"
+
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="acting as another user needs root; run as root")
 
 
 def art(name):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
-from support import art, contents, data_uri, flip_job, flipd, save, until
+from support import art, contents, data_uri, flip_job, flipd, needs_root, save, until
 
 
 def showing(image, **keys):
@@ -137,8 +137,6 @@ def test_a_shared_daemon_runs_only_the_operators_shaders(serve, tmp_path):
 
 
 def as_user(user, daemon, path, *options):
-    if os.geteuid() != 0:
-        pytest.skip("changing user needs root")
     for folder in (daemon.socket.parent, daemon.socket.parent.parent):
         folder.chmod(0o755)
     daemon.socket.chmod(0o666)
@@ -146,11 +144,13 @@ def as_user(user, daemon, path, *options):
     return json.loads(subprocess.run(command, user=user, cwd="/", capture_output=True, check=True).stdout)
 
 
+@needs_root
 def test_a_personal_daemon_serves_only_its_user(daemon):
     assert stat.S_IMODE(daemon.socket.stat().st_mode) == 0o600
     assert as_user(61001, daemon, "/v1/health")["code"] == "forbidden-user"
 
 
+@needs_root
 def test_users_of_a_shared_daemon_are_kept_apart(serve):
     daemon = serve("--shared", "--limit", "userJobs=1", "--limit", "userSpoolBytes=1g")
     assert stat.S_IMODE(daemon.socket.stat().st_mode) == 0o660
@@ -159,6 +159,7 @@ def test_users_of_a_shared_daemon_are_kept_apart(serve):
         as_user(user, daemon, "/v1/jobs", "-d", slow, "-H", "Idempotency-Key: k")["id"] for user in (61001, 61002)
     )
     assert first != second
+    until(lambda: as_user(61001, daemon, f"/v1/jobs/{first}")["state"] == "running")
     assert as_user(61001, daemon, "/v1/jobs", "-d", slow)["status"] == 429
     assert [job["id"] for job in as_user(61002, daemon, "/v1/jobs")["jobs"]] == [second]
     for method, route in [

@@ -201,7 +201,7 @@ def test_frames_that_went_while_the_daemon_was_stopped_are_drawn_again(daemon, t
 @pytest.fixture
 def late_failing_disk(tmp_path):
     if os.geteuid() != 0 or not os.path.exists("/dev/fuse"):
-        pytest.skip("mounting needs root and FUSE")
+        pytest.skip("mounting a FUSE disk needs root and /dev/fuse; run as root, and give a container that device")
     disk = tmp_path / "disk"
     disk.mkdir()
     with subprocess.Popen([sys.executable, ROOT / "Tests/EndToEnd/late_failing_disk.py", disk]) as server:

@@ -9,13 +9,23 @@ import signal
 import termios
 
 import pytest
-from support import Answer, art, contents, data_uri, flip_job, is_at_rest, long_job, read, until, with_ffmpeg
+from support import (
+    Answer,
+    art,
+    contents,
+    data_uri,
+    flip_job,
+    is_at_rest,
+    long_job,
+    needs_root,
+    read,
+    until,
+    with_ffmpeg,
+)
 
 ANN, BOB = 61001, 61002
 SMALL = {"size": [8, 8], "background": "red"}
 SLOW = {"size": [2000, 2000], "duration": 30000, "output": {"format": "png"}}
-
-needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="changing user needs root")
 
 
 def with_image(padding=0):

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
@@ -11,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from media import ffmpeg, ffmpegs
-from support import HANG, acting_as, art, children, flip_job, flipd, is_alive, read, save, until
+from support import HANG, acting_as, art, children, flip_job, flipd, is_alive, needs_root, read, save, until
 
 pytest_plugins = ["previewing"]
 
@@ -35,8 +36,17 @@ def test_it_listens_on_loopback_alone_and_serve_on_no_port(preview, job, daemon)
     assert listening_addresses(daemon.process.pid) == []
 
 
-def test_ctrl_c_ends_it_and_its_workers_and_frees_the_port(preview, job):
-    first = preview(job)
+@pytest.fixture
+def port():
+    """A port that a server may listen on, and that the kernel gives to no other test in the meantime."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+def test_ctrl_c_ends_it_and_its_workers_and_frees_the_port(preview, job, port):
+    first = preview(job, "--port", port)
     assert first.request("POST", "downloads/mp4").status == 200
     workers = until(lambda: children(first.process.pid))
     refusal = flipd("preview", job, "--no-open", "--port", first.port, status=1)
@@ -204,7 +214,7 @@ def test_it_opens_a_browser_that_outlives_it(preview, job, tmp_path, variable, r
     assert is_alive(pid)
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="needs root to act as another user")
+@needs_root
 def test_the_browsers_address_is_no_use_to_another_user(preview, job, tmp_path, page):
     script = tmp_path / "opener"
     script.write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/opened\n')

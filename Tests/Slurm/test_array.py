@@ -10,7 +10,7 @@ import pytest
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
 from support import FLIPD, ROOT, contents, flip_job, flipd, save, until  # noqa: E402
 
-pytestmark = pytest.mark.skipif("FLIPD_TEST_CLUSTER" not in os.environ, reason="run by make test-slurm")
+pytestmark = pytest.mark.skipif("FLIPD_TEST_CLUSTER" not in os.environ, reason="needs a cluster; run make test-slurm")
 
 ROWS = 45
 BATCH = ["template.json", "--data", "rows.csv"]
