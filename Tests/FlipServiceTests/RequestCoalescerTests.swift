@@ -1,6 +1,7 @@
 import FlipEngine
 import FlipProtocol
 import Posix
+import TestSupport
 import Testing
 
 @testable import FlipService
@@ -12,10 +13,10 @@ import Testing
   private func join(_ key: String, hasGone: Bool = false) -> Promise<Result<Int, Problem>> {
     let answer = Promise<Result<Int, Problem>>()
     let before = coalescer.requestCount
-    Thread { [flights] in
+    Thread { [coalescer] in
       answer.fulfil(Result { () throws(Problem) in try coalescer.share(key, hasGone: { hasGone }, work: { _ in -1 }) })
     }
-    while coalescer.requestCount == before { Host.sleep(seconds: 0.001) }
+    #expect(throws: Never.self) { try blockUntil { coalescer.requestCount != before } }
     return answer
   }
 
