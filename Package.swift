@@ -79,7 +79,7 @@ let support = folder(
     .systemLibrary(name: "CMedia", pkgConfig: mediaPkgConfig, providers: [.apt(["libvips-dev"])]),
     .target(name: "COpenGL"),
     .target(name: "CPixels"),
-    .target(name: "CCodecs"),
+    .target(name: "CCodecs", dependencies: ["CPixels"]),
     .systemLibrary(
       name: "CCodecLibraries",
       providers: [.apt(["libimagequant-dev", "libisal-dev", "libturbojpeg0-dev", "libwebp-dev", "zlib1g-dev"])]),

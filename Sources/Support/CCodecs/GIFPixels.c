@@ -1,10 +1,11 @@
 // Frames as a GIF sees them: with one bit of alpha.
-#include "Palette.h"
+#include "CCodecs.h"
+#include "RGBPacking.h"
 
 enum { LEAST_SOLID_ALPHA = 128 };
 
 VECTORIZED void import_row(const uint8_t *restrict source, size_t channels, uint32_t *restrict target, size_t count) {
-  if (channels == 3) return add_alpha(source, (uint8_t *)target, count);
+  if (channels == 3) return unpack_rgb(source, (uint8_t *)target, ORDER_RGBA, count);
   for (size_t i = 0; i < count; i++) {
     uint32_t pixel = ((const Word *)source)[i];
     target[i] = pixel >> ALPHA_SHIFT >= LEAST_SOLID_ALPHA ? pixel | OPAQUE : 0;

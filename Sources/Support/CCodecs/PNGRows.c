@@ -4,7 +4,7 @@
 
 #include "CCodecs.h"
 #include "Deflater.h"
-#include "Vectors.h"
+#include "RGBPacking.h"
 
 typedef enum { FILTER_SUB = 1, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } Filter;
 
@@ -17,19 +17,6 @@ enum { SAMPLED_ROWS = 8 };
 /// A row is filtered in spans of this many pixels, so that memory does not grow with its length.
 enum { SPAN = 2048, MOST_CHANNELS = 4, SPAN_SIZE = (1 + SPAN) * MOST_CHANNELS, BAND_SIZE = 256 << 10 };
 
-/// Packs RGBA to three bytes a pixel.
-INLINE void drop_alpha(const uint8_t *restrict source, uint8_t *restrict target, size_t count) {
-  size_t i = 0;
-  // Each store runs eight bytes over, which the next pixels then cover.
-  for (; i + RGB_PIXELS_TOUCHED <= count; i += PIXELS_IN_VECTOR) {
-    WideBytes eight = *(const WideBytes *)(source + 4 * i);
-    *(WideBytes *)(target + 3 * i) =
-        __builtin_shufflevector(eight, eight, 0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 20, 21, 22, 24, 25,
-                                26, 28, 29, 30, -1, -1, -1, -1, -1, -1, -1, -1);
-  }
-  for (; i < count; i++) memcpy(target + 3 * i, source + 4 * i, 3);
-}
-
 /// Copies the pixel before `left`, which is zero at a row's start, and `count` more.
 INLINE void read_span(flipd_image image, size_t left, size_t y, size_t count, size_t channels, uint8_t *span) {
   const uint8_t *source = image.bytes + y * image.stride + left * image.channels;
@@ -37,7 +24,7 @@ INLINE void read_span(flipd_image image, size_t left, size_t y, size_t count, si
   if (channels == image.channels)
     memcpy(span + channels, source, count * channels);
   else
-    drop_alpha(source, span + channels, count);
+    pack_rgb(source, ORDER_RGBA, span + channels, count);
 }
 
 INLINE uint8_t distance(uint8_t a, uint8_t b) { return (a > b ? a : b) - (a > b ? b : a); }

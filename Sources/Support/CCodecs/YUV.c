@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "CCodecs.h"
-#include "Vectors.h"
+#include "RGBPacking.h"
 
 /// The weights of red, green and blue, in units of 2^-WEIGHT_BITS. Those of chroma sum to 0, so that grey stays grey.
 typedef struct {
@@ -30,27 +30,24 @@ INLINE void read_span(flipd_image image, size_t left, size_t y, size_t count, Sp
   size_t end = left + count + MARGIN < image.width ? left + count + MARGIN : image.width;
   uint32_t *target = span->pixels + (left ? 0 : MARGIN);
   if (image.channels == 3)
-    add_alpha(row + 3 * start, (uint8_t *)target, end - start);
+    unpack_rgb(row + 3 * start, (uint8_t *)target, ORDER_RGBA, end - start);
   else
     memcpy(target, row + 4 * start, 4 * (end - start));
   for (uint32_t *p = span->pixels; p < target; p++) *p = target[0];
   for (uint32_t *p = target + (end - start); p < span->pixels + count + 2 * MARGIN; p++) *p = p[-1];
 }
 
-/// Red and blue ("outer"), or green and alpha ("inner"), as the halves of a word: so one addition serves two channels.
-INLINE uint32_t red_and_blue(uint32_t pixel) { return pixel & 0x00ff00ff; }
-INLINE uint32_t green_and_alpha(uint32_t pixel) { return pixel >> 8 & 0x00ff00ff; }
-
 /// Weighs channels that are each the sum of 2^`sum_bits` pixels, and rounds.
-INLINE int weigh(uint32_t outer, uint32_t inner, const int16_t weights[3], int offset, int sum_bits) {
+INLINE int weigh(uint32_t red_blue, uint32_t green_alpha, const int16_t weights[3], int offset, int sum_bits) {
   int bits = WEIGHT_BITS + sum_bits;
-  int sum = (int16_t)outer * weights[0] + (int16_t)inner * weights[1] + (int16_t)(outer >> 16) * weights[2];
+  int16_t red = red_blue, green = green_alpha, blue = red_blue >> 16;
+  int sum = red * weights[0] + green * weights[1] + blue * weights[2];
   return (sum + (offset << bits) + (1 << (bits - 1))) >> bits;
 }
 
 INLINE void write_luma(const uint32_t *restrict pixels, size_t count, const Matrix *matrix, uint8_t *restrict luma) {
   for (size_t i = 0; i < count; i++)
-    luma[i] = weigh(red_and_blue(pixels[i]), green_and_alpha(pixels[i]), matrix->luma, BLACK, 0);
+    luma[i] = weigh(even_channels(pixels[i]), odd_channels(pixels[i]), matrix->luma, BLACK, 0);
 }
 
 INLINE void write_alpha(const uint32_t *restrict pixels, size_t count, uint8_t *restrict alpha) {
@@ -61,24 +58,26 @@ INLINE void write_alpha(const uint32_t *restrict pixels, size_t count, uint8_t *
 /// borrowing from the other. It is the same in all channels, so it adds no chroma.
 INLINE uint32_t filter_columns(const uint32_t *pair, bool is_sharp) {
   if (!is_sharp) return 8 * (pair[0] + pair[1]);
-  const uint32_t bias = 4 * 255 * 0x00010001;
+  const uint32_t bias = 4 * 255 * EACH_HALF;
   return 9 * (pair[0] + pair[1]) + bias - pair[-1] - pair[2];
 }
 
 INLINE void write_chroma(const Span *upper, const Span *lower, size_t count, const Matrix *matrix,
                          uint8_t *restrict blue, uint8_t *restrict red) {
-  uint32_t outer[SPAN + 2 * MARGIN], inner[SPAN + 2 * MARGIN];
+  uint32_t red_blue[SPAN + 2 * MARGIN], green_alpha[SPAN + 2 * MARGIN];
   for (size_t i = 0; i < count + 2 * MARGIN; i++) {
-    outer[i] = red_and_blue(upper->pixels[i]) + red_and_blue(lower->pixels[i]);
-    inner[i] = green_and_alpha(upper->pixels[i]) + green_and_alpha(lower->pixels[i]);
+    red_blue[i] = even_channels(upper->pixels[i]) + even_channels(lower->pixels[i]);
+    green_alpha[i] = odd_channels(upper->pixels[i]) + odd_channels(lower->pixels[i]);
   }
   // Two rows of a filter that sums to 16.
   const int sum_bits = 5;
   for (size_t i = 0; i < count / 2; i++) {
-    uint32_t outer_sum = filter_columns(outer + MARGIN + 2 * i, matrix->is_sharp);
-    uint32_t inner_sum = filter_columns(inner + MARGIN + 2 * i, matrix->is_sharp);
-    blue[i] = clamped(weigh(outer_sum, inner_sum, matrix->blue, NEUTRAL, sum_bits), LEAST_CHROMA, MOST_CHROMA);
-    red[i] = clamped(weigh(outer_sum, inner_sum, matrix->red, NEUTRAL, sum_bits), LEAST_CHROMA, MOST_CHROMA);
+    uint32_t red_blue_sum = filter_columns(red_blue + MARGIN + 2 * i, matrix->is_sharp);
+    uint32_t green_alpha_sum = filter_columns(green_alpha + MARGIN + 2 * i, matrix->is_sharp);
+    int blue_chroma = weigh(red_blue_sum, green_alpha_sum, matrix->blue, NEUTRAL, sum_bits);
+    int red_chroma = weigh(red_blue_sum, green_alpha_sum, matrix->red, NEUTRAL, sum_bits);
+    blue[i] = clamped(blue_chroma, LEAST_CHROMA, MOST_CHROMA);
+    red[i] = clamped(red_chroma, LEAST_CHROMA, MOST_CHROMA);
   }
 }
 

@@ -1,12 +1,6 @@
 // Planar 4:2:0 to pixels, with chroma interpolated. It uses only integers, so every instruction set gives the same bytes.
 #include "CPixels.h"
-
-#if defined(__x86_64__)
-#define VECTORIZED __attribute__((target_clones("avx2", "ssse3", "default"))) static
-#else
-#define VECTORIZED static
-#endif
-#define INLINE __attribute__((always_inline)) static inline
+#include "Vectors.h"
 
 /// Rows are converted in spans of this many chroma samples, which stay in the cache.
 enum { SPAN = 256, NEUTRAL = 128 };
