@@ -52,7 +52,7 @@ let worker = folder(
     .target(name: "FlipPlanner", dependencies: ["FlipScene", "FlipPixels", "Shaders"]),
     .target(name: "FlipRenderer", dependencies: ["FlipPlanner", "COpenGL", "Posix"]),
     .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia"]),
-    .target(name: "FlipCodecs", dependencies: ["FlipWire", "CCodecs", "CCodecLibraries"]),
+    .target(name: "FlipCodecs", dependencies: ["FlipPixels", "FlipWire", "CCodecs", "CCodecLibraries"]),
     .target(name: "FlipPixels", dependencies: ["CPixels"]),
   ])
 
@@ -64,7 +64,8 @@ let frontends = folder(
       linkerSettings: quietLinker),
     .target(name: "FlipService", dependencies: ["FlipEngine", "CService"]),
     .target(name: "FlipBatch", dependencies: ["FlipEngine", "FlipClient"]),
-    .target(name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "PreviewPage"]),
+    .target(
+      name: "FlipPreview", dependencies: ["FlipService", "FlipBatch", "FlipEngine", "FlipPixels", "PreviewPage"]),
     .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
     .target(name: "FlipClient", dependencies: ["FlipWire"]),
   ])

@@ -1,4 +1,5 @@
 import FlipCodecs
+import FlipPixels
 
 /// A frame that owns its bytes.
 struct Picture: Equatable {
@@ -44,7 +45,7 @@ func pieces(
       start == 0
       ? try type.init(piece, settings: settings, previous: nil)
       : try frames[start - 1].withPixels { try type.init(piece, settings: settings, previous: $0) }
-    let whole = ChangedArea(columns: 0..<first.width, rows: 0..<first.height)
+    let whole = PixelBox(width: first.width, height: first.height)
     for index in range {
       let isSame = index > 0 && frames[index] == frames[index - 1]
       try frames[index].withPixels { try encoder.add($0, changed: isSame ? nil : whole) }

@@ -17,8 +17,8 @@ import Testing
     var dotted = blank
     dotted[(3 * width + 40) * 4] = 1
     let run = try run(of: [blank, blank, dotted])
-    #expect(run.patches == [.init(width: 70, height: 9), .init(), .init(x: 38, y: 3, width: 10, height: 1)])
-    #expect(run.byteCount == (70 * 9 + 10) * 4)
+    #expect(run.patches == [.init(width: 70, height: 9), .init(), .init(x: 40, y: 3, width: 1, height: 1)])
+    #expect(run.byteCount == (70 * 9 + 1) * 4)
   }
 
   @Test(arguments: 0..<40)

@@ -41,6 +41,13 @@ VECTORIZED void unpremultiply(const Word *restrict source, Word *restrict target
   }
 }
 
+VECTORIZED bool is_opaque(const Word *pixels, size_t count) {
+  uint32_t common_bits = ~0u;
+  for (size_t i = 0; i < count; i++) common_bits &= pixels[i];
+  return common_bits >> ALPHA_SHIFT == UINT8_MAX;
+}
+
+bool flipd_is_opaque(const void *pixels, size_t count) { return is_opaque(pixels, count); }
 void flipd_from_rgb(const uint8_t *source, uint8_t *target, size_t count) { from_rgb(source, target, count); }
 void flipd_to_rgb(const uint8_t *source, uint8_t *target, size_t count) { to_rgb(source, target, count); }
 

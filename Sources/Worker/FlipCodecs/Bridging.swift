@@ -1,38 +1,19 @@
 import CCodecs
+import FlipPixels
 import FlipProtocol
 
-extension Pixels {
-  /// The pixels as the C loops take them.
-  var image: flipd_image {
-    precondition(bytes.count >= width * height * channels)
-    let start = bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
-    return flipd_image(bytes: start, width: width, height: height, channels: channels, stride: width * channels)
-  }
-}
-
 extension flipd_image {
-  var bounds: flipd_box { flipd_box(left: 0, top: 0, right: width, bottom: height) }
-
-  func cropped(to box: flipd_box) -> flipd_image {
-    let start = bytes.advanced(by: box.top * stride + box.left * channels)
-    return flipd_image(bytes: start, width: box.width, height: box.height, channels: channels, stride: stride)
+  init(_ pixels: Pixels) {
+    let start = pixels.bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
+    self.init(
+      bytes: start, width: pixels.width, height: pixels.height, channels: pixels.channels, stride: pixels.stride)
   }
 }
 
 extension flipd_box {
-  /// The top left pixel, which stands in for a frame in which nothing changes.
-  static let corner = flipd_box(left: 0, top: 0, right: 1, bottom: 1)
-
-  /// The part of a changed area that lies in an image. The renderer's tiles may reach beyond it.
-  init(_ area: ChangedArea, in image: flipd_image) {
-    let columns = area.columns.clamped(to: 0..<image.width)
-    let rows = area.rows.clamped(to: 0..<image.height)
-    self.init(left: columns.lowerBound, top: rows.lowerBound, right: columns.upperBound, bottom: rows.upperBound)
+  init(_ box: PixelBox) {
+    self.init(left: box.left, top: box.top, right: box.right, bottom: box.bottom)
   }
-
-  var width: Int { right - left }
-  var height: Int { bottom - top }
-  var isEmpty: Bool { width == 0 || height == 0 }
 }
 
 extension [UInt8] {

@@ -1,4 +1,4 @@
-import CCodecs
+import FlipPixels
 
 /// Narrows the renderer's tiles down to the pixels that changed, by keeping a copy of the last frame.
 struct ChangeFinder {
@@ -9,21 +9,25 @@ struct ChangeFinder {
   }
 
   /// The box around what differs from the frame before: all of a first frame, and nil if nothing does.
-  mutating func box(of frame: Pixels, within changed: ChangedArea?) -> flipd_box? {
-    let image = frame.image
+  mutating func box(of frame: Pixels, within changed: PixelBox?) -> PixelBox? {
     guard last != nil else {
       last = Array(frame.bytes)
-      return image.bounds
+      return frame.bounds
     }
     guard let changed else { return nil }
     return last?.withUnsafeMutableBytes { last in
-      var before = image
-      before.bytes = UnsafePointer(last.baseAddress?.assumingMemoryBound(to: UInt8.self))
-      let box = flipd_difference(image, before, flipd_box(changed, in: image))
+      let before = Pixels(.init(last), width: frame.width, height: frame.height, channels: frame.channels)
+      let box = frame.box(differingFrom: before, within: changed)
       guard !box.isEmpty else { return nil }
-      let rows = box.top * image.stride..<box.bottom * image.stride
-      UnsafeMutableRawBufferPointer(rebasing: last[rows]).copyMemory(from: .init(rebasing: frame.bytes[rows]))
+      let changedRows = box.top * frame.stride..<box.bottom * frame.stride
+      let target = UnsafeMutableRawBufferPointer(rebasing: last[changedRows])
+      target.copyMemory(from: UnsafeRawBufferPointer(rebasing: frame.bytes[changedRows]))
       return box
     }
   }
+}
+
+extension PixelBox {
+  /// GIF and APNG have no empty frames, so a frame in which nothing changes is written as this one pixel.
+  static let topLeftPixel = PixelBox(width: 1, height: 1)
 }

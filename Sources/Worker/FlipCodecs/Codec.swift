@@ -1,26 +1,5 @@
+import FlipPixels
 import FlipScene
-
-/// Packed pixels, top row first: RGB, or RGBA with straight alpha. They are valid only during the call that gets them.
-package struct Pixels {
-  package let bytes: UnsafeRawBufferPointer
-  package let width: Int
-  package let height: Int
-  /// 3 or 4.
-  package let channels: Int
-
-  /// The channels of a pixel without alpha, and with it.
-  static let rgb = 3
-  static let rgba = 4
-
-  var hasAlpha: Bool { channels == Self.rgba }
-
-  package init(_ bytes: UnsafeRawBufferPointer, width: Int, height: Int, channels: Int) {
-    self.bytes = bytes
-    self.width = width
-    self.height = height
-    self.channels = channels
-  }
-}
 
 /// An output's keys that steer its encoder. Nil takes the format's default.
 package struct CodecSettings: Sendable {
@@ -69,23 +48,13 @@ package struct Piece: Sendable {
   var endsFile: Bool { frames.upperBound == frameCount }
 }
 
-/// The part of a frame outside which no pixel differs from the frame before.
-package struct ChangedArea: Sendable {
-  package let columns: Range<Int>
-  package let rows: Range<Int>
-
-  package init(columns: Range<Int>, rows: Range<Int>) {
-    self.columns = columns
-    self.rows = rows
-  }
-}
-
 /// Encodes one piece, to bytes that depend on no other piece. The first piece begins the file, and the last ends it.
 package protocol PieceEncoder: AnyObject {
   /// `previous` is the frame before the piece's first. It is nil for the first piece.
   init(_ piece: Piece, settings: CodecSettings, previous: Pixels?) throws
-  /// Takes the piece's next frame. `changed` is nil when it equals the frame before.
-  func add(_ frame: Pixels, changed: ChangedArea?) throws
+  /// Takes the piece's next frame. No pixel outside `changed` differs from the frame before, and with nil none
+  /// does.
+  func add(_ frame: Pixels, changed: PixelBox?) throws
   /// The piece's bytes, once all of its frames have been added.
   func finish() throws -> [UInt8]
 }

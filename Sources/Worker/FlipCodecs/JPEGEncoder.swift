@@ -1,4 +1,5 @@
 import CCodecLibraries
+import FlipPixels
 import FlipProtocol
 import FlipScene
 
@@ -23,9 +24,10 @@ package enum JPEGEncoder: StillEncoder {
     var output: UnsafeMutablePointer<UInt8>?
     var length: UInt = 0
     defer { tjFree(output) }
+    let start = pixels.bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
     let status = tjCompress2(
-      compressor, pixels.image.bytes, Int32(pixels.width), 0, Int32(pixels.height), layout.rawValue, &output, &length,
-      Int32(sampling.rawValue), Int32(quality), flags)
+      compressor, start, Int32(pixels.width), Int32(pixels.stride), Int32(pixels.height), layout.rawValue, &output,
+      &length, Int32(sampling.rawValue), Int32(quality), flags)
     guard status == 0 else {
       throw Problem(.encoderFailed, "the jpeg encoder failed: \(String(cString: tjGetErrorStr2(compressor)))")
     }

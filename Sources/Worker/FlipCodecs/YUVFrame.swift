@@ -1,4 +1,5 @@
 import CCodecs
+import FlipPixels
 
 /// A video's frame, as ffmpeg's rawvideo input takes it.
 package enum YUVFrame {
@@ -11,7 +12,7 @@ package enum YUVFrame {
     if buffer.count != layout.size { buffer = [UInt8](repeating: 0, count: layout.size) }
     buffer.withUnsafeMutableBufferPointer { buffer in
       guard let start = buffer.baseAddress else { return }
-      flipd_to_video_yuv(pixels.image, layout.planes(at: start))
+      flipd_to_video_yuv(flipd_image(pixels), layout.planes(at: start))
     }
   }
 }

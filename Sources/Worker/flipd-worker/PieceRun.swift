@@ -22,7 +22,7 @@ struct PieceRun {
     if isFirst { surface.forget() } else { _ = try show(frames.lowerBound - 1) }
     let encoder = try surface.frame.withPixels { try plan.encoder(ofPiece: frames, after: isFirst ? nil : $0) }
     for index in frames {
-      let changed = try show(index).map { ChangedArea(columns: $0.columns, rows: $0.rows) }
+      let changed = try show(index).map { PixelBox(columns: $0.columns, rows: $0.rows) }
       try surface.frame.withPixels { try encoder.add($0, changed: changed) }
     }
     if let gif = encoder as? GIFPieceEncoder {

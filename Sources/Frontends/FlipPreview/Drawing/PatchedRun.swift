@@ -1,8 +1,10 @@
+import FlipPixels
 import Posix
 
 /// Frames as the page gets them: the first whole, and of each other only the rectangle that has changed.
 ///
-/// Most of the time of playing is the browser's, to take in pixels and show them, and a card often leaves most as they are.
+/// Playing spends most of its time in the browser, which takes in pixels and shows them. A moving card often leaves
+/// most of a frame as it was, so this saves much of that time.
 struct PatchedRun {
   /// A rectangle of a frame, in pixels. It is empty when nothing has changed.
   struct Patch: Encodable, Equatable {
@@ -12,66 +14,60 @@ struct PatchedRun {
     var height = 0
   }
 
-  private static let bytesPerPixel = 4
-  /// A patch grows sideways by this many pixels at a time.
-  private static let columnStep = 16
-
   /// Holds the patches' pixels as straight RGBA, one patch after another.
   let file: Descriptor
   private(set) var patches: [Patch]
   /// How much of the file they take.
   private(set) var byteCount: Int
-  private let whole: Patch
 
-  /// `file` holds `count` whole frames, which are overwritten. A patch never reaches past the frame that it comes from.
+  /// `file` holds `count` whole frames, and the patches are written over them. A patch is never larger than its frame,
+  /// so it overwrites no frame that is still to be read.
   init(_ file: Descriptor, count: Int, width: Int, height: Int) throws {
-    let frameBytes = width * height * Self.bytesPerPixel
+    let frameBytes = width * height * Pixels.rgba
     self.file = file
-    whole = Patch(width: width, height: height)
-    patches = [whole]
+    patches = [Patch(width: width, height: height)]
     byteCount = frameBytes
     guard count > 1 else { return }
-    var before = try file.read(upTo: frameBytes, at: 0)
+    var before = try Frame(bytes: file.read(upTo: frameBytes, at: 0), width: width, height: height)
     for offset in stride(from: frameBytes, to: count * frameBytes, by: frameBytes) {
-      let frame = try file.read(upTo: frameBytes, at: offset)
-      let patch = change(from: before, to: frame)
-      let pixels = pixels(of: patch, in: frame)
-      let isInPlace = patch == whole && byteCount == offset
+      let frame = try Frame(bytes: file.read(upTo: frameBytes, at: offset), width: width, height: height)
+      let box = frame.box(differingFrom: before)
+      let pixels = frame.bytes(in: box)
+      let isInPlace = pixels.count == frameBytes && byteCount == offset
       if !isInPlace { try pixels.withUnsafeBytes { try file.write($0, at: byteCount) } }
-      patches.append(patch)
+      patches.append(Patch(x: box.left, y: box.top, width: box.width, height: box.height))
       byteCount += pixels.count
       before = frame
     }
   }
+}
 
-  /// Where some columns of a row lie in a frame's bytes.
-  private func bytes(of columns: Range<Int>, inRow row: Int) -> Range<Int> {
-    let start = row * whole.width
-    return (start + columns.lowerBound) * Self.bytesPerPixel..<(start + columns.upperBound) * Self.bytesPerPixel
+/// A whole frame of RGBA.
+private struct Frame {
+  let bytes: [UInt8]
+  let width: Int
+  let height: Int
+
+  func box(differingFrom other: Frame) -> PixelBox {
+    withPixels { own in
+      other.withPixels { own.box(differingFrom: $0, within: own.bounds) }
+    }
   }
 
-  private func change(from before: [UInt8], to frame: [UInt8]) -> Patch {
-    func differs(_ columns: Range<Int>, inRow row: Int) -> Bool {
-      !frame.matches(before, in: bytes(of: columns, inRow: row))
+  /// The rows of a box, one after another.
+  func bytes(in box: PixelBox) -> [UInt8] {
+    guard !box.isEmpty else { return [] }
+    return withPixels { frame in
+      if box == frame.bounds { return bytes }
+      let part = frame.cropped(to: box)
+      var rows: [UInt8] = []
+      rows.reserveCapacity(part.width * part.height * part.channels)
+      for y in 0..<part.height { rows += part.row(y) }
+      return rows
     }
-    let rows = (0..<whole.height).filter { differs(0..<whole.width, inRow: $0) }
-    guard let top = rows.first, let bottom = rows.last else { return Patch() }
-    var left = whole.width
-    var right = 0
-    for row in rows {
-      while differs(0..<left, inRow: row) { left = max(left - Self.columnStep, 0) }
-      while differs(right..<whole.width, inRow: row) { right = min(right + Self.columnStep, whole.width) }
-    }
-    return Patch(x: left, y: top, width: right - left, height: bottom + 1 - top)
   }
 
-  private func pixels(of patch: Patch, in frame: [UInt8]) -> [UInt8] {
-    if patch == whole { return frame }
-    var pixels: [UInt8] = []
-    pixels.reserveCapacity(patch.width * patch.height * Self.bytesPerPixel)
-    for row in patch.y..<patch.y + patch.height {
-      pixels += frame[bytes(of: patch.x..<patch.x + patch.width, inRow: row)]
-    }
-    return pixels
+  private func withPixels<Result>(_ body: (Pixels) -> Result) -> Result {
+    bytes.withUnsafeBytes { body(Pixels($0, width: width, height: height, channels: Pixels.rgba)) }
   }
 }

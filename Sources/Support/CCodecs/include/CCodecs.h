@@ -21,14 +21,6 @@ typedef struct {
   void (*write)(void *context, const uint8_t *bytes, size_t count);
 } flipd_sink;
 
-// Images
-
-/// Whether no pixel needs an alpha channel.
-bool flipd_is_opaque(flipd_image image);
-
-/// The least box around the pixels in `area` that differ between two images of one shape. It is empty if none does.
-flipd_box flipd_difference(flipd_image image, flipd_image other, flipd_box area);
-
 // YUV
 
 /// Planes of limited-range 4:2:0, each with both sides rounded up to even. `alpha` may be null.

@@ -9,6 +9,9 @@ void flipd_from_straight_rgba(const uint8_t *source, uint8_t *target, size_t cou
 void flipd_to_rgb(const uint8_t *source, uint8_t *target, size_t count);
 void flipd_to_straight_rgba(const uint8_t *source, uint8_t *target, size_t count);
 
+/// Whether each of `count` pixels, of BGRA or RGBA, has an alpha of 255.
+bool flipd_is_opaque(const void *pixels, size_t count);
+
 enum { FLIPD_PLANE_WEIGHT_BITS = 13 };
 
 /// How planes of Y, U and V stand for colours. The weights are in units of 2^-FLIPD_PLANE_WEIGHT_BITS.

@@ -1,4 +1,4 @@
-import CCodecs
+import FlipPixels
 import FlipWire
 
 /// Writes the blocks of a GIF89a file.
@@ -57,7 +57,7 @@ struct GIFBlocks {
   }
 
   /// An image's place and colours. Its data must follow.
-  mutating func beginImage(in box: flipd_box, table: [UInt8], bits: Int) {
+  mutating func beginImage(in box: PixelBox, table: [UInt8], bits: Int) {
     bytes.append(Self.imageMark)
     for number in [box.left, box.top, box.width, box.height] { bytes.append(littleEndian: number, size: 2) }
     bytes.append(Self.hasLocalTable | UInt8(bits - 1))
@@ -67,7 +67,7 @@ struct GIFBlocks {
   /// A frame of one clear pixel, which only takes time.
   mutating func addPause(ticks: Int) {
     addControl(ticks: ticks, disposal: .keep, clearIndex: 0)
-    beginImage(in: .corner, table: Self.twoBlackColors, bits: 1)
+    beginImage(in: .topLeftPixel, table: Self.twoBlackColors, bits: 1)
     bytes += Self.onePixelOfIndexZero
   }
 

@@ -1,3 +1,5 @@
+import FlipPixels
+
 /// A GIF of one image.
 package enum GIFEncoder: StillEncoder {
   package static func encode(_ pixels: Pixels, settings: CodecSettings) throws -> [UInt8] {
@@ -5,7 +7,7 @@ package enum GIFEncoder: StillEncoder {
       width: pixels.width, height: pixels.height, channels: pixels.channels, frames: 0..<1, frameCount: 1, ticks: [0],
       plays: 1)
     let encoder = try GIFPieceEncoder(piece, settings: settings, previous: nil)
-    try encoder.add(pixels, changed: ChangedArea(columns: 0..<pixels.width, rows: 0..<pixels.height))
+    try encoder.add(pixels, changed: pixels.bounds)
     return try encoder.finish()
   }
 }

@@ -1,4 +1,5 @@
 import CCodecs
+import FlipPixels
 import FlipProtocol
 import FlipScene
 import FlipWire

@@ -1,4 +1,5 @@
 import CCodecs
+import FlipPixels
 
 /// A copy of a frame, with one bit of alpha, as the GIF loops take it.
 final class GIFPicture {
@@ -10,30 +11,29 @@ final class GIFPicture {
     width = frame.width
     height = frame.height
     pixels = .allocate(capacity: width * height)
-    flipd_gif_import(frame.image, pixels)
+    flipd_gif_import(flipd_image(frame), pixels)
   }
 
   deinit { pixels.deallocate() }
 
-  private var image: flipd_image {
-    let bytes = UnsafeRawPointer(pixels).assumingMemoryBound(to: UInt8.self)
-    return flipd_image(bytes: bytes, width: width, height: height, channels: Pixels.rgba, stride: Pixels.rgba * width)
-  }
-
-  var bounds: flipd_box { image.bounds }
+  var bounds: PixelBox { PixelBox(width: width, height: height) }
 
   /// The box around the pixels that are not clear.
-  var solidBox: flipd_box {
-    [UInt8](repeating: 0, count: image.stride).withUnsafeBufferPointer { clearRow in
+  var solidBox: PixelBox {
+    [UInt8](repeating: 0, count: Pixels.rgba * width).withUnsafeBytes { clearRow in
       // With a stride of zero, one row stands for a whole clear image.
-      let clear = flipd_image(
-        bytes: clearRow.baseAddress, width: width, height: height, channels: Pixels.rgba, stride: 0)
-      return flipd_difference(image, clear, bounds)
+      let clear = Pixels(clearRow, width: width, height: height, channels: Pixels.rgba, stride: 0)
+      return view.box(differingFrom: clear, within: bounds)
     }
   }
 
-  func box(differingFrom other: GIFPicture, within area: ChangedArea) -> flipd_box {
-    flipd_difference(image, other.image, flipd_box(area, in: image))
+  func box(differingFrom other: GIFPicture, within area: PixelBox) -> PixelBox {
+    view.box(differingFrom: other.view, within: area)
+  }
+
+  private var view: Pixels {
+    let bytes = UnsafeRawBufferPointer(start: pixels, count: Pixels.rgba * width * height)
+    return Pixels(bytes, width: width, height: height, channels: Pixels.rgba)
   }
 
   /// Whether a pixel is clear here that is not in `other`.

@@ -1,4 +1,5 @@
 import CCodecs
+import FlipPixels
 import FlipProtocol
 import FlipScene
 import FlipWire
@@ -13,7 +14,7 @@ package final class GIFPieceEncoder: PieceEncoder {
     let picture: GIFPicture
     /// What the canvas holds before this frame. Nil when it is empty.
     let before: GIFPicture?
-    var box: flipd_box
+    var box: PixelBox
     var disposal = GIFBlocks.Disposal.keep
   }
 
@@ -41,9 +42,9 @@ package final class GIFPieceEncoder: PieceEncoder {
   /// Takes the frame after the piece's last. Every piece of a transparent GIF but the last one needs that.
   package func look(ahead next: Pixels) { isWipedAfter = last.map(GIFPicture(next).uncovers) ?? true }
 
-  package func add(_ frame: Pixels, changed: ChangedArea?) throws {
+  package func add(_ frame: Pixels, changed: PixelBox?) throws {
     if let last, changed == nil {
-      return frames.append(Frame(picture: last, before: last, box: flipd_box()))
+      return frames.append(Frame(picture: last, before: last, box: .empty))
     }
     let picture = GIFPicture(frame)
     if hasAlpha, let last, picture.uncovers(last) { wipeLastFrame() }
@@ -70,9 +71,9 @@ package final class GIFPieceEncoder: PieceEncoder {
   package func finish() throws -> [UInt8] {
     if repeatsPixels && isWipedAfter { wipeLastFrame() }
     let sources = frames.map {
-      flipd_gif_frame(pixels: $0.picture.pixels, before: $0.before?.pixels, width: piece.width, box: $0.box)
+      flipd_gif_frame(pixels: $0.picture.pixels, before: $0.before?.pixels, width: piece.width, box: flipd_box($0.box))
     }
-    let written = sources.filter { !$0.box.isEmpty }
+    let written = zip(sources, frames).filter { !$1.box.isEmpty }.map(\.0)
     var palette = try GIFPalette(for: written, settings: settings)
     if let commonPalette, try commonPalette.rivals(palette, on: written) { palette = commonPalette }
     let leavesOutNearPixels = lossy > 0 && written.count > 1 && !repeatsPixels

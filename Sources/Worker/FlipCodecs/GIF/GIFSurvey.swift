@@ -1,4 +1,5 @@
 import CCodecs
+import FlipPixels
 
 /// Looks at the colours of a few frames from all over an animation.
 package struct GIFSurvey {
@@ -31,8 +32,8 @@ package struct GIFSurvey {
 
   private func withFrames<Result>(_ body: ([flipd_gif_frame]) throws -> Result) rethrows -> Result {
     let frames = pictures.map {
-      flipd_gif_frame(pixels: $0.pixels, before: nil, width: $0.bounds.width, box: $0.solidBox)
+      flipd_gif_frame(pixels: $0.pixels, before: nil, width: $0.bounds.width, box: flipd_box($0.solidBox))
     }
-    return try withExtendedLifetime(pictures) { try body(frames.filter { !$0.box.isEmpty }) }
+    return try withExtendedLifetime(pictures) { try body(frames.filter { $0.box.right > $0.box.left }) }
   }
 }

@@ -1,4 +1,4 @@
-import CCodecs
+import FlipPixels
 
 /// A piece of an animated PNG. Each frame replaces the box that changed. The file is its pieces one after another.
 package final class APNGPieceEncoder: PieceEncoder {
@@ -27,9 +27,9 @@ package final class APNGPieceEncoder: PieceEncoder {
     }
   }
 
-  package func add(_ frame: Pixels, changed: ChangedArea?) throws {
+  package func add(_ frame: Pixels, changed: PixelBox?) throws {
     let index = piece.frames.lowerBound + added
-    let box = changes.box(of: frame, within: changed) ?? .corner
+    let box = changes.box(of: frame, within: changed) ?? .topLeftPixel
     let delay = Self.fraction(ofMilliseconds: piece.ticks[added])
     // A frame's control chunk and its pixels each take the next sequence number. The first frame's pixels take none.
     let controlNumber = max(2 * index - 1, 0)
@@ -42,9 +42,8 @@ package final class APNGPieceEncoder: PieceEncoder {
       body.append(bigEndian: delay.denominator, size: 2)
       body += [Self.keepsCanvas, Self.replacesPixels]
     }
-    try chunks.add(
-      frame.image.cropped(to: box), channels: piece.channels, effort: settings.effort,
-      sequenceNumber: pixelsNumber)
+    let part = frame.cropped(to: box)
+    try chunks.add(part, channels: piece.channels, effort: settings.effort, sequenceNumber: pixelsNumber)
     added += 1
   }
 

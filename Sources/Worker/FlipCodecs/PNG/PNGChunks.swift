@@ -1,5 +1,6 @@
 import CCodecLibraries
 import CCodecs
+import FlipPixels
 import FlipScene
 
 /// Writes the parts that a PNG and an animated PNG share.
@@ -25,7 +26,7 @@ struct PNGChunks {
   }
 
   /// An image's pixels, as one chunk. With a sequence number, they are a later frame of an animation.
-  mutating func add(_ image: flipd_image, channels: Int, effort: Output.Effort, sequenceNumber: Int? = nil) throws {
+  mutating func add(_ image: Pixels, channels: Int, effort: Output.Effort, sequenceNumber: Int? = nil) throws {
     let level =
       switch effort {
       case .fast: FLIPD_PNG_FAST
@@ -38,7 +39,7 @@ struct PNGChunks {
     }
     try add(sequenceNumber == nil ? "IDAT" : "fdAT") { body in
       if let sequenceNumber { body.append(bigEndian: sequenceNumber, size: 4) }
-      try body.append(encodedAs: "png") { flipd_png_compress(image, channels, level, $0) }
+      try body.append(encodedAs: "png") { flipd_png_compress(flipd_image(image), channels, level, $0) }
     }
   }
 

@@ -1,5 +1,6 @@
 import CCodecLibraries
 import CCodecs
+import FlipPixels
 import FlipProtocol
 import FlipScene
 
@@ -11,11 +12,7 @@ package enum WebPEncoder: StillEncoder {
   private static let noiseShaping: Int32 = 35
 
   package static func encode(_ pixels: Pixels, settings: CodecSettings) throws -> [UInt8] {
-    try encode(pixels.image, settings: settings)
-  }
-
-  static func encode(_ image: flipd_image, settings: CodecSettings) throws -> [UInt8] {
-    try Problem.check(width: image.width, height: image.height, atMost: format.longestSide, for: format.name)
+    try Problem.check(width: pixels.width, height: pixels.height, atMost: format.longestSide, for: format.name)
     var config = WebPConfig()
     var picture = WebPPicture()
     guard WebPConfigInit(&config) != 0, WebPPictureInit(&picture) != 0 else {
@@ -23,21 +20,22 @@ package enum WebPEncoder: StillEncoder {
     }
     defer { WebPPictureFree(&picture) }
     configure(&config, for: settings)
-    picture.width = Int32(image.width)
-    picture.height = Int32(image.height)
+    picture.width = Int32(pixels.width)
+    picture.height = Int32(pixels.height)
 
-    guard config.lossless == 0, flipd_is_opaque(image) else {
+    guard config.lossless == 0, pixels.isOpaque else {
       picture.use_argb = config.lossless
-      let read = image.channels == Pixels.rgba ? WebPPictureImportRGBA : WebPPictureImportRGB
-      guard read(&picture, image.bytes, Int32(image.stride)) != 0 else { throw Problem(outOfMemoryIn: format.name) }
+      let read = pixels.hasAlpha ? WebPPictureImportRGBA : WebPPictureImportRGB
+      let start = flipd_image(pixels).bytes
+      guard read(&picture, start, Int32(pixels.stride)) != 0 else { throw Problem(outOfMemoryIn: format.name) }
       return try run(config, on: &picture)
     }
     // libwebp's own conversion is slow. It is needed only to weigh colours by their alpha.
-    let layout = PlaneLayout(width: image.width, height: image.height, hasAlpha: false)
+    let layout = PlaneLayout(width: pixels.width, height: pixels.height, hasAlpha: false)
     let memory = UnsafeMutablePointer<UInt8>.allocate(capacity: layout.size)
     defer { memory.deallocate() }
     let planes = layout.planes(at: memory)
-    flipd_to_webp_yuv(image, planes)
+    flipd_to_webp_yuv(flipd_image(pixels), planes)
     picture.y = planes.luma
     picture.u = planes.blue
     picture.v = planes.red

@@ -1,4 +1,4 @@
-import CCodecs
+import FlipPixels
 import FlipWire
 
 /// A piece of an animated WebP, for `WebPJoiner`. Each frame replaces the box that changed.
@@ -17,7 +17,7 @@ package final class WebPPieceEncoder: PieceEncoder {
     WebPRecord.canvas(width: piece.width, height: piece.height, plays: piece.plays).append(to: &bytes)
   }
 
-  package func add(_ frame: Pixels, changed: ChangedArea?) throws {
+  package func add(_ frame: Pixels, changed: PixelBox?) throws {
     let milliseconds = piece.ticks[added]
     added += 1
     guard var box = changes.box(of: frame, within: changed) else {
@@ -26,11 +26,10 @@ package final class WebPPieceEncoder: PieceEncoder {
     // A frame can begin only at an even place.
     box.left -= box.left % 2
     box.top -= box.top % 2
-    let part = frame.image.cropped(to: box)
+    let part = frame.cropped(to: box)
     let still = try WebPEncoder.encode(part, settings: settings)
     let image = WebPRecord.Frame(
-      columns: box.left..<box.right, rows: box.top..<box.bottom, milliseconds: milliseconds,
-      hasAlpha: !flipd_is_opaque(part), still: still[...])
+      columns: box.columns, rows: box.rows, milliseconds: milliseconds, hasAlpha: !part.isOpaque, still: still[...])
     WebPRecord.frame(image).append(to: &bytes)
   }
 
