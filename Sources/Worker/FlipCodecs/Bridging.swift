@@ -36,6 +36,11 @@ extension Problem {
     self.init(.encoderFailed, "the \(format) encoder ran out of memory")
   }
 
+  /// An encoder's library failed in a way that the user can do nothing about.
+  init(failureIn format: String, code: Int) {
+    self.init(.encoderFailed, "the \(format) encoder failed with code \(code)")
+  }
+
   /// Throws unless both sides of an image fit its format.
   static func check(width: Int, height: Int, atMost side: Int, for format: String) throws {
     guard width > side || height > side else { return }

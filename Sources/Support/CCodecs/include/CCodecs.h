@@ -36,10 +36,17 @@ void flipd_to_webp_yuv(flipd_image image, flipd_planes planes);
 
 // PNG
 
-typedef enum { FLIPD_PNG_FAST, FLIPD_PNG_BALANCED, FLIPD_PNG_SMALL } flipd_png_effort;
+/// The filters, by their numbers in the format.
+typedef enum { FLIPD_PNG_SUB = 1, FLIPD_PNG_UP, FLIPD_PNG_AVERAGE, FLIPD_PNG_PAETH } flipd_png_filter;
 
-/// Writes the zlib stream of the filtered rows, with the first `channels` of each pixel. False if memory ran out.
-bool flipd_png_compress(flipd_image image, size_t channels, flipd_png_effort effort, flipd_sink sink);
+enum { FLIPD_PNG_LONGEST_SPAN = 2048 };
+
+/// Filters `count` pixels of the row `y`, at most the longest span, and writes the first `channels` of each.
+void flipd_png_filter_span(flipd_image image, size_t left, size_t y, size_t count, size_t channels,
+                           flipd_png_filter filter, uint8_t *target);
+
+/// About the bits that filtered bytes will take once they are deflated.
+uint32_t flipd_png_estimate_bits(const uint8_t *bytes, size_t count);
 
 // GIF. A pixel is a word with red in its lowest byte. Its highest byte is 255, unless it is clear and all are 0.
 

@@ -1,5 +1,4 @@
 import CCodecLibraries
-import CCodecs
 import FlipPixels
 import FlipScene
 
@@ -27,19 +26,13 @@ struct PNGChunks {
 
   /// An image's pixels, as one chunk. With a sequence number, they are a later frame of an animation.
   mutating func add(_ image: Pixels, channels: Int, effort: Output.Effort, sequenceNumber: Int? = nil) throws {
-    let level =
-      switch effort {
-      case .fast: FLIPD_PNG_FAST
-      case .balanced: FLIPD_PNG_BALANCED
-      case .small: FLIPD_PNG_SMALL
-      }
     // A photo shrinks to about half. Room for that spares the array from being copied as it grows.
     if sequenceNumber == nil {
       bytes.reserveCapacity(min(image.width * image.height * channels * 2 / 3, Self.mostReserved))
     }
     try add(sequenceNumber == nil ? "IDAT" : "fdAT") { body in
       if let sequenceNumber { body.append(bigEndian: sequenceNumber, size: 4) }
-      try body.append(encodedAs: "png") { flipd_png_compress(flipd_image(image), channels, level, $0) }
+      try PNGCompressor(image: image, channels: channels).compress(effort: effort, to: &body)
     }
   }
 

@@ -84,7 +84,7 @@ package enum WebPEncoder: StillEncoder {
     case VP8_ENC_ERROR_PARTITION0_OVERFLOW, VP8_ENC_ERROR_PARTITION_OVERFLOW, VP8_ENC_ERROR_FILE_TOO_BIG:
       throw Problem(.encoderFailed, "the image has too much detail for a webp; lower its size or its quality")
     default:
-      throw Problem(.encoderFailed, "the webp encoder failed with code \(picture.error_code.rawValue)")
+      throw Problem(failureIn: format.name, code: Int(picture.error_code.rawValue))
     }
   }
 }
