@@ -53,7 +53,7 @@ let worker = folder(
     .target(name: "FlipPlanner", dependencies: ["FlipScene", "FlipPixels", "Shaders"]),
     .target(name: "FlipRenderer", dependencies: ["FlipPlanner", "COpenGL", "Posix"]),
     .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia"]),
-    .target(name: "FlipCodecs", dependencies: ["FlipWire", "CCodecs", "CCodecLibraries"]),
+    .target(name: "FlipCodecs", dependencies: ["FlipPixels", "FlipWire", "CCodecs", "CCodecLibraries"]),
     .target(name: "FlipPixels", dependencies: ["CPixels"]),
   ])
 
@@ -65,7 +65,7 @@ let frontends = folder(
       linkerSettings: quietLinker),
     .target(name: "FlipService", dependencies: ["FlipEngine", "FlipHTTP", "CService"]),
     .target(name: "FlipBatch", dependencies: ["FlipRemote", "FlipTables"]),
-    .target(name: "FlipPreview", dependencies: ["FlipEngine", "FlipHTTP", "FlipTables", "PreviewPage"]),
+    .target(name: "FlipPreview", dependencies: ["FlipEngine", "FlipHTTP", "FlipPixels", "FlipTables", "PreviewPage"]),
     .target(name: "PreviewPage", resources: previewPage.map { .embedInCode($0) }),
     .target(name: "FlipPresets", dependencies: ["FlipEngine", "FlipTables"]),
     .target(name: "FlipRemote", dependencies: ["FlipClient", "FlipEngine"]),
@@ -85,7 +85,7 @@ let support = folder(
     .systemLibrary(name: "CMedia", pkgConfig: mediaPkgConfig, providers: [.apt(["libvips-dev"])]),
     .target(name: "COpenGL"),
     .target(name: "CPixels"),
-    .target(name: "CCodecs"),
+    .target(name: "CCodecs", dependencies: ["CPixels"]),
     .systemLibrary(
       name: "CCodecLibraries",
       providers: [.apt(["libimagequant-dev", "libisal-dev", "libturbojpeg0-dev", "libwebp-dev", "zlib1g-dev"])]),
