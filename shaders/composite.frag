@@ -21,7 +21,7 @@ void main() {
 #if defined(RECOLOUR)
   paint.rgb = recoloured(straight(paint)) * paint.a;
 #elif defined(BESIDE)
-  // Two smooth edges on one line would let the backdrop through, so this fills all that the face will leave.
+  // Two antialiased edges on one line would let the background through, so this fills all that the face will leave.
   paint /= max(max(1.0 - settings.x * shapeCoverage(p), paint.a), 1e-3);
 #else  // OVERLAY
   // Where nothing lies under it, a colour stays its own.

@@ -22,7 +22,8 @@ void main() {
   // The viewport is always 16384 pixels square, so that this is exact.
   gl_Position = vec4(corner / 8192.0 - 1.0, 0.0, 1.0);
 #ifdef CONSTANTS
-  // Mesa makes an output `flat` when it is the same at every vertex, and then it draws triangles.
+  // Mesa makes an output `flat` when it is the same at every vertex, and then draws triangles in place of rectangles.
+  // This is always 1, but the compiler cannot tell.
   float one = sign(corner.x + 1.0);
   CONSTANTS
   fromOrigin = corner - origin.xy;

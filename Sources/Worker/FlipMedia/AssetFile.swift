@@ -37,7 +37,7 @@ package struct AssetFile {
     guard self.stamp == stamp else { throw Self.changed }
   }
 
-  /// Runs what reads the file, and throws in place of its result if the file has been written to since it was opened.
+  /// Runs `reading`, and throws in place of its result if the file has been written to since it was opened.
   func unchanged<Value>(through reading: () throws -> Value) throws -> Value {
     let result = Result(catching: reading)
     if isOnDisk, try descriptor.status().stamp != stamp { throw Self.changed }

@@ -2,14 +2,15 @@ import FlipScene
 
 /// The numbers that trade speed, memory and quality against each other, each with its unit and what decided it.
 ///
-/// Times were taken on llvmpipe of Mesa 22.3; `make bench` repeats them. A change to a number that is marked "bytes"
-/// changes frames. Facts about llvmpipe that are not ours to choose are in `Llvmpipe`.
+/// Times were taken on llvmpipe of Mesa 22.3; `make bench` repeats them. A comment that ends in "Bytes." marks a number
+/// whose change would change the bytes of frames. Facts about llvmpipe that are not ours to choose are in `Llvmpipe`.
 package enum Tuning {
   // MARK: Perspective
 
-  /// Pixels by which an affine fit may misplace a point. The tests find marks within 0.1. Bytes.
+  /// Pixels by which an affine fit may misplace a point. The tests allow 0.1. Bytes.
   static let fitTolerance = 0.08
-  /// Pixels. True perspective takes 6 ns a pixel; so do affine fits of 16×16, and those of 8×8 take 10. Bytes.
+  /// Pixels of the smallest affine fit. True perspective takes 6 ns a pixel; so do fits of 16×16, and those of 8×8 take
+  /// 10. Bytes.
   static let smallestAffineCell = 256
   /// Pixels: the sides that a rectangle in true perspective may have. Bytes.
   static let perspectiveCellSides = 4...32
@@ -28,7 +29,7 @@ package enum Tuning {
   static let scanlineBlockPixels = 1 << 17
   /// Pixels by which a picture may slide along a line between two of the samples that are averaged. Bytes.
   static let mostScanlineSlide = 0.5
-  /// Times that a line is drawn. True perspective is faster than more. Bytes.
+  /// The most times that a line is drawn. With more, true perspective would be faster. Bytes.
   static let mostScanlineSamples = 8.0
   /// The share by which the scale may change from one line to the next. Bytes.
   static let mostScanlineBend = 0.05
@@ -37,30 +38,31 @@ package enum Tuning {
   /// Lines that share one rectangle. Bytes.
   static let mostScanlinesTogether = 16.0
 
-  // MARK: Bands and slabs
+  // MARK: Bands and rows of tiles
 
-  /// Rows of a wide picture that are rasterized at a time. The processor does not fetch ahead along a tile's 64. Bytes.
+  /// Rows of a wide picture that are rasterized at a time. The processor cannot prefetch all 64 rows of a tile. Bytes.
   static let pictureBandHeight = 16
   /// Rows of scanlines that are rasterized at a time, for the same reason.
   static let scanlineBandHeight = 10
   /// Pixels. Narrower scanlines stay in the cache, and need no bands.
   static let widestWithoutScanlineBands = 256
-  /// Pixels. Across a wider picture that is scaled, waiting for memory is the cost. Bytes.
+  /// Pixels. A scaled picture that is wider spends its time waiting for memory, and so is painted in bands. Bytes.
   static let widestWithoutPictureBands = 1000
-  /// The same for any picture in a slab, whose target stays in the cache from one band to the next. Bytes.
+  /// The same for any picture in a frame that is painted row by row, whose target stays in the cache from one band to
+  /// the next. Bytes.
   static let widestWithoutSlabBands = 400
-  /// Drawings in a frame that is painted in slabs, each of which sets them all up again. Bytes.
+  /// Drawings in a frame that is painted row by row. Each row of tiles sets them all up again. Bytes.
   static let mostSlabDrawings = 4
 
   // MARK: What is left unpainted
 
   /// Pixels of a turned drawing. A smaller one is damaged as one block, which takes fewer rectangles.
   static let smallestRowByRowDamage = 1 << 16
-  /// Opaque blocks under which nothing is painted. Every rectangle is held against each, so there are few.
+  /// Opaque blocks under which nothing is painted. Every rectangle is tested against each, so there are few.
   static let mostCovers = 12
   /// Pixels of such a block.
   static let smallestCover = 4096
-  /// The share of the frame that is painted again before still drawings are kept. It is what keeping them costs.
+  /// The share of the frame that is painted again before still drawings are cached, which is what caching them costs.
   static let backdropPayback = 1.0 / 3
   /// Pixels of the largest frame that keeps a backdrop, which takes as much memory as the frame's own target.
   static let largestBackdrop = 3840 * 2160
@@ -91,7 +93,8 @@ package enum Tuning {
 
   // MARK: Kept pictures
 
-  /// Seconds. In a shorter move, a picture is shown too few times to pay. A card's pays after about 20 frames. Bytes.
+  /// Seconds. In a shorter move, a picture is shown too few times to save time. A card's takes about 20 frames to.
+  /// Bytes.
   static let shortestMoveThatKeeps = (ofFace: 1.0, ofEffects: 0.3)
   /// Pixels of a kept picture to each of the screen's, along each axis. Bytes.
   static let leastKeptFineness = 1.4
@@ -105,7 +108,7 @@ package enum Tuning {
   static let smallestKeptArea = 4096.0
   /// Pixels of all the pictures that one frame keeps. With their filtered forms, they fit `idleTextureBytes`. Bytes.
   static let keptPixels = (perFramePixel: 4, least: 4 << 20, most: 3840 * 2160)
-  /// Pixels by which a face's corners have to have left their places at rest, against each other. Bytes.
+  /// Pixels by which a face must differ from its shape at rest, at some corner, before it is kept. Bytes.
   static let leastKeptDistortion = 1.5
   /// The share of a layer that has to be in view, since its picture is painted whole. Bytes.
   static let leastKeptShareInView = 0.5
@@ -121,19 +124,20 @@ package enum Tuning {
 
   /// Pixels: the deviation of a shadow's blur in its own pixels, unless those would be finer than the screen's. Bytes.
   static let shadowDeviation = 1.6
-  /// Rows of the strips in which a shadow's solid middle is parted from its rim.
+  /// Rows of the strips in which a shadow's solid middle is separated from its rim.
   static let solidStripHeight = 12
 
-  /// Pixels. A blur with this deviation is halved first. What has been painted coarsely is less exact, and gets a wider
-  /// blur: with 4 there, a halving moved a pixel by 5 levels. Bytes.
+  /// Pixels. A blur with this deviation or more is halved first. Content that was painted coarsely is less exact
+  /// already, so it is halved later: with 4 there, a halving changed a pixel by 5 levels. Bytes.
   static let widestBlur = (ofScreenPixels: 4.5, ofOthers: 7.0)
   /// Flat pixels to a deviation that a blur on a turned plane is given, as far as `flatFaceFineness` allows. Bytes.
   static let narrowestTurnedBlur = 1.5
-  /// Flat pixels that a blur may always have. In a larger frame it may have half as many again as that has. Bytes.
+  /// Flat pixels that a blur may always have. In a larger frame, it may have 1.5 times the frame's pixels. Bytes.
   static let flatBlurPixels = 8 << 20
   /// How far a blur in perspective looks around a layer and its sublayers for their shadows, in its longer sides. Bytes.
   static let flatSurroundings = 1.0
-  /// Walls in a slab's round corner, for the root of its radius in pixels. They then lie within 0.1 px of it. Bytes.
+  /// Walls in a slab's round corner, times the square root of its radius in pixels. They then lie within 0.1 px of the
+  /// arc. Bytes.
   static let cornerWallsPerRootPixel = 1.8
   static let mostCornerWalls = 16
   /// Instants that a motion blur averages. Between these bounds they are about a pixel apart. Bytes.
@@ -149,7 +153,8 @@ package enum Tuning {
 
   // MARK: Shared spaces
 
-  /// Cuts that each layer may have before they count against `spaceCuts`, which thus refuses no mere crowd.
+  /// Cuts that each layer may have before they count against `spaceCuts`, so that the mere number of layers never
+  /// passes that limit.
   static let freeCutsPerLayer = 4
   /// What sorting a space as one may take, before it is sorted cell by cell instead. Bytes.
   static let wholeSpaceEffort = (cuts: 1500, comparisons: 100_000, comparisonsPerLayer: 150)
@@ -157,7 +162,7 @@ package enum Tuning {
   static let fewCellMembers = 8
   /// The share of a cell's layers that either half may keep. Those that lie in both are set up twice. Bytes.
   static let largestHalfShare = 0.8
-  /// Pieces on the larger side of a dividing plane that are as bad as one cut. Bytes.
+  /// When a dividing plane is chosen, one cut costs as much as this many pieces on its larger side. Bytes.
   static let cutWeight = 8
 
   // MARK: Memory

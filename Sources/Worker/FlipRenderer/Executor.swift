@@ -1,7 +1,11 @@
 import FlipPixels
 import FlipPlanner
 
-/// Runs plans on OpenGL, step by step. It decides nothing.
+/// Runs plans on OpenGL, step by step.
+///
+/// Every choice that affects a pixel is the planner's, and this only supplies the programs, textures and framebuffers
+/// that a plan names. It runs on the thread that owns the context. It is re-entered when a pass needs a
+/// `PaintedPicture` that is not in the cache, so the state of one plan lives in `PlanTargets` and not here.
 final class Executor {
   let context: GLContext
   let programs: ProgramLibrary

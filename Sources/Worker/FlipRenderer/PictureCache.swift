@@ -2,6 +2,10 @@ import FlipPixels
 import FlipPlanner
 
 /// Keeps pictures' levels and textures within a budget, and drops the least recently used first.
+///
+/// There are two budgets, because dropping what the next frame needs would have it decoded again in every frame. What
+/// recent frames have not used is held to the small one, and what is in use may grow to the large one. It has no lock,
+/// and belongs to the renderer's thread.
 final class PictureCache {
   struct Key: Hashable {
     enum Part: Hashable {
@@ -36,10 +40,10 @@ final class PictureCache {
     }
   }
 
-  /// Freeing one part in this many more than is needed spares the next few calls a sort.
+  /// A sweep frees an extra one part in this many of the budget, so that the next few calls need no sort.
   private static let spareParts = 16
 
-  /// In bytes. What recent frames have not used goes at `idle`, and anything at `all`.
+  /// In bytes. Past `idle`, what recent frames have not used is dropped. Past `all`, anything is.
   var budget = (idle: Tuning.idleTextureBytes, all: Int.max)
   private let afterUrgentDrop: () -> Void
   private var entries: [Key: Entry] = [:]

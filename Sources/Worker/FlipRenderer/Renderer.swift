@@ -1,7 +1,10 @@
 import FlipPixels
 import FlipPlanner
 
-/// A display list in, pixels out. It belongs to the thread that made it.
+/// Turns display lists into pixels. This is all that the worker sees of OpenGL.
+///
+/// A worker has one, whose caches of programs and textures serve all its jobs. It owns the OpenGL context, so it must
+/// be used only on the thread that made it.
 package final class Renderer: PlanPainter {
   /// The part of a frame outside which nothing differs from the frame before.
   package typealias Change = (columns: Range<Int>, rows: Range<Int>)

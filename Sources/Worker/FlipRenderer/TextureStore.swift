@@ -7,7 +7,7 @@ import FlipPlanner
 final class TextureStore {
   private let context: GLContext
   private let lasting: PictureCache
-  /// For the frames of clips. It keeps only what is in view, and they push no image out of the other.
+  /// For the frames of clips. It keeps only what is in view, so that they push no image out of `lasting`.
   private let fleeting: PictureCache
 
   init(context: GLContext) {
@@ -32,7 +32,7 @@ final class TextureStore {
     fleeting.makeRoom(for: 0)
   }
 
-  /// Lets go of the plan.
+  /// Releases the plan, which the caches hold during a frame.
   func endFrame() {
     lasting.endFrame()
     fleeting.endFrame()
@@ -46,7 +46,7 @@ final class TextureStore {
     let cache = cache(for: picture)
     let key = PictureCache.Key(picture: picture.key, part: .texture(cut))
     if case .texture(let texture) = cache.use(key) {
-      // The next variant will be made from the same level, which would be slow to decode again.
+      // This marks the level as used too. The next texture will be made from it, and it would be slow to decode again.
       _ = cache.use(PictureCache.Key(picture: picture.key, part: .level(SIMD2(repeating: cut.variant.level.min()))))
       return texture
     }

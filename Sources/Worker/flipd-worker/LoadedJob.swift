@@ -10,6 +10,10 @@ import FlipWire
 import Posix
 
 /// A job that a worker can draw, and the library of its images, clips, texts and shaders.
+///
+/// It is made once from the job's setup, and serves every run of frames until flipd tells the worker to forget the job.
+/// It joins the modules: the timeline poses a frame, and the planner asks this for the pictures that FlipMedia makes.
+/// It is used only on the worker's drawing thread.
 final class LoadedJob: AssetLibrary {
   private struct Pair<First: Hashable, Second: Hashable>: Hashable {
     let first: First
@@ -148,7 +152,7 @@ final class LoadedJob: AssetLibrary {
 }
 
 extension JobSetup {
-  /// flipd has held the job to its limits, so a worker need not.
+  /// flipd has checked the job against its limits already, so a worker need not.
   private static let noLimits = Limits.widest
 
   /// The job that flipd has checked already, with the one output that is to be drawn.

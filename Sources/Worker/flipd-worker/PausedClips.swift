@@ -1,7 +1,8 @@
 import FlipMedia
 import FlipWire
 
-/// The decoders of an excerpt that has ended. The next one goes on with them, and so need not start ffmpeg and seek.
+/// The decoders of a preview's excerpt that has ended. The next excerpt continues with them, and so need not start
+/// ffmpeg and seek.
 struct PausedClips {
   private let setup: JobSetup
   private let player: ClipPlayer

@@ -3,13 +3,14 @@ import FlipPixels
 import FlipRenderer
 import FlipScene
 
-/// Draws and encodes one piece of an animation.
+/// Draws and encodes one *piece* of an animation: a few neighbouring frames that need no other piece, so that workers
+/// can share one file.
 struct PieceRun {
   let job: LoadedJob
   let surface: Surface
   /// Draws a frame on the surface, and says what changed.
   let draw: (_ index: Int) throws -> Renderer.Change?
-  /// Tells flipd that the work goes on, since the limit on a frame's time counts from the last word.
+  /// Tells flipd that the work goes on. Its limit on a frame's time counts from the worker's last message.
   let showLife: () throws -> Void
 
   /// The frame before the piece is drawn again, so that the encoder can leave out what has not changed since.

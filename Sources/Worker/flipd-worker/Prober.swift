@@ -7,13 +7,14 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// Looks at a job's files and shared spaces before the job is accepted.
+/// Examines a job's files, texts and shared spaces before the job is accepted. This is done in a worker, since a bad
+/// file may crash or hang the library that reads it.
 struct Prober {
   let renderer: Renderer
   let fonts: FontShelf
   let decoded: DecodedPictures?
 
-  /// How many of a scene's frames are tried. The others are held to the limit as they are drawn.
+  /// How many of a scene's frames are tried. The others are checked against the limit as they are drawn.
   private static let triedFrames = 5
 
   func examine(_ probe: Probe) -> ProbeResult {
@@ -33,7 +34,7 @@ struct Prober {
     return result
   }
 
-  /// Lays out some frames, and paints none.
+  /// Lays out some frames without painting them, which throws if a shared space needs too many cuts.
   private func rehearse(_ scene: Probe.Scene) throws {
     let job = try load(scene)
     for index in triedIndices(of: job) { _ = try job.displayList(ofFrame: index) }

@@ -2,8 +2,8 @@ import FlipPixels
 import FlipRenderer
 import FlipScene
 
-/// The last two surfaces that a worker drew on. With two, a single frame in the middle of a long job costs neither of
-/// them its memory.
+/// The last two surfaces that a worker drew on. With two, a single frame that interrupts a long job does not make that
+/// job allocate and paint its surface anew.
 struct RecentSurfaces {
   /// A surface with more pixels is dropped as soon as another is used.
   private static let mostKeptPixels = 3840 * 2160

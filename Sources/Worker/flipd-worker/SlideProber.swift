@@ -40,7 +40,7 @@ struct SlideProber {
     } else {
       try image.verify()
     }
-    // A picture that draws is a slide, whatever state its notes are in.
+    // Broken metadata is no reason to leave out a picture that can be drawn.
     if let notes = try? slide.photoNotes() { facts.photo = notes }
     return facts
   }

@@ -6,6 +6,11 @@ import FlipWire
 import Posix
 
 /// Answers flipd's requests, one at a time.
+///
+/// A worker is a process of its own, so that a file or a shader that crashes or hangs takes nothing else down. All of
+/// its work is done on one *drawing thread*, which `main.swift` starts and which owns the OpenGL context, so nothing
+/// here needs a lock. Between frames it polls the channel, and handles what has come. Its caches outlive jobs; once
+/// they are full or cannot be trusted, it asks flipd to replace it.
 final class Worker {
   private let channel: Channel<Reply, Request>
   private let renderer: Renderer
@@ -14,12 +19,12 @@ final class Worker {
   private var jobs: [Int: Result<LoadedJob, Problem>] = [:]
   private var surfaces = RecentSurfaces()
   private var pausedClips: PausedClips?
-  /// Set once OpenGL has failed, after which a texture that is kept may hold wrong pixels.
+  /// Set once OpenGL has failed, after which a cached texture may hold wrong pixels.
   private var distrustsContext = false
 
   /// Frames that are quicker than this are reported together.
   private static let reportSeconds = 0.02
-  /// Between frames that are quicker than this, the worker does not always ask whether it is to stop.
+  /// The least time between two polls for a request to stop, so that quick frames do not each pay for one.
   private static let listenSeconds = 0.002
   /// After this long without work, the worker gives back the memory of its frames and decoders.
   private static let idleSeconds = 10.0
@@ -87,7 +92,7 @@ final class Worker {
     guard let job = try jobs[number]?.get() else {
       throw Problem(.internalError, "a worker was asked for a job that it lacks")
     }
-    // A download may need all of the worker's memory, and keeps it from ever being idle.
+    // A download from the preview may need all of the worker's memory, and keeps the idle timeout from freeing these.
     if !job.setup.isExcerpt { pausedClips = nil }
     if job.setup.hasClips { closeClips(toMakeRoomFor: number, limits: job.setup.limits) }
     let surface = surfaces.take(for: job.plan, of: number)

@@ -12,7 +12,7 @@ Signals.ignoreWriteSignals()
 Host.keepHeapWarm()
 UserLocale.forget()
 
-// OpenGL needs one thread for good, and deep layer trees need its large stack.
+// An OpenGL context must stay on one thread, and deep layer trees need a larger stack than the main thread's.
 Thread { [channel, role] in
   do {
     switch role {

@@ -5,7 +5,9 @@ import Posix
 
 /// Plays the clips of a job, or of its excerpts in turn, in one worker.
 ///
-/// It keeps a decoder for each playhead that is in view, and no others.
+/// A decoder is a running ffmpeg, which is slow to start, goes only forward and takes much memory. So the player keeps
+/// one for each playhead that is in view, and no others. A short clip is decoded once and kept whole. The player is
+/// used only on the worker's drawing thread, which waits while a frame is decoded.
 package final class ClipPlayer {
   private struct Key: Hashable {
     let asset: Int
@@ -13,7 +15,7 @@ package final class ClipPlayer {
     let playhead: Playhead?
   }
 
-  /// A decoder, and the frames from it that are still of use.
+  /// A clip that is in view: its decoder, and the frames from it that are still of use.
   private final class Reel {
     let clip: Clip
     let isKeptWhole: Bool
@@ -38,7 +40,7 @@ package final class ClipPlayer {
   private static let mostFramesUnseen = 2
   /// The first decoders of large frames get several threads. More would only take memory.
   private static let threading = (decoders: 2, leastPixels: 200_000, threads: min(Host.usableCores, 4))
-  /// Decoders may take one part in this many of `workerMemory`, and frames that are kept whole one in that many.
+  /// `workerMemory` is divided by these to give the most that decoders, and that clips which are kept whole, may take.
   private static let memoryDivisors = (decoders: 3, whole: 16)
 
   private let workerMemory: Int
@@ -104,7 +106,7 @@ package final class ClipPlayer {
     return taken + bytes(of: clip) <= Double(room) ? whole : own
   }
 
-  /// Nil when the reel has been closed.
+  /// Nil when the clip has been closed.
   private func bitmap(_ index: Int, of key: Key) throws -> Bitmap? {
     guard let reel = reels[key] else { return nil }
     if let known = reel.bitmaps[index] { return known }

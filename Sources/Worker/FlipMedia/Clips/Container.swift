@@ -1,8 +1,12 @@
 import FlipProtocol
 
 /// What the bytes of a clip or a sound tell before any program is started on them.
+///
+/// ffmpeg plays many files that are cut off as if they were only short, and follows playlists to other files. So each
+/// container's own lengths are compared with the file's size here. Real programs often write those lengths wrong, so
+/// each check counts only what a whole file would not have.
 enum Container {
-  /// What the last bytes of an MP4 say of whether it is whole.
+  /// Whether an MP4 is whole, as far as the lengths of its boxes tell.
   enum End {
     case unremarkable, doubtful, cut
     /// Its index is whole, and its data is shorter than it says. Some programs overstate that, so the packets decide.
@@ -69,7 +73,7 @@ enum Container {
     }
   }
 
-  /// An MP4 or MOV is a row of boxes, each with its length and its name.
+  /// Compares the lengths of the boxes of an MP4 or MOV with the file's size.
   static func endOfMP4(_ file: AssetFile) throws -> End {
     let size = try file.descriptor.status().size
     let shortHeader = 8

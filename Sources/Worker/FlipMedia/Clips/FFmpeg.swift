@@ -2,9 +2,10 @@ import FlipProtocol
 import FlipWire
 import Posix
 
-/// A running `ffmpeg` or `ffprobe` that reads one asset. It ends with this value, and with the thread that made it.
+/// A running `ffmpeg` or `ffprobe` that reads one asset. This is the one place that starts a program on a user's file.
 ///
-/// The program gets the asset as an open descriptor, and may use only demuxers that open nothing else.
+/// The program gets the asset as an open descriptor, and may use only demuxers that open nothing else. It is killed
+/// when this object is released, and also when the thread that made it ends, so that thread must outlive it.
 final class FFmpeg {
   enum Program: String, CaseIterable { case ffmpeg, ffprobe }
 
@@ -14,7 +15,7 @@ final class FFmpeg {
   private static let soundDemuxers = ["mp3", "aac", "ac3", "eac3", "amr", "wav", "w64", "aiff", "caf", "flac", "ogg"]
   /// How often a program is started on a task while it keeps being killed.
   private static let mostStarts = 3
-  /// With no name to go by, an MP3 is known only once the picture of its cover has been passed.
+  /// ffmpeg gets no file name, so it recognises an MP3 only after it has read past the cover picture.
   private static let mostProbedBytes = 16 << 20
   private static let mostComplaintBytes = 64 << 10
   private static let mostComplaintLines = 2
@@ -52,7 +53,7 @@ final class FFmpeg {
   private let process: ChildProcess
   private let errors: Descriptor
 
-  /// The program's path. The problem goes on from an asset's name.
+  /// The program's path. The problem's text is the rest of a sentence that starts with an asset's name.
   @discardableResult
   static func path(of program: Program) throws(Problem) -> String {
     guard let path = Path.program(named: program.rawValue) else {

@@ -5,6 +5,10 @@ import FlipWire
 import Posix
 
 /// One run of ffmpeg, which gives a clip's frames in the order in which they show, and tells which each one is.
+///
+/// Pixels come through a pipe, and their timestamps through a memory file. ffmpeg decodes ahead in its own process
+/// until the pipe is full, and the caller's thread blocks on each read. A *stamp* is a timestamp in the stream's own
+/// unit.
 final class FrameStream {
   private static let notesChunk = 4096
 
@@ -73,7 +77,8 @@ final class FrameStream {
     return true
   }
 
-  /// A stamp that ffmpeg has worked out may be a little off, and one that it has made up may be anything.
+  /// The index of the frame with this stamp. ffmpeg may be a little off with a stamp that it works out, and far off
+  /// with those that it makes up for the last frames, so those are counted instead.
   private func index(ofNext stamp: Int) -> Int {
     let nearest = frames.index(nearest: stamp)
     guard let index, index + 1 >= frames.count - picture.unstampedTail else { return nearest }
@@ -108,7 +113,7 @@ final class FrameStream {
     return bitmap
   }
 
-  /// HDR and wide colours go the way of a photo's, so that a phone's clips and photos look alike.
+  /// HDR and wide colours are converted as a photo's are, so that a phone's clips and photos look alike.
   private func deepBitmap(from source: UnsafeRawBufferPointer) throws -> Bitmap {
     let size = picture.uprightSize
     let copy = try UnsafeMutableRawBufferPointer.forRaster(source.count)

@@ -1,13 +1,14 @@
 import FlipProtocol
 import FlipScene
 
-/// Damage that ffmpeg passes over and leaves no gap in time for, so that a clip or a sound would only be shorter.
+/// Finds damage that ffmpeg skips without leaving a gap in time, so that a clip or a sound would only seem shorter.
 ///
-/// Whole files overstate their lengths too, and hold stray bytes. So it takes both signs to refuse one.
+/// Whole files may overstate their lengths, and may hold stray bytes. So a file is refused only when it is shorter than
+/// it says and also has a hole or a blank end.
 enum LostData {
   /// A file may be this much shorter than its header says before that counts.
   static let mostMissingSeconds = 0.5
-  /// Their headers state a length. That of a transport stream or of a bare row of frames is only worked out.
+  /// The containers whose headers state a length. That of a transport stream or of a bare row of frames is an estimate.
   private static let statingContainers = ["mp3", "flac", "asf", "matroska"]
   private static let leastBlankBytes = 4096
   private static let chunkHeader = 8

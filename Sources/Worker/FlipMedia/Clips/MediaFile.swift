@@ -2,13 +2,14 @@ import FlipProtocol
 import FlipScene
 import FlipWire
 
-/// Finds out what a clip or a sound holds. Its problems and warnings go on from the asset's name.
+/// Finds out what a clip or a sound holds. Each of its problems and warnings is the rest of a sentence that starts with
+/// the asset's name.
 package enum MediaFile {
   static let clipFormats = "MP4, MOV, WebM, Matroska, MTS, AVI, MPG, WMV, or an animated GIF or WebP"
   private static let soundFormats = "MP3, M4A, AAC, WAV, AIFF, CAF, FLAC, Ogg, Opus, WMA, AC-3, AMR, or a clip"
-  /// About what H.264 takes for a pixel, and on top of that for a byte of the file.
+  /// About the seconds that decoding H.264 takes for each pixel, and on top of that for each byte of the file.
   private static let decodingSeconds = (pixel: 1.5e-9, byte: 1.5e-7)
-  /// Their headers count the samples. In other containers, a stream's duration may be that of the whole file.
+  /// The containers whose headers count the samples. In others, a stream's duration may be that of the whole file.
   private static let countingContainers = ["mp3", "flac", "aiff"]
   /// Sound comes in whole packets, so it nearly always sticks out a little past the picture, by less than this.
   private static let overhangSeconds = 0.1
@@ -83,7 +84,7 @@ package enum MediaFile {
     return report
   }
 
-  /// Of damage that is likely, but not so certain that the file is refused.
+  /// Warns of damage that is likely, but not so certain that the file is refused.
   private static func warnings(of file: AssetFile, _ report: ProbeReport) throws -> [String] {
     if report.hasSkipped { return [likelyDamage] }
     return try Container.endOfMP4(file) == .doubtful ? ["may be cut off after one of its fragments"] : []

@@ -44,7 +44,7 @@ struct Packet {
   }
 }
 
-/// What is kept of one stream's packets.
+/// A summary of one stream's packets, of which a long file has too many to keep.
 struct Packets {
   /// ffprobe's word for the stream, such as `video`.
   let type: String
@@ -54,9 +54,9 @@ struct Packets {
   private(set) var last: Packet?
   private(set) var firstShown: Packet?
   private(set) var lastShown: Packet?
-  /// The longest way from one shown packet to the next, in stamps.
+  /// The longest step from the start of one shown packet to the next, in stamps.
   private(set) var longestStep = 0
-  /// The longest way from the end of a shown packet to the next, in stamps.
+  /// The longest gap from the end of a shown packet to the next, in stamps.
   private(set) var longestGap = 0
   /// How far the stamps have stepped back in all.
   private(set) var rewound = 0.0

@@ -14,9 +14,10 @@ struct PictureTimes {
   private static let coarsestRounding = 0.002
   /// For a clip that says nothing of how long its only frame shows.
   private static let usualRate = 30.0
-  /// These have no index, so a seek lands on any packet. Joining two files is also as simple as `cat`.
+  /// These have no index, so a seek lands on any packet. They can also be joined with `cat`, which makes their clock
+  /// jump.
   static let unindexedContainers = ["mpegts", "mpeg"]
-  /// More than lies between the decoding of a keyframe and its showing.
+  /// In seconds. No keyframe shows this long after it is decoded.
   private static let leastSeekingLead = 1.0
   /// ffmpeg takes a longer step than this for a new clock.
   private static let longestStepSeconds = 10.0

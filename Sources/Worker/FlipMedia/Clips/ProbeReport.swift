@@ -1,7 +1,10 @@
 import FlipJSON
 import FlipProtocol
 
-/// What ffprobe says of a file's streams and of every packet in them. It decodes next to nothing for that.
+/// What ffprobe says of a file's streams and of every packet in them.
+///
+/// Headers round or guess durations and frame rates, so all times are taken from the packets, which ffprobe lists with
+/// next to no decoding. Making a report blocks the calling thread until ffprobe has read the whole file.
 struct ProbeReport {
   /// One track of the file.
   struct Stream {
@@ -48,7 +51,7 @@ struct ProbeReport {
   private static let analysis = (marginBytes: 5 << 20, mostBytes: 256 << 20)
   /// Tags travel with every job that has the clip, so lyrics and the like are left out.
   private static let tagLimits = (count: 200, bytes: 256)
-  /// What the demuxers of Matroska and Ogg say before they skip ahead. Healthy files draw other complaints too.
+  /// What the demuxers of Matroska and Ogg say before they skip ahead. Other messages come for healthy files too.
   private static let signsOfSkipping = [
     "of an EBML number", "by an EBML number", "exceeds containing master element", "CRC mismatch!",
   ]
@@ -68,7 +71,7 @@ struct ProbeReport {
   /// What every ffmpeg has to be told, to find the streams that this report has.
   let analysedBytes: Int?
   let streams: [Stream]
-  /// Where the last of those streams begins that ffprobe had not made out when it stopped looking.
+  /// The position in the file of the last stream whose format ffprobe had not found out when it stopped looking.
   private let startOfUnknownStream: Int?
 
   /// Throws `unreadable` with ffprobe's words when the file is of no format that is allowed.

@@ -7,6 +7,9 @@ import FlipWire
 ///
 /// A frame is the last one that ffmpeg gives with its stamp or an earlier one. It is found by that and never by
 /// counting, since some packets give no frame.
+///
+/// Seeking is unreliable in many containers, so where a seek has landed is checked, and an earlier keyframe is tried if
+/// it was too late. The decoder is used on one thread, which blocks until the frame has come.
 final class VideoDecoder: ClipDecoder {
   /// Why a stream has not given a frame.
   private struct Miss: Error {
@@ -46,17 +49,18 @@ final class VideoDecoder: ClipDecoder {
     return try stream.bitmap(reusing: spare)
   }
 
-  /// The running stream, moved on to a frame. Nil when it is quicker to start anew, or when it fails.
+  /// The running stream, moved on to a frame. Nil when it is quicker to start anew, or when the stream fails.
   private func goingOn(to index: Int) -> FrameStream? {
     guard let (stream, last) = current.take(), isWorthGoingOn(from: last, to: index) else { return nil }
     return (try? stream.file.unchanged { try advance(stream, to: index) }) == nil ? nil : stream
   }
 
-  /// Tries the quickest way first, since a seek may land too late.
+  /// Starts ffmpeg at the nearest keyframe. A seek may land too late, so it falls back to earlier ones, and at last to
+  /// the file's start.
   private func starting(at index: Int) throws -> FrameStream {
     let file = try open()
     let context = picture.interlacing == nil ? 0 : Self.deinterlacingRunUp
-    // The frame before comes too, for the case that this one's packet gives none.
+    // The frame before is asked for too, in case this one's packet gives no frame.
     let first = max(index - context - picture.unstampedTail - 1, 0)
     func start(seekingTo seconds: Double?) throws -> FrameStream {
       try FrameStream(file, picture, frames: frames, seekingTo: seconds, from: first, threads: threads)

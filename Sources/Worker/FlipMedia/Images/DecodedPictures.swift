@@ -9,6 +9,9 @@ import Posix
 ///
 /// The file starts with a table of entries, and the pixels follow. An entry takes its room first and gets its key last,
 /// so that nobody finds the pixels of a worker that was killed as it wrote them.
+///
+/// Each worker uses the file from one thread. A lock on the file guards the table against the other workers, and pixels
+/// are written outside it, each to room that its worker has reserved.
 package struct DecodedPictures {
   /// One row of the table. A row that is not taken is all zeros.
   private struct Entry: BitwiseCopyable {
@@ -68,7 +71,7 @@ package struct DecodedPictures {
     Key(AssetFile.digest(Array(stamp.utf8)).utf8.prefix(Key.scalarCount))
   }
 
-  /// Those that are taken.
+  /// The rows of the table that are taken.
   private func entries() throws -> [Entry] {
     var table = [Entry](repeating: Entry(), count: Self.mostEntries)
     _ = try table.withUnsafeMutableBytes { try file.read(into: $0, at: 0) }

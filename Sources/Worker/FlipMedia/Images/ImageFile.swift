@@ -5,6 +5,9 @@ import FlipScene
 import FlipWire
 
 /// An image file whose format is known from its content.
+///
+/// Every image goes through here, to be checked and to be decoded, so that what a probe accepts is what a frame draws.
+/// libvips keeps one error message for the whole process, so images must be opened and decoded on one thread only.
 package struct ImageFile {
   private enum Content {
     case pixels(any PixelFile)

@@ -2,7 +2,7 @@ import FlipPixels
 import FlipScene
 import FlipWire
 
-/// Part of an image file, as a pyramid.
+/// Part of an image file, as a pyramid of levels that are each half the size of the one before.
 package final class ImagePicture: Picture {
   package let key: String
   package let isOpaque: Bool
@@ -54,7 +54,7 @@ package final class ImagePicture: Picture {
     return min(level, coarsest)
   }
 
-  /// Whether a level is so large that the next had better be decoded by itself than halved from it.
+  /// Whether a level is so large that decoding the next one directly is better than halving this one.
   private func isWorthSkipping(level: Int) -> Bool {
     let extent = pixels(at: [level, level])
     guard extent.x * extent.y > Self.smallArea else { return false }

@@ -22,7 +22,7 @@ struct PixelHeader {
   var hasFloats = false
   /// Whether the samples are signed integers, or have 32 bits.
   var hasOddIntegers = false
-  /// The colours that the file names by a code. They go before a profile.
+  /// The colours that the file names by a code. They take precedence over a profile.
   var colours: ColourSpace?
   var isAnimated = false
   /// Whether it is an animation that a face's `video` can play.

@@ -2,7 +2,7 @@ import CMedia
 import FlipPixels
 import FlipScene
 
-/// libvips's measure of what draws the eye: edges, skin and strong colour.
+/// Finds a photo's subject by libvips's measure of what draws the eye: edges, skin and strong colour.
 package enum Attention {
   /// libvips scores a grid of so many cells a side.
   private static let cells = 32.0
@@ -29,8 +29,8 @@ package enum Attention {
     return point.clamped(lowerBound: .zero, upperBound: .one)
   }
 
-  /// libvips counts the outermost cells many times over, so a glint at the edge would beat a face. A border that has the
-  /// picture's colours and none of its detail takes their place.
+  /// libvips counts the outermost cells many times over, so a glint at the edge would score higher than a face. This
+  /// adds a blurred border, which then makes up those cells.
   private static func bordered(_ square: Raster) throws -> Raster {
     let outer = "\(side + 2 * border)"
     let placing = ["x": "\(border)", "y": "\(border)", "width": outer, "height": outer, "extend": "copy"]

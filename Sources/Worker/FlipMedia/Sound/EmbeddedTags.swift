@@ -13,7 +13,7 @@ struct EmbeddedTags {
 
   init(in file: AssetFile) { self.file = file }
 
-  /// Whether a packet holds a part of a tag. Packets have to be asked about in the order of the file.
+  /// Whether a packet holds a part of a tag, and so is no damage. Packets have to be given in the order of the file.
   mutating func explain(_ packet: Packet) -> Bool {
     guard let position = packet.position else { return false }
     if position < end { return true }

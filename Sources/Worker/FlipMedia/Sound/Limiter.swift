@@ -6,14 +6,15 @@ struct Limiter {
   static let chunkSamples = 256
   /// What a peak that is too high is brought down to. Encoders overshoot a little.
   private static let ceiling: Float = 0.95
-  /// The gain stays down for longer than the slowest wave takes, or it would bend that wave.
+  /// The gain stays down for longer than one period of the lowest tone, since changing it faster would distort that
+  /// tone.
   private static let heldChunks = 10
-  /// How much of the way back the gain then goes in each chunk, which is two thirds in 0.15 s.
+  /// The share of the distance back to 1 that the gain then covers in each chunk, which makes two thirds in 0.15 s.
   private static let recovery: Float = 0.035
   /// Closer to 1 than this, the gain is 1 again.
   private static let leastReduction: Float = 0.001
 
-  /// The block that waits to learn how loud the next one starts.
+  /// The block that is held back until it is known how loud the next one starts.
   private var waiting: [Sample] = []
   /// The highest gain that each of its chunks may have.
   private var allowed: [Float] = []

@@ -2,9 +2,14 @@ import FlipProtocol
 import FlipScene
 import FlipWire
 
-/// Adds a soundtrack's cues up, sample by sample. A cue has a decoder only while it is heard.
+/// Adds a soundtrack's cues up, sample by sample.
 ///
-/// Each pass of each cue is placed by its own time, so no error adds up over a long film.
+/// A *pass* is one playing of a cue's trimmed part, and a loop has many. Each pass of each cue is placed by its own
+/// time, so no error adds up over a long film. A cue has a decoder only while it is heard, so a film may have any
+/// number of cues. The sum goes through a `Limiter`, so that it never clips.
+///
+/// The mixer runs on one thread, in a worker outside the pool. It blocks on its decoders and on `write`, so the video's
+/// encoder sets its pace.
 package final class Mixer {
   /// A clip or a sound that has been examined.
   package struct Source {
@@ -22,7 +27,7 @@ package final class Mixer {
     }
   }
 
-  /// What a short pass's samples follow from.
+  /// All that a short pass's samples depend on.
   private struct PassKey: Hashable {
     let asset: Asset
     let part: ClosedRange<Double>
@@ -60,7 +65,7 @@ package final class Mixer {
   private let soundtrack: Soundtrack
   private let sources: [Asset: Source]
   private var keptPasses: [PassKey: [Sample]] = [:]
-  /// Of the sounds that have given cause for doubt.
+  /// Where each sound is damaged. It is looked for only once a probe or ffmpeg has shown signs of damage.
   private var damage: [Asset: SoundDamage] = [:]
 
   package init(_ soundtrack: Soundtrack, sources: [Asset: Source]) {
@@ -68,7 +73,7 @@ package final class Mixer {
     self.sources = sources
   }
 
-  /// The sample of the job that is nearest to a time, however far away that is.
+  /// The sample of the job that is nearest to a time. It is clamped, so that no time overflows.
   static func sample(at time: Double) -> Int {
     let farthest = 0x1p60
     return Int(min(max((time * rate).rounded(), -farthest), farthest))

@@ -1,10 +1,11 @@
 import FlipJSON
 import FlipProtocol
 
-/// Where a sound is damaged. Finding out takes decoding all of it, so it is done only once there is cause for doubt.
+/// Where a sound is damaged. Finding out takes decoding all of it, so it is done only for a sound that shows signs of
+/// damage.
 ///
-/// ffmpeg's own complaints will not do: they tell no time, and whole files draw them too, for a tag between two frames
-/// or for the half packet at which a seek lands. So ffprobe lists each packet with the frames that it gives.
+/// ffmpeg's own messages will not do: they give no time, and whole files cause them too, with a tag between two frames
+/// or the half packet at which a seek lands. So ffprobe lists each packet with the frames that it gives.
 struct SoundDamage {
   /// In the seconds of the file's stamps.
   private let places: [ClosedRange<Double>]
@@ -37,7 +38,7 @@ struct SoundDamage {
 private struct DamageSearch {
   /// A decoder gives nothing for a stream's first packets, and a last one may be incomplete.
   private static let edgeSeconds = 0.1
-  /// The last of so many places grows to take in all further ones.
+  /// The most damaged places that are listed. The last one grows to take in all further ones.
   private static let mostPlaces = 1000
   /// WMA's decoders keep back up to this much.
   private static let keptBackSeconds = 0.15

@@ -5,7 +5,10 @@ import FlipWire
 /// The left and the right channel at one instant, from -1 to 1.
 typealias Sample = SIMD2<Float>
 
-/// One pass through the part of a sound that a playhead plays, at the soundtrack's rate of samples.
+/// Decodes one pass through the part of a sound that a playhead plays, as stereo at the soundtrack's sample rate.
+///
+/// It runs one ffmpeg, whose filters keep the samples in step with the file's timestamps across gaps and drift, so that
+/// sound stays with its picture. `read` blocks the calling thread until ffmpeg has given enough.
 final class SoundReader {
   /// `atempo` is at its best between these, so a rate outside them takes several.
   private static let tempos = 0.5...2.0
@@ -20,7 +23,7 @@ final class SoundReader {
   /// for files whose sound is stored ahead of their picture.
   private static let runUpSeconds = 5.0
   private static let mostDiscardedAtOnce = 1 << 16
-  /// ffmpeg's own way from one channel to two would make the sound 3 dB quieter. `pan` passes over absent channels.
+  /// ffmpeg's own conversion from one channel to two would make the sound 3 dB quieter. `pan` ignores absent channels.
   private static let toStereo = [
     "aformat=sample_fmts=flt:channel_layouts=mono|stereo", "pan=stereo|FL=FL+FC|FR=FR+FC", "aformat=sample_fmts=flt",
   ]
@@ -70,7 +73,7 @@ final class SoundReader {
     while discarded > 0 { discarded -= try read(min(discarded, Self.mostDiscardedAtOnce)).count }
   }
 
-  /// What keeps a sound in step with its stamps.
+  /// The filters that keep a sound in step with its stamps.
   ///
   /// `aresample` stretches a sound toward each packet's stamp, so jitter would make its pitch flutter. It gets steadied
   /// stamps, which count the samples and only lean toward those of the file.

@@ -47,7 +47,7 @@ enum FontAdvice {
     packages.first { family.lowercased().hasPrefix($0.key.lowercased()) }?.value
   }
 
-  /// Goes on from the text that has the characters.
+  /// The rest of a sentence that starts with the name of the text that has these characters.
   static func advice(onCharacters missing: Set<Unicode.Scalar>, in catalog: FontCatalog) -> String {
     let listed = missing.sorted().prefix(mostListedCharacters).map(describe).joined(separator: ", ")
     let more = missing.count > mostListedCharacters ? " and \(missing.count - mostListedCharacters) more" : ""

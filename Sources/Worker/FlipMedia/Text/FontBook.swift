@@ -2,7 +2,10 @@ import CMedia
 import FlipProtocol
 import Posix
 
-/// The system's fonts, and the font files of one text.
+/// The fonts that Pango may choose from for a text: the system's, and the text's own font files.
+///
+/// Each combination of files has a Fontconfig configuration of its own, so that one job's font is never a fallback in
+/// another job. Pango's contexts are not thread-safe, so a set is used only on the worker's drawing thread.
 final class FontBook {
   /// How Pango is asked for an italic.
   struct Italic {
@@ -10,7 +13,7 @@ final class FontBook {
     var variations: String?
   }
 
-  /// Tells this book from others.
+  /// Tells this set from others.
   let key: String
   let catalog: FontCatalog
   let context: OpaquePointer
@@ -22,8 +25,8 @@ final class FontBook {
   private var installedLists = Answers<String?>()
   private var italics = Answers<Italic>()
 
-  /// Throws a `Problem` if a file is no font. `FontShelf` makes books, and keeps them. `start` is a time of day before
-  /// the process loaded any font.
+  /// Throws a `Problem` if a file is no font. `FontShelf` makes the sets, and keeps them. `start` is a time of day
+  /// before the process loaded any font.
   init(adding files: [FontFile], loadedAfter start: Double) throws {
     key = files.map(\.stamp).joined(separator: "\n")
     self.files = files
@@ -53,7 +56,7 @@ final class FontBook {
     return context
   }
 
-  /// The family under which a book keeps its file with this index.
+  /// The family name that a set gives to its file with this index.
   static func family(ofFile index: Int) -> String { "flipd job font \(index)" }
 
   /// A configuration of its own, so that the fonts are never a fallback in another job.
@@ -84,7 +87,8 @@ final class FontBook {
     return names.filter { !$0.isEmpty }.map { String($0.reversed()) }
   }
 
-  /// Those of a list of families that can be had, as Pango takes them. Nil if none can.
+  /// The families of a list that are installed or have a substitute, in the form that Pango takes. Nil if there are
+  /// none.
   func installedFamilies(among list: String) -> String? {
     if let known = installedLists[list] { return known }
     let installed = Self.names(in: list).compactMap { name in
@@ -94,7 +98,8 @@ final class FontBook {
     // An emoji font anywhere in a list would be given all digits and spaces too. Pango finds one for emoji by itself.
     let forLetters = installed.filter { !catalog.isEmoji(family: $0) }
     let found = forLetters.isEmpty ? installed : forLetters
-    // A family that is named wins over those for which an earlier "serif" stands, so the first of them is named too.
+    // Fontconfig prefers any named family to a generic one such as "serif", even one that comes earlier. So the family
+    // for which the generic one stands is named too.
     let ordered = found.dropLast().flatMap { FontCatalog.generic($0) == nil ? [$0] : [nearestFamily(to: $0), $0] }
     let families = found.last.map { (ordered + [$0]).joined(separator: ",") }
     installedLists.keep(families, for: list)
@@ -140,7 +145,7 @@ final class FontBook {
   }
 }
 
-/// What a book has looked up lately.
+/// What a font set has looked up lately.
 private struct Answers<Answer> {
   private static var most: Int { 256 }
   private var answers: [String: Answer] = [:]

@@ -14,7 +14,8 @@ final class FontCatalog {
     "sans": "sans", "sansserif": "sans", "mono": "mono", "ui-sans-serif": "sans-serif", "ui-serif": "serif",
     "ui-monospace": "monospace",
   ]
-  /// Packages put a file here by renaming it, which its folder shows. So the many fonts here need no watching.
+  /// Packages install a file here by renaming it, which changes its folder's time. So only the folders are watched
+  /// here, and not each of the many fonts.
   private static let packagedFolder = "/usr/share/"
   /// A font starts with a checksum of each of its tables, so this much of it stands for all.
   private static let tableDirectoryBytes = 1024
@@ -64,8 +65,8 @@ final class FontCatalog {
   /// The families that the rules give as a match for one, such as Liberation Sans for Arial. They need not be installed.
   func substitutes(for family: String) -> [String] {
     let marker = "flipd marker"
-    // The rules spell a generic family out where it first stands. With all of those before the marker, the names after
-    // it are the family's own substitutes, up to the generic family that is its last resort.
+    // The rules expand a generic family where it first appears. All of those are put before a marker, so the names
+    // after the marker are the family's own substitutes, up to the generic family that is its last resort.
     let own = expanding(Self.generics + [marker, family]).drop { $0 != marker }.dropFirst()
     return Array(own.prefix { Self.generic($0) == nil })
   }

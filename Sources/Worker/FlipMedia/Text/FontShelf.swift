@@ -18,7 +18,7 @@ package struct FontFile {
 /// The fonts in which one text is set.
 package struct TextFonts {
   let book: FontBook
-  /// The book's family for each of the text's fonts that is a file.
+  /// The set's family name for each of the text's fonts that is a file.
   var ownFamilies: [String: String] = [:]
 
   /// The installed fonts that lie beside the text's own files.
@@ -28,17 +28,21 @@ package struct TextFonts {
   func families(of font: String, in language: Language?) -> String {
     let own = ownFamilies[font] ?? book.installedFamilies(among: font) ?? font
     guard let han = language?.hanFamily(beside: own) else { return own }
-    // A family that is named wins over those for which a name such as "sans" stands, so the first of them is named too.
+    // Fontconfig prefers any named family to a generic one such as "sans", so the family for which that stands is named
+    // too.
     return [own, book.nearestFamily(to: own), han].joined(separator: ",")
   }
 }
 
-/// Every font that this process has opened. Cairo knows a font by its file's name for good, so none is closed, and a
-/// worker has one set of installed fonts for its whole life.
+/// Every font that this process has opened.
+///
+/// Cairo remembers a font by its file's name for as long as the process lives, so none is ever closed, and a worker has
+/// one set of installed fonts for its whole life. Once the store `isFull`, the worker asks to be replaced. It has no
+/// lock, and belongs to the worker's drawing thread.
 package final class FontShelf {
   private static let mostBooks = 24
 
-  /// The process loads no font before it makes its shelf.
+  /// The process loads no font before it makes its store.
   private let start = Host.wallTime
   private var files: [String: FontFile] = [:]
   /// By the stamps of their files.

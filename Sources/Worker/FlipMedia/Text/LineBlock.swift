@@ -11,7 +11,7 @@ final class LineBlock {
     var baseline: Double
   }
 
-  /// Glyphs of one font on one line. It is good until the block is wrapped again or freed.
+  /// Glyphs of one font on one line. It is valid until the block is wrapped again or freed.
   struct Run {
     var item: UnsafeMutablePointer<PangoGlyphItem>
     /// The start of its baseline.

@@ -2,9 +2,9 @@ import FlipScene
 
 /// A text that is wrapped and placed in a face. Its lengths are in points, from the face's top left.
 ///
-/// It is good until its layout is wrapped again.
+/// It is valid until its layout is wrapped again.
 struct PlacedText {
-  /// So little of a glyph, in ems, can be lost without showing.
+  /// This much of a glyph, in ems, can be cut off without showing.
   private static let unseenLoss = 0.02
   /// The search for the size that fits halves its range this often, which finds it to 0.2%.
   private static let fittingRounds = 12

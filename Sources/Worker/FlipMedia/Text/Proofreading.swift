@@ -4,7 +4,7 @@ import FlipWire
 extension FontShelf {
   /// Sets a lettering's texts as they will be drawn. Says how each trial fits, and what the fonts lack.
   package func proofread(_ lettering: Lettering) -> Proof {
-    // A file goes by its index, which no family can be mistaken for, since a family has no slash.
+    // A font file is named by a slash and its index, which cannot be mistaken for a family, since those have no slash.
     let names = lettering.fonts.enumerated().map { index, font in font.family ?? "/\(index)" }
     var files: [String: FontFile] = [:]
     for case (let name, .file(let location)) in zip(names, lettering.fonts) {

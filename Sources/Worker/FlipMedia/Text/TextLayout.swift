@@ -5,6 +5,9 @@ import FlipScene
 ///
 /// Pango's time grows with the square of a text's length, and its coordinates end at 32,768 ems. So it gets a long text
 /// in blocks, each of which starts where a line of the block before it started.
+///
+/// Wrapping changes the layout in place, so `shrink` can try many sizes without shaping the text anew. It holds Pango's
+/// objects, and so stays on the thread of its fonts.
 final class TextLayout {
   /// A text of up to this many bytes is one block.
   private static let longestWhole = 4096
@@ -151,8 +154,8 @@ final class TextLayout {
     // The empty line after a passage's last line break is the first of the next passage.
     if range.upperBound == passage.range.upperBound { return max(lines.count - 1, 1) }
     let most = max(lines.count - Self.unsettledLines, 0)
-    // Digits and punctuation take their font and direction from the letters before them, so a block had best start
-    // with a letter.
+    // Digits and punctuation take their font and direction from the letters before them, so a block starts with a
+    // letter where it can.
     let beforeLetter = ((most + 1) / 2...most).last { count in
       let start = bytes[(range.lowerBound + lines[count].start)...].prefix(Self.longestCharacter)
       return String(decoding: start, as: UTF8.self).unicodeScalars.first?.properties.isAlphabetic == true
@@ -160,7 +163,7 @@ final class TextLayout {
     return beforeLetter ?? most
   }
 
-  /// The glyphs, as the text is wrapped now. They are good until it is wrapped again.
+  /// The glyphs, as the text is wrapped now. They are valid until it is wrapped again.
   func runs(align: Text.Alignment, width: Double) -> [LineBlock.Run] { stack.runs(align: align, width: width) }
 
   /// Around the glyphs, without their outline. Nil when nothing is drawn.
@@ -182,7 +185,7 @@ final class TextLayout {
     return Set(runs(align: .left, width: 0).flatMap { $0.glyphs.pointee.all.compactMap(\.missingCharacter) })
   }
 
-  /// Whether it is set in an installed font whose file is no longer the one that the book has listed.
+  /// Whether it is set in an installed font whose file has changed since the fonts were listed.
   var usesChangedFont: Bool {
     let used = Set(runs(align: .left, width: 0).map(\.font))
     return used.compactMap(flipd_font_file).contains { fonts.book.catalog.hasChanged(file: String(cString: $0)) }

@@ -30,7 +30,7 @@ package final class TextPicture: Picture {
     guard (end - start).min() > 0 else { return nil }
     frame = Rect(origin: start, size: end - start)
     usesChangedFont = placed.layout.usesChangedFont
-    // The text as a job file has it holds every key, so none can be forgotten here.
+    // The key is made from the text's JSON, which has every property, so that a new one cannot be forgotten here.
     let look = text.renamingFonts { fonts.ownFamilies[$0] ?? (Asset.isDataURI($0) ? "" : $0) }.json.compact
     key = AssetFile.digest(Array("\(fonts.book.key)\0\(box.x)\0\(box.y)\0\(look)".utf8))
     finestLevel = finestAffordableLevel

@@ -1,7 +1,8 @@
 import FlipPixels
 import FlipScene
 
-/// Gives the planner a job's images, clips, texts and shaders.
+/// Gives the planner a job's images, clips, texts and shaders. It is a protocol so that the planner needs neither files
+/// nor decoders, and its tests can use pictures that have a size and no pixels.
 package protocol AssetLibrary: AnyObject {
   /// Paints the pictures that are made of drawings.
   var painter: any PlanPainter { get }

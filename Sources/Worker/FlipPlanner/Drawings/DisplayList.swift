@@ -1,6 +1,9 @@
 import FlipScene
 
-/// A frame as a list of drawings in pixels. Making one takes little of the time that painting does.
+/// A frame as a list of drawings in pixels, from the bottom up.
+///
+/// It stands between the posed layers and the plan. It is cheap to make and can be compared with the last frame's,
+/// which is how `FramePlanner` finds what has changed before anything is painted.
 package struct DisplayList {
   var group: Group
 

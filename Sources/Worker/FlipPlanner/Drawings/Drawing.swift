@@ -32,7 +32,7 @@ struct Drawing: Hashable {
   var tint = RGBA.one
   /// Whether it is added to what lies under it, and not laid over that.
   var isAdded = false
-  /// Whether it may differ in another frame of the job. A still one is never painted in slabs for its own sake.
+  /// Whether it may differ in another frame of the job. Only such a drawing makes a frame be painted row by row.
   var isAnimated = false
 
   /// Nil for an effect.
@@ -41,7 +41,7 @@ struct Drawing: Hashable {
   /// Nil for a fill.
   var effect: (any Effect)? { if case .effect(let effect) = kind { effect } else { nil } }
 
-  /// The groups that are painted aside for it in the screen's own pixels.
+  /// The groups that are painted offscreen for it, in the screen's own pixels.
   var groups: [Group] {
     switch kind {
     case .effect(let effect): effect.groups
@@ -58,10 +58,11 @@ struct Drawing: Hashable {
   /// Whether nothing under the shape's interior shows.
   var isOpaque: Bool { tint.alpha == 1 && !isAdded && fill?.isOpaque == true }
 
-  /// How it joins what lies under it, where it may not be opaque.
+  /// The blend for the parts of it that may not be opaque.
   var blend: Blend { isAdded ? .add : .over }
 
-  /// Whether it stretches a picture across so much of the screen that fetching the picture is the cost.
+  /// Whether it scales a picture across so much of the screen that reading the picture from memory takes most of the
+  /// time.
   var isWideAndScaled: Bool {
     guard bounds.width > Tuning.widestWithoutPictureBands, case .picture(_, let toPicture) = fill?.source else {
       return false
@@ -131,7 +132,7 @@ extension [Drawing] {
     return both.isEmpty ? [] : [both.grouped()]
   }
 
-  /// The same sum for one picture that turns into another, of which `share` shows.
+  /// A cross-fade from these drawings to others, of which `share` shows.
   func dissolving(into other: [Drawing], share: Double) -> [Drawing] {
     let share = share.roundedToByteStep
     return faded(to: 1 - share).adding(other.faded(to: share))

@@ -25,7 +25,8 @@ struct Fill: Hashable {
   /// In points, inward from the outline.
   var borderWidth = 0.0
   var borderColor = RGBA.zero
-  /// Set on the far part of a layer that is cut in two, whose near part is blended over it later.
+  /// Set on the far part of a layer that is cut in two. Its edge along the cut then makes up for the near part, which
+  /// is blended over it later, so that no seam shows.
   var isFarPart = false
 
   var hasSource: Bool { if case .none = source { false } else { true } }

@@ -1,6 +1,11 @@
 import FlipScene
 
 /// Turns one posed layer into drawings.
+///
+/// `unblendedDrawings()` is the one place that fixes the order of a layer's parts: face, gloss, shadow, edge, filter,
+/// mask and opacity. Each part is an extension of this type, in the file of its effect. A composer is a cheap value, so
+/// a variation on the layer, such as one without its shadow, is drawn by changing a copy. Composing paints nothing, and
+/// runs on the worker's drawing thread.
 struct LayerComposer {
   var layer: PosedLayer
   /// The layer's own plane.
@@ -21,7 +26,7 @@ struct LayerComposer {
   /// The whole layer.
   func drawings() throws -> [Drawing] { try unblendedDrawings().blended(layer.looks?.blend ?? .normal) }
 
-  /// The layer in the order in which it is put together, up to its opacity.
+  /// The layer with all its effects and its opacity, before its `blend` is applied.
   func unblendedDrawings() throws -> [Drawing] {
     if let successor = layer.successor { return try dissolving(into: successor) }
     if layer.shadow?.plane == .parent { return try shadowOnParent() + withoutShadow.unblendedDrawings() }
@@ -29,7 +34,7 @@ struct LayerComposer {
     guard let looks = layer.looks else { return try plainDrawings() }
     let changesFace = looks.filter != nil || looks.mask != nil
     let addsNothing = looks.backdropBlur == 0 && looks.blend == .normal && glossStrength == 0 && edgeDepth == 0
-    // While its effects show nothing, a layer has the very bytes that it would have without them.
+    // Effects that show nothing are skipped, so that the layer has exactly the bytes that it would have without them.
     if !changesFace, addsNothing { return try plainDrawings() }
     var own: [Drawing]
     if changesFace {

@@ -1,8 +1,12 @@
 import FlipScene
 
-/// A plane on which layers are laid out, and what they inherit there.
+/// A plane on which layers are laid out: its map from the screen, and all that layers inherit from their ancestors.
+///
+/// Composing walks down the layer tree, and `entering(_:)` gives each layer a stage of its own. An effect that paints a
+/// plane head-on into other pixels composes the same layers on a `flattened` stage.
 struct Stage {
-  /// A line along which something else makes the edge.
+  /// A line on which a clip or a neighbouring face already has an antialiased edge. A side that lies on it is moved off
+  /// it, since two such edges on one line would let the background through.
   struct Seam {
     var line: ScreenLine
     /// Pixels by which a side that lies on the line is moved out.
@@ -38,7 +42,7 @@ struct Stage {
   var seams: [Seam] = []
   /// How far the plane is turned away from the canvas, along its own axes: the sines of its slopes toward the viewer.
   var tilt = SIMD2<Double>.zero
-  /// Whether it is painted flat for a blur, which hides the finer points of any blur inside.
+  /// Whether it is painted flat for a blur. That hides small errors, so a blur inside it can take shortcuts.
   var isInsideBlur = false
   /// Whether its pixels are finer than the screen's already, so that a flat face inside needs none finer still.
   var isFine = false

@@ -15,7 +15,7 @@ extension LayerComposer {
     }
   }
 
-  /// The layer with no corners or border, for a face that is cut to the outline afterwards.
+  /// The layer with no round corners or border, for a face that is cut to the outline afterwards.
   var bare: LayerComposer {
     var bare = self
     bare.layer.cornerRadius = 0
@@ -37,7 +37,7 @@ extension LayerComposer {
     let new = try drawings(of: change.to)
     let area = old.bounds.union(new.bounds)
     let share = progress.roundedToByteStep
-    // An opaque block that hides all of the other face can simply fade over it, which spares that face a group.
+    // If one face is opaque and hides all of the other, it can fade over that one, which then needs no scratch target.
     let canFadeOut = old.fillsOpaquely(area)
     if new.fillsOpaquely(area), new.count <= old.count || !canFadeOut {
       return old + new.opaqueBlock().faded(to: share)

@@ -12,7 +12,7 @@ struct Curl: Effect {
   private static let stripHeight = 16
 
   var face: FlatFace
-  /// The same, for an opaque sheet that never changes.
+  /// The flat face as a cached picture. It is set for an opaque sheet that never changes.
   var kept: PictureReference?
   var roll: Roll
   /// Its left side is where the flat part of the sheet ends.
@@ -75,7 +75,7 @@ struct Curl: Effect {
 }
 
 extension LayerComposer {
-  /// The last share of the way, over which the roll fades out.
+  /// The last share of the transition, over which the roll fades out.
   private static let curlFadeShare = 0.12
   /// The blur of a sheet's shadow, in the roll's radii.
   private static let curlShadowSoftness = 0.5

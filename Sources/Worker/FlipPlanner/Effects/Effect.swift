@@ -1,4 +1,4 @@
-/// A drawing that has a shader of its own.
+/// A drawing that adds passes of its own to the plan, where a `Fill` would not do.
 ///
 /// An effect's file holds its values, the method of `LayerComposer` that makes it, its passes and its `Program`. It
 /// is painted again only when its values or its drawing have changed, so they must say all that its pixels depend on.
@@ -7,11 +7,11 @@ protocol Effect: Hashable {
   var paintsAside: Bool { get }
   /// Whether nothing shows through the drawing's shape.
   var isOpaque: Bool { get }
-  /// Whether all of it has to be painted to get any part, which makes it worth keeping while it is still.
+  /// Whether all of it has to be painted to get any part, which makes it worth caching while it is still.
   var isWorthKeeping: Bool { get }
   /// Whether each of its pixels depends on all that the canvas holds within the drawing's bounds.
   var readsAround: Bool { get }
-  /// The groups that it paints aside in the screen's own pixels.
+  /// The groups that it paints offscreen in the screen's own pixels.
   var groups: [Group] { get }
 
   /// Adds the passes that paint it on the drawing's canvas.

@@ -43,7 +43,7 @@ extension LayerComposer {
 }
 
 extension PosedGradient {
-  /// Colours that change within this share of the way need several samples in a pixel.
+  /// Colours that change within this share of the gradient's length need several samples in a pixel.
   private static let sharpSpan = 0.02
 
   var isSharp: Bool { (kind == .conic && colors.first != colors.last) || shortestSpan < Self.sharpSpan }
@@ -57,12 +57,13 @@ extension PosedGradient {
     return Double(UInt8.max) * step / shortestSpan * waysPerPoint
   }
 
-  /// The least share of the way between two colours.
+  /// The least distance between two colours, as a share of the gradient's length.
   var shortestSpan: Double { zip(locations, locations.dropFirst()).map { $1 - $0 }.min() ?? 1 }
 }
 
 extension PosedFace {
-  /// The colour under the face's gradient and image. It is opaque when the gradient is, which tells that the face is.
+  /// The colour under the face's gradient and image. Under an opaque gradient it is opaque too, so that the face is
+  /// known to be opaque.
   var base: RGBA {
     guard let colors = gradient?.colors, colors.allSatisfy({ $0.alpha == 1 }) else { return background }
     return colors.first ?? background
@@ -107,7 +108,7 @@ final class GradientRamp: Picture {
 
 /// `gradient.frag`.
 private struct GradientProgram: Program {
-  /// A shorter way from `start` to `end` counts as this long, so that nothing is divided by zero.
+  /// A shorter distance from `start` to `end` counts as this long, so that nothing is divided by zero.
   private static let shortestWay = 1e-6
   /// A point that is further from the face counts as this far, which keeps it in the range of a shader's floats.
   private static let furthest = SIMD2(repeating: 1e6)

@@ -1,6 +1,9 @@
 import FlipScene
 
-/// Drawings whose colours are mixed with those that the canvas holds under them.
+/// Drawings whose colours are mixed with those that the canvas holds under them, by a layer's `blend`.
+///
+/// Each mode is built from OpenGL's blend functions where it can be, since those stay on llvmpipe's linear rasterizer.
+/// Only an overlay that is tinted, or whose ground is not opaque, needs `composite.frag`.
 struct Mixing: Effect {
   enum Mode { case multiply, screen, overlay }
 
@@ -35,8 +38,8 @@ struct Mixing: Effect {
     }
   }
 
-  /// A black overlay takes a colour `c` to 2c − 1, and a white one to 2c, each cut off at 0 and 1. Any other gives a mix
-  /// of those two.
+  /// An overlay made of blend functions alone. A black overlay takes a colour `c` to 2c − 1, and a white one to 2c,
+  /// each cut off at 0 and 1. Any other gives a mix of those two.
   private func overlayOnOpaque(_ areas: [PixelRect], of placed: CanvasDrawing, into plan: inout FramePlan) {
     let target = placed.canvas.target
     // Over grey, the overlay's opacity is part of its colour.
@@ -68,7 +71,7 @@ struct Mixing: Effect {
 }
 
 extension Drawing {
-  /// Whether it does more to what lies under it than cover that.
+  /// Whether its result depends on what lies under it in some other way than by covering that.
   var mixes: Bool { isAdded || effect is Mixing }
 }
 

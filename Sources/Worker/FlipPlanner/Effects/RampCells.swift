@@ -2,7 +2,8 @@ import FlipScene
 
 /// The interior of a linear gradient as rectangles that read its ramp by an affine fit, on the linear rasterizer.
 struct RampCells {
-  /// Ramps from the gradient's start. Farther off, the rasterizer's fixed-point coordinates would overflow.
+  /// In lengths of the ramp from the gradient's start. Farther off, the rasterizer's fixed-point coordinates would
+  /// overflow.
   private static let farthestPlace = 3.5
   /// The levels by which a fit may be wrong.
   private static let tolerance = 0.3

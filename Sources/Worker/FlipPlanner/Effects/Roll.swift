@@ -6,8 +6,9 @@ struct Roll: Hashable {
   static let direction = SIMD2(0.8, 0.6)
   /// How far the shadows of `curl.frag` reach from the axis, in radii: over the sheet, and over what is uncovered.
   private static let shadowReach = (before: 1.9, beyond: 2.4)
-  /// The most by which a point of the roll may seem to lie aside for each point of its height. A page that is seen
-  /// more nearly edge-on presses its roll flat, so that the roll vanishes with it and has no side to jump to.
+  /// The most by which a point of the roll may seem to shift sideways for each point of its height. On a page that is
+  /// seen more nearly edge-on, the roll is flattened to keep to this. It then vanishes with the page, and does not jump
+  /// to the other side.
   private static let mostLean = 4.0
   /// The share of the page's diagonal that the band has to spare, for smooth edges.
   private static let spareShare = 0.01
@@ -18,7 +19,7 @@ struct Roll: Hashable {
   /// From the page's centre, in homogeneous coordinates whose z is 1.
   let viewer: SIMD4<Double>
   private let pageSize: SIMD2<Double>
-  /// The most that any point of the roll leans, in the sense of `mostLean`.
+  /// The most that any point of the roll shifts sideways for each point of its height. It is at most `mostLean`.
   private let lean: Double
 
   /// `viewer` is measured from the page's top left, as `Matrix4.viewer` gives it.

@@ -1,7 +1,7 @@
 import FlipScene
 import Shaders
 
-/// The shadow of the drawing's shape.
+/// The shadow of the drawing's shape, which `shadow.frag` works out from the outline with no blur pass.
 struct CastShadow: Effect {
   /// The other side of a cube transition, under which the shadow does not lie either.
   struct Neighbour: Hashable {

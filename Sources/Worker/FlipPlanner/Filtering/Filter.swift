@@ -6,6 +6,9 @@ import Glibc
 /// axis until a screen pixel spans 2 to 4 texels, and then softened by just what bilinear sampling leaves undone.
 /// That is sharper than mipmaps, and the steps are too small to pop. Only a footprint that lies diagonally across the
 /// picture needs more taps.
+///
+/// A *grade* is a footprint's width on a logarithmic scale, in eighths of an octave. It picks the `Variant` that is
+/// sampled.
 struct Filter {
   /// What all the filters of one fill have in common.
   struct Rules {
@@ -41,12 +44,12 @@ struct Filter {
   /// Between taps, in pixels of the picture.
   private(set) var step = SIMD2<Double>.zero
 
-  /// The filter of a source that is not a picture, and has only one form.
+  /// The filter for a source that is not a picture, and so has no prefiltered levels.
   init() {}
 
   /// `prefersOneTap` is for a rectangle that more taps would take off the linear rasterizer.
   init(footprint: Tangent<SourceSpace>, rules: Rules, prefersOneTap: Bool) {
-    // A sliver's pixel covers more than the whole face, of which only the face counts.
+    // A pixel on a sliver covers more than the whole face, so its footprint is limited to the face.
     func limited(_ step: SIMD2<Double>) -> SIMD2<Double> {
       step / max(abs(step.x) / rules.extent.x, abs(step.y) / rules.extent.y, 1)
     }
@@ -70,7 +73,7 @@ struct Filter {
     grade.y = Self.grade(ofSquare: squares.y, spacing: rules.spacing)
   }
 
-  /// What is added to a footprint's squares when the picture is spun on the screen, and near its own size.
+  /// What is added to a footprint's squared widths when the picture is rotated on the screen, and near its own size.
   ///
   /// An upright picture at its own size is not filtered, so that it stays exact. Once it spins, its pixels fall anywhere
   /// between the screen's, and hard edges crawl unless a screen pixel's whole width is averaged.

@@ -2,7 +2,7 @@ import FlipPixels
 
 /// A texture that is made from a picture. Its pixels follow from this value alone, so it can be kept or made again.
 package struct PictureTexture: Hashable {
-  /// Which of a picture's textures it is.
+  /// Which of a picture's textures it is: the level, the orientation, and the part of the level.
   package struct Cut: Hashable {
     package let variant: Variant
     /// Whether the picture's columns are the texture's rows. `corner` and `size` are then transposed too.
@@ -15,7 +15,7 @@ package struct PictureTexture: Hashable {
   package let picture: any Picture
   package let cut: Cut
 
-  /// One tile of a variant, with its aprons. `tile` is what `tile(at:level:of:)` gives.
+  /// One tile of a prefiltered level, with its aprons. `tile` is what `tile(at:level:of:)` gives.
   init(tile: SIMD2<Int>, of variant: Variant, of picture: any Picture, isTransposed: Bool) {
     let pixels = picture.pixels(at: variant.level).transposed(if: isTransposed)
     let start = tile.transposed(if: isTransposed) &* Tuning.textureTileSide

@@ -1,7 +1,8 @@
 import FlipPixels
 import Glibc
 
-/// One prefiltered form of a picture.
+/// A picture, halved and softened along each axis so that one bilinear tap averages a whole footprint. This value only
+/// names that form, and `TextureStore` makes its pixels.
 package struct Variant: Hashable {
   /// How often each axis is halved.
   package var level: SIMD2<Int>
@@ -10,13 +11,13 @@ package struct Variant: Hashable {
 
   init(level: SIMD2<Int>) { self.level = level }
 
-  /// The form in which one bilinear tap averages a footprint of this grade.
+  /// The level in which one bilinear tap averages a footprint of this grade.
   init(grade: SIMD2<Int>, of picture: any Picture) {
     let finest = picture.finestLevel
     let octave = Filter.gradesPerOctave
     func octaves(_ grade: Int) -> Int { grade.roundedDown(toMultipleOf: octave) / octave }
-    // Halving later aliases less. That is worth its memory unless the picture is large, or is painted finely
-    // for this very use.
+    // Softening a finer level aliases less than halving it, but takes more memory. So halving is put off by an octave,
+    // or by half of one for a picture that is large or was painted finely for this very use.
     let lateLevel = SIMD2(max(octaves(grade.x) - 1, finest), max(octaves(grade.y) - 1, finest))
     let late = picture.pixels(at: lateLevel)
     let halvesLate = late.x * late.y <= Tuning.largestLateLevel && !(picture is PaintedPicture)

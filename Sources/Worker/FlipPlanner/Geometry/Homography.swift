@@ -19,7 +19,7 @@ struct Homography<From, To>: Hashable {
   /// The same map where x and y have changed places, in both planes.
   var transposed: Homography { Homography(u: v.transposed, v: u.transposed, w: w.transposed) }
 
-  /// The function `line` of the map's results, as a function of its arguments.
+  /// A line of the target plane, expressed in the source plane.
   func pullBack(_ line: Line<To>) -> Line<From> {
     let ofU: SIMD3<Double> = u.terms * line.a
     let ofV: SIMD3<Double> = v.terms * line.b

@@ -20,7 +20,8 @@ struct Line<Space>: Hashable {
 
   func value(at point: Point<Space>) -> Double { a * point.x + b * point.y + c }
 
-  /// Scaled so that its value is a distance. A line at infinity is far from everything.
+  /// Scaled so that its value is a distance. A line at infinity gives a huge constant, so that nothing is divided by
+  /// zero.
   var normalized: Line {
     let infinitelyFar = 1e12
     let length = normal.length
@@ -31,7 +32,7 @@ struct Line<Space>: Hashable {
   /// The same line, for points that are measured from `origin`.
   func measured(from origin: Point<Space>) -> Line { Line(a, b, value(at: origin)) }
 
-  /// A boundary that keeps this much more.
+  /// The boundary moved outward by this distance.
   func pushedOut(by distance: Double) -> Line { Line(a, b, c + distance) }
 
   /// The same line where x and y have changed places.

@@ -40,7 +40,7 @@ struct Region {
     return left < right ? area.columns(from: Int(left), to: Int(right)) : .empty
   }
 
-  /// The rows at which level lines start and stop covering whole pixels.
+  /// The rows at which horizontal lines start and stop covering whole pixels.
   var levelBreaks: [Int] {
     lines.compactMap { line in
       guard line.a == 0, line.b != 0 else { return nil }

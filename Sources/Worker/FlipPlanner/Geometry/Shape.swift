@@ -84,7 +84,8 @@ struct Shape: Hashable {
     return local.map(toScreen.apply)
   }
 
-  /// The upright block between the corners, short of the round ones. It is a guess at what the shape fills.
+  /// The upright block between the corners, without the rows of the round ones. The shape may not fill all of it, so
+  /// callers have to check.
   var uprightMiddle: PixelRect {
     let straight = Shape(toLocal: toLocal.measuring(from: [0, radius]), size: [size.x, size.y - 2 * radius])
     guard let corners = straight.corners else { return .empty }

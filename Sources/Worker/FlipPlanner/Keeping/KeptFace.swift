@@ -34,8 +34,8 @@ extension LayerComposer {
     return stage.kept.picture(of: flat.group.drawings, in: PixelRect(size: flat.size)).map(PictureReference.init)
   }
 
-  /// Whether the face is plainly turned or scaled. While it lies on the screen's pixels, its hairlines are sharper than
-  /// a picture's, and the change would show as it starts to move.
+  /// Whether the face is visibly turned or scaled. While it lies on the screen's pixels, its hairlines are sharper than
+  /// a kept picture's, so switching to the picture would show as it starts to move.
   private var isOffThePixelGrid: Bool {
     guard let corners = Shape(toLocal: stage.toLocal, size: layer.size).corners else { return true }
     let atRest: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]].map { $0 * layer.size * stage.pixelRatio }

@@ -27,7 +27,8 @@ extension LayerComposer {
     return stage.brightness == 1 || !glows
   }
 
-  /// The pixels to a point that hold all of a layer which is a blur cut to the outline, or only a gradient.
+  /// The pixels to a point that lose no detail of a *soft fill*: a layer that is a blur cut to the outline, or only a
+  /// gradient. Nil for any other layer.
   private var finenessOfSoftFill: Double? {
     guard layer.looks?.mask == nil, layer.shadow == nil, layer.border == nil else { return nil }
     if let filter = layer.looks?.filter { return filter.isOpaque ? Tuning.keptFillDeviation / filter.blur : nil }

@@ -1,6 +1,6 @@
 import FlipScene
 
-/// The pictures that one frame keeps.
+/// Decides which still drawings of one frame are *kept*: painted once as a picture, and reused from then on.
 ///
 /// Whatever does not change in its own plane can be painted once, as a `PaintedPicture`, and then drawn as an image is.
 /// That costs several frames' worth at first, so it is done only while it saves work in every frame: while the plane
@@ -35,15 +35,16 @@ final class KeptPictures {
 }
 
 extension Stage {
-  /// A stage for painting this plane flat, which knows nothing of how the plane lies or moves.
+  /// A stage for painting this plane flat. It inherits nothing of how the plane lies or moves, so that its drawings,
+  /// and with them the picture's key, are the same in every frame.
   func atRest(clip: PixelRect, toLocal: ScreenToLayer) -> Stage {
     Stage(
       assets: assets, kept: kept, mostCuts: mostCuts, pixelRatio: pixelRatio, clip: clip, toLocal: toLocal, isFine: true
     )
   }
 
-  /// The pixels to a point with which a part of the plane is kept. It moves in whole octaves, so that one picture serves
-  /// a whole flip. Nil when the part is too small to pay, or mostly out of view.
+  /// The resolution, in pixels to a point, at which a part of the plane is kept. It changes only in whole octaves, so
+  /// that one picture serves a whole flip. Nil when the part is too small to be worth keeping, or mostly out of view.
   func keepingFineness(of part: Rect) -> Double? {
     let shape = Shape(toLocal: toLocal.measuring(from: part.origin), size: part.size)
     guard part.size.min() > 0, let corners = shape.corners else { return nil }

@@ -1,7 +1,7 @@
 import FlipScene
 
-// Bounds outside which a still layer surely draws nothing, so that its picture loses no part of it. They are nil for a
-// layer of which some part passes the viewer, and so has no end.
+// Bounds outside which a still layer surely draws nothing, so that its kept picture loses no part of it. They are nil
+// for a layer that reaches behind the viewer, since its projection has no bounds.
 extension PosedLayer {
   /// In its own plane, with its sublayers, its blur and a shadow in that plane.
   var reach: Rect? {

@@ -1,6 +1,6 @@
 /// How a shader's colour joins the one in the target.
 package struct Blend: Equatable, Sendable {
-  /// How much stays of what is in the target.
+  /// What multiplies the colour that is in the target.
   package enum Kept: Sendable {
     case nothing, everything, whatAlphaLeaves, whatWeightLeaves, whatColorLeaves, shareOfAlpha
   }

@@ -1,6 +1,9 @@
 import FlipPixels
 
 /// All that has to be done to paint one frame, as plain data. The executor runs it, and decides nothing.
+///
+/// Keeping decisions apart from OpenGL lets tests check them without pixels, and `print(plan)` shows them. A plan is
+/// made and run on the worker's drawing thread, and is dropped after its frame.
 package struct FramePlan {
   package enum Step {
     case draw(Pass)
@@ -25,7 +28,7 @@ package struct FramePlan {
   package internal(set) var targets: [RenderTarget] = []
   /// In the order in which they are to be done.
   package internal(set) var steps: [Step] = []
-  /// Parts of the frame that no step writes.
+  /// Parts of the frame that are copied straight from a picture, and that no step writes.
   package internal(set) var deliveries: [Delivery] = []
   /// The part of the frame outside which nothing differs from the frame before.
   package internal(set) var changed = PixelRect.empty
@@ -75,12 +78,12 @@ package struct FramePlan {
   }
 }
 
-/// Brings pixels from a picture straight into the frame, with no texture and no pass.
+/// Copies pixels from a picture straight into the frame, with no texture and no pass.
 package struct Delivery {
   package let picture: any Picture
   /// Parts of the frame.
   package let runs: [PixelRect]
-  /// What takes a pixel of the frame to its pixel in the picture's level 0.
+  /// Added to a pixel of the frame, it gives that pixel's place in the picture's level 0.
   package let shift: SIMD2<Int>
 }
 

@@ -1,7 +1,7 @@
 /// What plans have to know about llvmpipe.
 ///
 /// It has two rasterizers. The *linear* one copies and scales several times as fast as the general one, and rounds
-/// differently. It is taken without a word, tile by tile, and only when all of this holds:
+/// differently. llvmpipe chooses it by itself, tile by tile, and only when all of this holds:
 ///
 /// 1. Targets and textures are unsized `GL_RGBA`, uploaded as `GL_BGRA`, with no mipmaps, depth or multisampling. Only
 ///    a `deep` target is of another kind.
@@ -22,7 +22,8 @@ package enum Llvmpipe {
 
   /// The linear rasterizer truncates its weights to 256ths of a texel. This share of a texel makes it round them.
   static let roundingNudge = 1.0 / 512
-  /// It copies whole rows only if a step, truncated to 16 bits, is exactly one texel. This factor sees to that.
+  /// It copies whole rows only if a step, truncated to 16 bits, is exactly one texel. Stretching the step by this
+  /// factor keeps it from being truncated to less.
   static let copyStretch = 1 + 0x1p-17
 
   /// Sums of multiples of this are exact in floats, up to 8.

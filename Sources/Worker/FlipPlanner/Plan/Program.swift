@@ -4,7 +4,7 @@ import Synchronization
 package protocol Program: CustomStringConvertible {
   var shader: Shader { get }
 
-  /// Gives each uniform's value under its name in the shader.
+  /// Sets each uniform's value under its name in the shader.
   func list(_ uniforms: inout Uniforms)
 }
 

@@ -6,7 +6,7 @@ package struct TargetID: Hashable {
 /// Pixels that passes draw into, and that later steps read.
 package struct RenderTarget {
   package enum Kind: Hashable {
-    /// Holds the frame, or one slab of it, until that is read back.
+    /// Holds the frame, or one row of its tiles, until that is read back.
     case frame
     /// Keeps its pixels for the next plan of the same surface, as long as every plan has one.
     case backdrop

@@ -1,7 +1,9 @@
-/// Keeps the drawings at the bottom of a frame once they have stopped changing, so that each tile of them is painted
+/// Caches the drawings at the bottom of a frame once they have stopped changing, so that each tile of them is painted
 /// once.
 ///
-/// They are painted in the frame's own tiles and copied back exactly, so a frame has the same bytes with it or without.
+/// Without it, a card that moves over a rich background would have that background painted again wherever the card has
+/// been. The cached drawings, the *backdrop*, lie in a target that outlives the plan. They are painted in the frame's
+/// own tiles and copied back exactly, so a frame has the same bytes with the cache or without.
 struct BackdropKeeper {
   /// The drawings in the backdrop's target, and a grid whose damage marks the tiles of it that have been painted.
   private var kept: (group: Group, painted: TileGrid)?
@@ -10,8 +12,8 @@ struct BackdropKeeper {
   /// How many pixels were painted over those meanwhile.
   private var repaintedPixels = 0
 
-  /// The frame with one copy in place of its still drawings, once repainting those has cost as much as keeping them
-  /// will. What the backdrop lacks of the damaged tiles is painted first. A blur is kept at once, and whole.
+  /// The frame with one copy in place of its still drawings, once repainting those has cost as much as caching them
+  /// will. Damaged tiles that the backdrop lacks are painted first. A blur is cached at once, and whole.
   mutating func shortening(_ frame: Group, after previous: Group?, damagedIn grid: TileGrid, into plan: inout FramePlan)
     -> Group
   {
@@ -39,12 +41,12 @@ struct BackdropKeeper {
     }
     let fill = Fill(source: .backdrop(plan.painting(in: target), isOpaque: kept.group.base.alpha == 1))
     let copy = Drawing(kind: .fill(fill), shape: Shape(area), bounds: area)
-    // The copy hides an opaque base, which still tells a blend that all under it is opaque.
+    // The copy hides an opaque base. It is passed on all the same, since blend modes are cheaper over an opaque one.
     let base = frame.base.alpha == 1 ? frame.base : .zero
     return Group(base: base, drawings: [copy] + frame.drawings.dropFirst(kept.group.drawings.count))
   }
 
-  /// Counts what this frame repaints of the still drawings, and starts to keep them if that is due.
+  /// Counts what this frame repaints of the still drawings, and starts to cache them once that is enough.
   private mutating func weigh(_ frame: Group, after previous: Group?, damagedIn grid: TileGrid) {
     let count =
       if let previous {

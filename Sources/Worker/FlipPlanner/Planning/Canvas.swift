@@ -34,7 +34,8 @@ struct CanvasDrawing {
     bounds = drawing.bounds.intersection(canvas.grid.area)
   }
 
-  /// Whether it fetches so much of a picture for a slab that it is best rasterized a few rows at a time.
+  /// Whether it reads so much of a picture for one row of tiles that it is best rasterized a few rows of pixels at a
+  /// time.
   var isPaintedInBands: Bool {
     canvas.grid.isSlab && bounds.width > Tuning.widestWithoutSlabBands && drawing.fill?.hasSource == true
   }
@@ -42,12 +43,13 @@ struct CanvasDrawing {
   /// Whether some of `area` has to be painted with it.
   func shows(within area: PixelRect) -> Bool { canvas.grid.shows(index, within: area) }
 
-  /// Visits exactly what has to be painted of `area`. That suits a drawing whose bytes do not depend on how it is cut.
+  /// Visits the parts of `area` that are damaged, and that no opaque drawing covers. Only a drawing whose bytes do not
+  /// depend on how it is cut into rectangles may use this.
   func forEachBarePart(of area: PixelRect, _ visit: (PixelRect) -> Void) {
     canvas.grid.forEachBarePart(of: area, showing: index, visit)
   }
 
-  /// Exactly what has to be painted of it.
+  /// The parts of it that are damaged, and that no opaque drawing covers.
   var bareParts: [PixelRect] {
     var parts: [PixelRect] = []
     forEachBarePart(of: bounds) { parts.append($0) }

@@ -12,7 +12,8 @@ extension TileGrid {
     }
   }
 
-  /// Damages all of each drawing that reads around, once any of it is damaged.
+  /// Damages the whole of each drawing that reads neighbouring pixels, such as a blurred backdrop, once any of it is
+  /// damaged.
   func spreadDamage(over drawings: [Drawing]) {
     var waiting = drawings.flatMap(\.areasRead)
     while let index = waiting.firstIndex(where: { shows(Self.top, within: $0) }) {
@@ -45,7 +46,8 @@ extension Drawing {
     return effect?.readsAround == true ? [bounds] : groups.flatMap { $0.drawings.flatMap(\.areasRead) }
   }
 
-  /// A group without its drawings, and those drawings. Nil for any other drawing.
+  /// A group's drawing with its content taken out, and that content, so that each can be compared by itself. Nil for
+  /// any other drawing.
   fileprivate var opened: (shell: Drawing, inside: [Drawing])? {
     guard var fill, case .group(let group) = fill.source else { return nil }
     var empty = group

@@ -1,6 +1,10 @@
-/// Plans the frames of one surface, each as what it takes to turn the frame before into it.
+/// Plans the frames of one surface, each as the work that turns the frame before into it.
 ///
-/// A frame's bytes never depend on the frames before. Only the amount of work does.
+/// Most frames differ from the last in a small part, and on a processor every painted pixel costs time. So the planner
+/// compares the two display lists, marks what differs as damage in a `TileGrid`, and plans only that. A frame's bytes
+/// must never depend on the frames before, since any worker may draw any frame. Only the amount of work does.
+///
+/// Each `Surface` owns one planner. The whole module runs on the worker's drawing thread, and starts no other.
 package struct FramePlanner {
   private let area: PixelRect
   /// What the surface shows, if the last plan has been run.
@@ -21,7 +25,7 @@ package struct FramePlanner {
   package mutating func plan(_ list: DisplayList) -> FramePlan? {
     let group = list.group
     let layout = Layout(of: group, in: area)
-    // Slabs round differently from tiles, so a frame never builds on one that was painted another way.
+    // Texture coordinates round differently in the two orders, so a frame never builds on one that used the other.
     if shown?.base != group.base || layout != shownLayout { forget() }
     shownLayout = layout
     let grid = TileGrid(area: area, isDamaged: shown == nil)
@@ -56,13 +60,14 @@ package struct FramePlanner {
   }
 }
 
-/// How a frame's target is filled. It follows from the frame alone.
+/// Whether a frame is painted in one target, or one row of tiles at a time. It follows from the frame alone.
 private enum Layout: Equatable {
   case tiles
   /// The first `keptCount` drawings are always copied from the backdrop.
   case slabs(keptCount: Int)
 
-  /// Slabs pay for a pan, which waits on memory. But each drawing is then set up once for every slab.
+  /// A pan spends its time waiting for memory, which a small target avoids. But each drawing is then set up once for
+  /// every row, so only a frame of few and simple drawings gains.
   init(of frame: Group, in area: PixelRect) {
     let still = Group(drawings: Array(frame.drawings.prefix { !$0.isAnimated }))
     let keptCount = area.pixelCount <= Tuning.largestBackdrop && still.isWorthKeeping ? still.drawings.count : 0

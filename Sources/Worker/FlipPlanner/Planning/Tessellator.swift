@@ -1,4 +1,7 @@
 /// Covers a shape with rectangles, and sorts them into those of its interior and those that its edge crosses.
+///
+/// llvmpipe is fast only for rectangles of whole pixels, so no shape is drawn as a polygon. The interior takes a cheap
+/// shader, and only the thin rim takes one that works out coverage.
 final class Tessellator {
   /// Which of the two a rectangle is.
   enum Part { case interior, edge }
@@ -33,7 +36,7 @@ final class Tessellator {
     }
   }
 
-  /// Parts the interior of a strip from the edges at its two ends.
+  /// Separates the interior of a strip from the edges at its two ends.
   private func split(_ area: PixelRect, _ visit: (PixelRect, Part) -> Void) {
     let area = outer.touched(in: area)
     guard !area.isEmpty else { return }
@@ -44,7 +47,7 @@ final class Tessellator {
     narrow(area.columns(from: core.right, to: area.right), visit)
   }
 
-  /// Halves the height of an edge's rectangle, as long as that may uncover enough that is not edge.
+  /// Halves the height of an edge's rectangle, as long as that takes enough pixels away from the costly edge shader.
   private func narrow(_ area: PixelRect, _ visit: (PixelRect, Part) -> Void) {
     guard !area.isEmpty else { return }
     let middle = ((area.top + area.bottom) / 2).roundedDown(toMultipleOf: Self.blockSide)

@@ -2,6 +2,9 @@
 ///
 /// That part is the tile's *damage*. What lands outside it does not matter, since it is never read. A rectangle that
 /// resamples is drawn whole or not at all, so a pixel has the same bytes whichever others are painted with it.
+///
+/// The grid also notes which opaque drawings hide the ones under them, so that those are not painted. It is a class
+/// because the copies of a `Canvas` share it while a plan is made, on the worker's drawing thread.
 final class TileGrid {
   private struct Tile {
     var damage = PixelRect.empty
@@ -17,13 +20,14 @@ final class TileGrid {
   }
 
   static let side = Llvmpipe.tileSide
-  /// Drawings are told by their place in the canvas's list. The base colour lies just under the first.
+  /// A drawing is named by its index in the canvas's list. This index stands for the base colour, under the first.
   static let base = -1
-  /// A place above all drawings, which nothing hides.
+  /// An index above all drawings, which nothing hides.
   static let top = Int.max
 
   let area: PixelRect
-  /// A slab is always painted whole, so its rectangles may span tiles.
+  /// Whether it is one row of a frame that is painted row by row. That is always painted whole, so its rectangles may
+  /// span tiles.
   private(set) var isSlab = false
   /// Around all the damage.
   private(set) var damaged = PixelRect.empty
@@ -91,7 +95,7 @@ final class TileGrid {
     return found
   }
 
-  /// The same parts, without what later drawings cover and what this one has delivered.
+  /// The same parts, without what later drawings cover and what of this one goes straight to the frame.
   func forEachBarePart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) -> Void) {
     func hides(_ cover: Cover) -> Bool { cover.drawing > drawing || (cover.drawing == drawing && cover.isDelivered) }
     forEachPart(of: bounds, showing: drawing) { cut($0, around: hides, visit) }
@@ -102,7 +106,7 @@ final class TileGrid {
     cut(area, around: { $0.drawing > drawing }, visit)
   }
 
-  /// Visits what is left of `area` outside the covers that `hides` picks, from the one at `start` on.
+  /// Visits what is left of `area` outside the occluders that `hides` picks, from the one at `start` on.
   private func cut(_ area: PixelRect, from start: Int = 0, around hides: (Cover) -> Bool, _ visit: (PixelRect) -> Void)
   {
     for index in start..<covers.count where hides(covers[index]) && covers[index].core.overlaps(area) {
@@ -125,7 +129,7 @@ final class TileGrid {
     return grid
   }
 
-  // MARK: Damage and cover
+  // MARK: Damage and occlusion
 
   func damage(_ bounds: PixelRect) {
     let bounds = bounds.intersection(area)
@@ -140,7 +144,7 @@ final class TileGrid {
     for (index, drawing) in drawings.enumerated().reversed() {
       let bounds = drawing.bounds.intersection(damaged)
       guard bounds.pixelCount >= Tuning.smallestCover, drawing.isOpaque, let fill = drawing.fill else { continue }
-      // What a drawing reads around has to be painted even where it does not show.
+      // A blurred backdrop reads what lies under it, so that has to be painted even where it does not show.
       guard !read.contains(where: { $0.reader <= index && $0.area.overlaps(bounds) }) else { continue }
       let interior = Region(drawing.shape.interior(border: fill.borderWidth))
       let core = interior.covered(in: drawing.shape.uprightMiddle.intersection(bounds))
@@ -170,9 +174,9 @@ final class TileGrid {
     return runs
   }
 
-  /// Hands over what lies in `bounds` of the block that a drawing fills, if `isFinal` says that nothing is painted over
-  /// that block later. The caller brings its pixels to the frame. The whole block counts as delivered from then on, so
-  /// a caller that paints in parts has to ask for each part.
+  /// Returns the damage within `bounds` of the block that a drawing fills, for the caller to copy straight to the
+  /// frame. It is empty unless `isFinal` says that nothing is painted over that block later. The whole block counts as
+  /// copied from then on, so a caller that paints in parts has to ask for each part.
   func deliverCover(of drawing: Int, within bounds: PixelRect, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
     guard let index = covers.firstIndex(where: { $0.drawing == drawing }), isFinal(covers[index].core) else {
       return []
@@ -181,7 +185,7 @@ final class TileGrid {
     return runs(within: covers[index].core.intersection(bounds))
   }
 
-  /// The damage that no drawing has delivered.
+  /// The damage that no drawing has copied straight to the frame.
   var undeliveredRuns: [PixelRect] {
     var parts: [PixelRect] = []
     for run in runs(within: area) { cut(run, around: \.isDelivered) { parts.append($0) } }

@@ -7,7 +7,8 @@ struct CompositeProgram: Program {
     case recolour = "RECOLOUR"
     /// The first, mixed with the second, which is what it is about to be laid over.
     case overlay = "OVERLAY"
-    /// The first, made up for a face of `coverage` that is laid over it next. `settings` has that face's alpha.
+    /// The first, strengthened so that no seam shows when a face of `coverage` is laid over it next. `settings` has
+    /// that face's alpha.
     case beside = "BESIDE"
   }
 

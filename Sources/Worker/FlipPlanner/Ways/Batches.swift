@@ -44,7 +44,7 @@ struct Batches {
     all[recent].rectangles.append(all[recent].texture.map(place) ?? Rectangle(area))
   }
 
-  /// Returns the new batch's place.
+  /// Returns the new batch's index.
   private mutating func startBatch(for key: Key) -> Int {
     all.append(Batch(key: key, texture: texture(for: key)))
     return all.count - 1

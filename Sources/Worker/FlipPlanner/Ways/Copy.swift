@@ -1,5 +1,5 @@
-// The way for a fill whose pixels are taken as they are. Its bytes do not depend on how it is cut, so exactly what shows
-// is painted.
+// The strategy for a fill whose pixels are taken as they are. Its bytes do not depend on how it is cut into rectangles,
+// so exactly what shows is painted.
 extension FramePlan {
   mutating func copy(_ sampling: Sampling, as fill: Fill, of placed: CanvasDrawing) {
     if placed.drawing.tint == .one, !fill.needsTwoPasses { deliver(sampling, of: placed) }
@@ -17,12 +17,12 @@ extension FramePlan {
     passes.finish(into: &self, bandHeight: bandHeight)
   }
 
-  /// Paints what shows of a group aside, and copies that.
+  /// Paints what shows of a group offscreen, and copies that.
   mutating func paint(_ group: Group, as fill: Fill, of placed: CanvasDrawing) {
     copy(Sampling(screen: paintAside(group, for: placed)), as: fill, of: placed)
   }
 
-  /// Brings the part of a source that nothing will cover straight into the frame, and so spares copying it first.
+  /// Sends the part of a source that nothing will cover straight to the frame, which spares drawing it into the target.
   private mutating func deliver(_ sampling: Sampling, of placed: CanvasDrawing) {
     guard placed.canvas.isFrame else { return }
     switch sampling.supply {
@@ -39,7 +39,8 @@ extension FramePlan {
 }
 
 extension CanvasDrawing {
-  /// Takes over the damage in the block that it fills, unless a later drawing touches that or `area` does not hold it.
+  /// Claims the damage in the block that it fills, for a copy straight to the frame. It is empty when a later drawing
+  /// touches that block, or `area` does not hold it.
   fileprivate func deliverCover(ifWithin area: PixelRect? = nil) -> [PixelRect] {
     let later = canvas.group.drawings.dropFirst(index + 1)
     return canvas.grid.deliverCover(of: index, within: bounds) { core in

@@ -2,7 +2,7 @@ import FlipPixels
 
 /// Gives each rectangle of one fill its shader, its texture and its place in that texture, and makes passes of them.
 ///
-/// How the fill is cut into rectangles is up to the way in which it is painted.
+/// How the fill is cut into rectangles is up to its `Way`.
 struct FillPasses {
   let tessellator: Tessellator
   private let fill: Fill
@@ -37,7 +37,7 @@ struct FillPasses {
     }
   }
 
-  /// Whether one texture holds all of the source, so that a rectangle may be as long as it likes.
+  /// Whether one texture holds all of the source, so that a rectangle may have any length.
   var hasOneTile: Bool { tiledPicture == nil }
 
   /// What the shape touches of each row of tiles in which something is to be painted.

@@ -1,4 +1,4 @@
-// The way for any fill that resamples: rectangles that are small enough for an affine fit each, or else true
+// The strategy for any fill that resamples: rectangles that are small enough for an affine fit each, or else true
 // perspective. Their places follow from the drawing alone, and each is drawn whole or not at all.
 extension FramePlan {
   mutating func paintMosaic(of sampling: Sampling, as fill: Fill, of placed: CanvasDrawing) {

@@ -1,6 +1,6 @@
 import FlipPixels
 
-/// A texture that holds part of a source, and the way from the source's pixels to texture coordinates.
+/// A texture that holds part of a source, and the map from the source's pixels to texture coordinates.
 struct SampledTexture {
   let texture: Pass.Input.Origin
   /// A place in the source, times `scale` and plus `offset`, is in texture coordinates.
@@ -32,7 +32,8 @@ struct SampledTexture {
     let size = SIMD2(Double(area.width), Double(area.height))
     let across = tangent.across * size.x * (isCopy ? Llvmpipe.copyStretch : 1)
     let down = tangent.down * size.y
-    // Perspective sags away from its tangent by a quarter of the bend. Half of that goes to each side of the fit.
+    // True perspective departs from its tangent by a quarter of the bend. Shifting the fit by half of that halves the
+    // error.
     let halfSag = tangent.bend * size / 8
     let toCorner = 0.5 + halfSag
     let nudge = texel * (isCopy ? 0 : Llvmpipe.roundingNudge)

@@ -22,7 +22,7 @@ struct Sampling {
   /// it is sampled from a finer level.
   var isCopy: Bool { isScreen || (map.isWholeShift && picture?.isVector != true) }
 
-  /// Nil for a source that is not a picture, and has only one form.
+  /// Nil for a source that is not a picture, and so has no prefiltered levels.
   var filterRules: Filter.Rules? {
     picture.map { Filter.Rules(extent: window.size, isVector: $0.isVector, hasPerspective: !map.isAffine) }
   }

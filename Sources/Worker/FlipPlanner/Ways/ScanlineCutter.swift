@@ -20,7 +20,7 @@ struct ScanlineCutter {
   /// `tangent` is taken at the strip's centre.
   mutating func add(_ strip: PixelRect, tangent: Tangent<SourceSpace>, grade: SIMD2<Int>) {
     var whole = StripPart(area: strip, tangent: tangent)
-    // A single line needs no step to the next, which might be a long one.
+    // A single line needs no step to the next, and a long step would push its coordinates out of range.
     if strip.height == 1 { whole.tangent.down = .zero }
     guard let shown else { return add(whole, grade: grade) }
     // Where a line runs past the part of the picture that shows, it stays at that part's edge.

@@ -1,10 +1,14 @@
 import FlipPixels
 
-/// The way for a picture that is turned about one of the screen's axes: as lines of pixels along that axis.
+/// The strategy for a picture that is turned about one of the screen's axes, as in a flip: it is drawn as lines of
+/// pixels along that axis.
 ///
 /// Perspective only scales such a line, so llvmpipe's upright sampler can draw it, at a fraction of the cost of its
 /// other two. That sampler works along rows. So for a turn about the vertical axis, x and y change places here, both on
 /// the screen and in the picture.
+///
+/// The lines go to scratch targets, and are then copied into the drawing's shape, which gives them their antialiased
+/// edge.
 struct Scanlines {
   /// The upright sampler takes this many pixels at a time.
   private static let pixelsAtOnce = 4.0
@@ -28,7 +32,7 @@ struct Scanlines {
   /// How many lines can share one rectangle.
   private let linesPerStrip: Int
 
-  /// Nil for a drawing that this way does not suit.
+  /// Nil for a drawing that this strategy does not suit.
   init?(of shape: Shape, _ sampling: Sampling, within bounds: PixelRect) {
     guard let picture = sampling.picture, !sampling.map.isAffine, bounds.pixelCount >= Tuning.smallestScanlineArea
     else { return nil }
@@ -139,7 +143,7 @@ extension FramePlan {
   mutating func paint(_ lines: Scanlines, as fill: Fill, of placed: CanvasDrawing) {
     var fill = fill
     var placed = placed
-    // Shading is free while the lines are drawn, and the card's middle can then go to the frame as it is.
+    // Shading costs nothing while the lines are drawn, and the card's middle can then go to the frame as it is.
     var shade = RGBA.one
     if placed.drawing.tint.alpha == 1 {
       shade = placed.drawing.tint

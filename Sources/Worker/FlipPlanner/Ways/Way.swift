@@ -1,10 +1,11 @@
-/// The ways in which a drawing is painted. Each has a file that turns it into passes.
+/// How a drawing is turned into passes. Each case has a file of its own, and the cheapest that fits is chosen.
 ///
-/// The way follows from the drawing and the canvas's size alone, and never from what came before.
+/// The strategy follows from the drawing and the canvas's size alone, and never from earlier frames. Strategies round
+/// differently, so a frame's bytes would otherwise depend on which worker drew it.
 enum Way {
   /// By the drawing's own shader.
   case shader(any Effect)
-  /// Painted aside, and then copied.
+  /// Painted offscreen, and then copied.
   case group(Group, Fill)
   /// Pixel for pixel, or in one colour.
   case copy(Sampling, Fill)

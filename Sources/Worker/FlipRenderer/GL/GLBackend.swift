@@ -7,7 +7,7 @@ enum GLBackend: String, CaseIterable {
 
   /// Makes a context current on this thread, with the backend of this name or else the first that works.
   static func open(named wanted: String?) throws(RenderError) -> (backend: GLBackend, functions: GLFunctions) {
-    // flipd runs one process a core, and a GPU would give other bytes.
+    // flipd runs one worker on each core, so llvmpipe needs no threads of its own. A GPU would give other bytes.
     Host.setEnvironment("LP_NUM_THREADS", to: "0")
     Host.setEnvironment("GALLIUM_DRIVER", to: "llvmpipe")
     Host.setEnvironment("LIBGL_ALWAYS_SOFTWARE", to: "1")

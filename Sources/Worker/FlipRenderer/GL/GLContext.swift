@@ -2,7 +2,11 @@ import COpenGL
 import FlipPixels
 import FlipPlanner
 
-/// One OpenGL context, which belongs to the thread that made it.
+/// One OpenGL context, and the state of it that draws share.
+///
+/// It belongs to the thread that made it, and so do all its textures, framebuffers and programs, which must be released
+/// there too. llvmpipe is told to start no threads, so queued draws are rasterized on that same thread, in `finish()`
+/// or when pixels are read.
 final class GLContext {
   /// The two inputs of `rectangle.vert`.
   private struct Vertex {

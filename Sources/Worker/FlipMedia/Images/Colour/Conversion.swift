@@ -26,7 +26,7 @@ extension Raster {
       let converted = try convertedByVips(usingProfile: named == nil)
       return try converted.bands(0..<min(converted.bands, hasAlpha ? 4 : 3))
     }
-    // Alpha goes by itself, since libvips does not scale it along with the colours.
+    // Alpha is converted by itself, since libvips does not scale it along with the colours.
     let colours = try bands(0..<colourBands).coloursInSRGB(named, range: range)
     guard bands > colourBands else { return colours }
     var alpha = try bands(colourBands..<colourBands + 1)

@@ -7,7 +7,7 @@ struct HEIFFile: PixelFile {
   private(set) var header: PixelHeader
   private let plain: VipsFile
   private let isPremultiplied: Bool
-  /// What is left to do once libheif has obeyed the file's own boxes.
+  /// The turn that is left to do once libheif has obeyed the file's own boxes.
   private var orientation = Orientation.upright
 
   private static let brands: Set = [
@@ -53,7 +53,7 @@ struct HEIFFile: PixelFile {
     header.size = orientation.turning(header.size)
   }
 
-  /// An image whose pixels are not to be read.
+  /// An image from which only metadata may be read.
   var outline: Raster { plain.outline }
 
   func load() throws -> Raster {

@@ -1,4 +1,7 @@
 /// The `meta` box of a HEIC or AVIF file, which lists its pictures and how they belong together.
+///
+/// libvips passes on neither colour codes nor premultiplied alpha, and some versions refuse files that phones write. So
+/// the box is read here, and `patches` says what to change in a copy of the file before it is loaded.
 struct HEIFMeta {
   /// Bytes to write at an offset from the start of the `meta` box.
   typealias Patch = (offset: Int, bytes: [UInt8])

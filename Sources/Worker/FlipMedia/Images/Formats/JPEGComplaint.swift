@@ -7,7 +7,7 @@ enum JPEGComplaint: Equatable {
   /// Any other complaint.
   case other
 
-  /// More bytes left over at the end of a scan mean that the decoder lost its way in it.
+  /// More bytes left over at the end of a scan mean that the scan's data is corrupt.
   private static let mostHarmlessStrayBytes = 16
   /// The segments whose contents are often a little off.
   private static let quirkySegments: Set<Substring> = ["SOS", "JFIF", "Adobe"]

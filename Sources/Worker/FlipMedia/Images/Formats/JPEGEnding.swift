@@ -1,6 +1,10 @@
 import CMedia
 
 /// Tells a whole JPEG that is padded, or lacks its end marker, from one that is cut off.
+///
+/// libjpeg only warns of a missing end, whether or not pixels are lost, and decodes the zeros of a broken download as
+/// pixels. So the padding is cut off, an end marker is added, and a quick decode shows whether the data still covers
+/// every pixel.
 enum JPEGEnding {
   private static let markerPrefix: UInt8 = 0xFF
   private static let endOfImage: UInt8 = 0xD9

@@ -4,7 +4,7 @@ import Posix
 /// A file that a loader of libvips reads as it is.
 struct VipsFile: PixelFile {
   let header: PixelHeader
-  /// An image whose pixels are not to be read.
+  /// An image from which only metadata may be read.
   let outline: Raster
   private let descriptor: Descriptor
   private let format: ImageFormat
@@ -23,7 +23,7 @@ struct VipsFile: PixelFile {
 
   func load(_ options: [String: String]) throws -> Raster { try Self.load(descriptor, as: format, options) }
 
-  /// A source with no name, so that no loader has a folder from which to load more.
+  /// A source with no name, so that no loader has a folder from which to load other files.
   static func source(_ descriptor: Descriptor) throws -> GLibObject {
     // Opened anew, since two sources must not share a position.
     let own = try Descriptor.reading(descriptor.procPath)

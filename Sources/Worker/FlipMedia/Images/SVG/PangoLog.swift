@@ -5,7 +5,7 @@ import Synchronization
 enum PangoLog {
   private static let isMuted = Atomic(false)
 
-  /// GLib takes one writer for a process's whole life.
+  /// GLib lets a process set its log writer only once, so this one stays and consults `isMuted`.
   private static let installation: Void = g_log_set_writer_func(
     { level, fields, count, _ in
       let isPangos = UnsafeBufferPointer(start: fields, count: Int(count)).contains {

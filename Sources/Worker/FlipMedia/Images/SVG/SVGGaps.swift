@@ -4,7 +4,10 @@ import FlipPixels
 import FlipProtocol
 import FlipScene
 
-/// Finds the parts of an SVG that librsvg leaves out without a word.
+/// Finds the *gaps* of an SVG, which are the parts that librsvg silently leaves out, and warns of each.
+///
+/// It follows embedded pictures and drawings too, and checks them against the job's limits, since librsvg would decode
+/// them with none.
 struct SVGGaps {
   /// Each is the rest of a sentence that starts with the file's name.
   private(set) var warnings: [String] = []
@@ -23,7 +26,7 @@ struct SVGGaps {
 
   private static let mostWarnings = 10
   private static let longestQuotedAddress = 100
-  /// Beside pictures, these show what their address leads to.
+  /// Besides pictures, these elements show what their address leads to.
   private static let including: Set = ["use", "include", "xml-stylesheet"]
   /// These act even in a layer that is hidden.
   private static let neverHidden: Set = ["style", "script", "animate", "animateTransform", "animateMotion", "set"]

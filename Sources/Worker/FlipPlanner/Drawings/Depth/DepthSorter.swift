@@ -36,7 +36,7 @@ struct DepthSorter {
   /// Faces that only touch are not cut for a rounding error of up to this many pixels.
   private static let touchingDistance = 0.05
 
-  /// The positive factor that all depths carry.
+  /// A positive factor by which all depths are multiplied, which makes them linear in screen pixels.
   let scale: ScreenLine
   let choice: Choice
   var cutsLeft: Int

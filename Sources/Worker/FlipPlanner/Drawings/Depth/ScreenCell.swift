@@ -1,9 +1,9 @@
-/// A block of the screen, and those of a crowd of layers that touch it.
+/// A block of the screen, with the layers of a crowded shared space that touch it.
 ///
 /// Cells share no pixel, so each can be sorted and painted by itself.
 struct ScreenCell {
   var area: PixelRect
-  /// Places in the list of the layers' bounds, in rising order.
+  /// Indices into the list of the layers' bounds, in rising order.
   var members: [Int]
 
   /// Divides `area` until each cell has few layers, or layers that mostly overlap.
@@ -16,7 +16,7 @@ struct ScreenCell {
     return cells
   }
 
-  /// Nil when halving does not pay.
+  /// Nil when the cell has few layers, or when either half would keep most of them.
   private func halves(_ bounds: [PixelRect]) -> [ScreenCell]? {
     guard members.count > Tuning.fewCellMembers else { return nil }
     let centres = members.map { bounds[$0].intersection(area).centre }

@@ -1,9 +1,13 @@
-/// Finds the edges that faces of a shared space have in common. It is shown the faces from near to far.
+/// Finds the edges that faces of a shared space have in common. It must be given the faces from near to far.
+///
+/// Where two antialiased edges meet, each covers only part of a pixel, and the background shows through as a hairline.
+/// Moving the farther face's edge under the nearer face closes that seam.
 struct SeamFinder {
   /// The two ends of an edge, rounded so that both faces give the same.
   private struct Ends: Hashable {
     private static let stepsPerPixel = 16.0
-    /// Ends often lie on a half or a whole step, where rounding errors would part them. Few lie at this odd share.
+    /// Where values round up. Ends often lie exactly on a half or a whole step, where a float error would round two
+    /// equal ends differently. Few lie at this fraction.
     private static let roundingPoint = 0.37
 
     let places: SIMD4<Int>

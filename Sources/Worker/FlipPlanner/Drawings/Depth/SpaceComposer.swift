@@ -8,6 +8,11 @@ package struct TooManyCuts: Error, CustomStringConvertible {
 }
 
 /// Draws layers that share a 3D space from far to near, and cuts those that pass through each other.
+///
+/// There is no depth buffer, which would give jagged crossings and wrong translucency. Each layer is composed by
+/// itself, `DepthSorter` orders and cuts the results, and `SeamFinder` closes the hairlines between faces that meet. A
+/// space that is too costly to sort whole is sorted one `ScreenCell` at a time. The composer is a value that lives for
+/// one frame, on the worker's drawing thread.
 struct SpaceComposer {
   private struct Plane {
     /// The layer as it was posed. The composer's may lack the shadow.
@@ -24,7 +29,7 @@ struct SpaceComposer {
   private struct JoinedPlane {
     let drawings: [Drawing]
     let seams: [Stage.Seam]
-    /// Near which lines are compared.
+    /// The point near which two lines are compared, since nearly parallel ones differ more the farther away.
     let centre: ScreenPoint
 
     /// Nil for a piece that sticks out past a seam. It lies over the other face, so it must not have a moved edge.
@@ -120,7 +125,8 @@ struct SpaceComposer {
     }
   }
 
-  /// Planes are sorted by their faces. The thick sides of a cube transition overlap only with their edges.
+  /// Puts the nearer side of a thick cube transition last. Sorting sees only faces, and these sides overlap only with
+  /// their edges, so it may leave them in either order.
   private func withThickSidesInOrder(_ sorted: [DepthSorter.Piece]) -> [DepthSorter.Piece] {
     var placesByBox: [Int: [Int]] = [:]
     for (place, piece) in sorted.enumerated() {
@@ -139,7 +145,8 @@ struct SpaceComposer {
     return ordered
   }
 
-  /// The planes that share an edge with a nearer opaque face, by their numbers. A plane counts from its farthest piece.
+  /// The planes that share an edge with a nearer opaque face, by their numbers. A plane that is cut takes its turn
+  /// where its farthest piece lies in the order.
   private func closingSeams(order: [Int]) throws -> [Int: JoinedPlane] {
     var joined: [Int: JoinedPlane] = [:]
     var finder = SeamFinder()

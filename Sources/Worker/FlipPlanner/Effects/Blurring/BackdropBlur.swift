@@ -18,7 +18,8 @@ struct BackdropBlur: Effect {
 
   /// The drawing's canvas as it is now, over those of the groups around it.
   private func gather(under placed: CanvasDrawing, into plan: inout FramePlan) -> Painting {
-    // A copy of its own keeps the blur's rounding the same on the frame and on a kept backdrop.
+    // Always blurring a copy makes texture coordinates round alike, whether the canvas is the frame or the cached
+    // backdrop.
     let target = plan.add(RenderTarget.scratch(holding: placed.bounds))
     for (index, source) in (placed.canvas.beneath + [placed.canvas.target]).enumerated() {
       plan.copy([placed.bounds], from: source, to: target, blend: index == 0 ? .replace : .over)

@@ -1,9 +1,13 @@
 import FlipScene
 
 /// Drawings that are painted flat in their own plane and blurred there, so that the blur is foreshortened with them.
+///
+/// A blur in screen pixels would be equally wide at the near and the far end of a turned card. So the content is
+/// composed again on a `FlatGrid`, blurred by `GaussianBlur`, and the result fills the drawing's shape as a picture
+/// would. A filter's blur and a `content` shadow both use this.
 struct FlatBlur: Effect {
   var content: Group
-  /// The flat pixels that count.
+  /// The flat pixels that hold the content.
   var area: PixelRect
   var edges: GaussianBlur.Edges
   /// In flat pixels.
@@ -77,8 +81,8 @@ extension Stage {
 }
 
 extension LayerComposer {
-  /// A blur narrower than this many pixels fades in over the sharp layer, unless the two have the same pixels. Being
-  /// painted flat softens a layer a little, which would otherwise pop.
+  /// A blur narrower than this many pixels fades in over the sharp layer, unless the two have the same pixels. Painting
+  /// flat softens a layer a little, which would otherwise show as a jump when the blur starts.
   private static let blurOnset = 0.5
 
   /// The body, its gloss and its shadow, under the blur of the layer's filter.

@@ -43,7 +43,7 @@ struct FlatGrid {
       // that is animated they would slide, which shimmers.
       pixelSize = pointwiseMax(pixelSize, SIMD2(repeating: deviation / Tuning.shadowDeviation))
     }
-    // On an upright plane, the pixels line up with the screen's. A narrow blur is then never resampled.
+    // On an upright plane, the grid is aligned with the screen's pixels, so that a narrow blur needs no resampling.
     let anchor = stage.toLocal.isAxisAligned ? stage.toLocal.apply(to: .origin).xy : .zero
     origin = anchor + ((low - anchor) / pixelSize).rounded(.down) * pixelSize
     let count = ((high - origin) / pixelSize).rounded(.up)

@@ -1,12 +1,13 @@
 import Glibc
 import Shaders
 
-/// A painting that is being blurred: the part of it that counts, and the way there from the pixels that it began with.
+/// Adds the passes of a Gaussian blur to a plan, and tracks where the result lies.
 ///
 /// The painting is halved until the blur is a few pixels wide, and then blurred across and down. So the cost falls as
-/// the radius grows.
+/// the radius grows. After each pass, `painting` is the latest result, `window` is its valid part, and `fromOriginal`
+/// maps the first painting's pixels to it. A *bell* is the Gaussian kernel along one axis.
 struct GaussianBlur {
-  /// What lies beyond the part that counts.
+  /// What lies beyond the valid part.
   enum Edges {
     case clear, mirrored
   }
@@ -31,8 +32,8 @@ struct GaussianBlur {
     window = SourceWindow(start: Point(SIMD2(area.corner)), end: Point(SIMD2(area.corner &+ area.size)))
   }
 
-  /// Adds the passes. `deviation` is in the painting's pixels. `isResampled` says that the result will be, even if it
-  /// is not halved here. With a `shadowColor`, the result is that colour times the alpha.
+  /// Adds the passes. `deviation` is in the painting's pixels. `isResampled` says that the caller will resample the
+  /// result, which blurs it a little more. With a `shadowColor`, the result is that colour times the alpha.
   mutating func run(deviation: SIMD2<Double>, isResampled: Bool, shadowColor: RGBA? = nil, in plan: inout FramePlan) {
     var deviation = deviation
     var lostVariance = SIMD2(repeating: isResampled ? Self.varianceOfResampling : 0)
@@ -64,11 +65,11 @@ struct GaussianBlur {
     addPass(down, step: .one, margin: [Self.margin, Self.margin + spread.y], isDeep: false, to: &plan)
   }
 
-  /// The deviation of a bell that is taken at pixels' centres, and spreads a pixel's square as a true blur would.
+  /// The deviation at which a bell that is sampled at pixel centres acts as a true blur of square pixels would.
   private static func overSquarePixels(_ deviation: Double) -> Double {
-    // The square that is spread, and the one that it is averaged over, each add a twelfth.
+    // A pixel's square has a variance of a twelfth, and it counts twice: in the source and in the result.
     let variance = deviation * deviation + 1.0 / 6
-    // A narrow blur gives only the next pixel something, and less than that variance would.
+    // A narrow blur reaches only the next pixel, and gives it less weight than that variance implies.
     let neighbour = deviation / (2 * Double.pi).squareRoot()
     guard neighbour < 1.0 / 4 else { return variance.squareRoot() }
     let narrowVariance = -0.5 / log(neighbour / (1 - 2 * neighbour))
@@ -102,7 +103,7 @@ struct GaussianBlur {
     let start = window.start.xy - SIMD2(margin) * step
     let program = BlurProgram(
       kernel: kernel, edges: edges, texture: SampledTexture(painting), window: window, step: step, start: start)
-    // A tap at the very end of a deep target takes a trace of the next texel, so that has to be painted too.
+    // A tap at the very end of a deep target reads a little of the next texel, so that has to be painted too.
     let painted = PixelRect(size: area.size &+ 1)
     let target = plan.add(RenderTarget.scratch(holding: painted, kind: isDeep ? .deep : .scratch))
     let reach = kernel.direction * Double(kernel.radius + 1)

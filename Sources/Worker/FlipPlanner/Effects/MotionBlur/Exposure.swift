@@ -1,4 +1,4 @@
-/// The average of some drawings at several instants, in the parts where those differ.
+/// Motion blur: the average of some drawings at several instants, in the parts where those differ.
 struct Exposure: Effect {
   var instants: [Group]
   var moving: [PixelRect]

@@ -1,4 +1,7 @@
-// Which instants a frame with motion blur averages, and of which of its drawings.
+// Motion blur: chooses the instants that a frame averages, and the drawings that take part.
+//
+// Painting a whole frame for each instant would multiply its cost. So a few probes measure how far anything travels
+// while the shutter is open, which sets the number of instants, and only the tiles in which they differ are averaged.
 extension DisplayList {
   /// A frame of `size` pixels as the average over `shutter` seconds around `time`. `instant` lays out one moment.
   package init(at time: Double, shutter: Double, size: SIMD2<Int>, instant: (Double) throws -> DisplayList) rethrows {
@@ -49,7 +52,7 @@ extension TileGrid {
   fileprivate var damagedPixelCount: Int { parts.reduce(0) { $0 + $1.pixelCount } }
 }
 
-/// The drawings of a frame that move, where they follow one another.
+/// The neighbouring drawings of a frame that move, when no still drawing lies between them.
 ///
 /// Laying one picture over another is linear in each. So they can be averaged by themselves, and what lies under and over
 /// them is painted once.
@@ -79,7 +82,8 @@ private struct Movers {
 }
 
 extension [Group] {
-  /// The same instants, in which a blur that moves little for its width keeps one place for several in a row.
+  /// The same instants, in which a blur that moves little for its width is shared by several in a row, so that it is
+  /// painted once for all of them.
   fileprivate func holdingSlowBlurs() -> [Group] {
     guard let first, allSatisfy({ $0.drawings.count == first.drawings.count }) else { return self }
     var held = self

@@ -35,7 +35,7 @@ extension Drawing {
     }
   }
 
-  /// A change of colour, counted so that a jump over half the range takes the most samples.
+  /// A change of colour as a distance in pixels, scaled so that a jump over half the range takes the most samples.
   private func colourChange(to later: Drawing) -> Double {
     let ofBackground = (fill?.background ?? .zero) - (later.fill?.background ?? .zero)
     let changes = [tint - later.tint, ofBackground].map { max($0.max(), -$0.min()) }
