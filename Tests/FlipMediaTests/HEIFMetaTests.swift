@@ -2,11 +2,6 @@ import Testing
 
 @testable import FlipMedia
 
-private func box(_ name: String, _ parts: [UInt8]...) -> [UInt8] {
-  let body = parts.flatMap { $0 }
-  return joined(bigEndian(8 + body.count, 4), ascii(name), body)
-}
-
 private let versionZero: [UInt8] = [0, 0, 0, 0]
 
 /// A `meta` box whose main picture is item 1.
@@ -77,12 +72,5 @@ private func meta(_ bytes: [UInt8]) -> HEIFMeta { HEIFMeta(Fields(bytes: bytes[.
       let patch = meta(Array(toneMapped.prefix(length))).referencesWithoutToneMaps()
       #expect(patch.map { $0.offset + $0.bytes.count } ?? length == length)
     }
-  }
-
-  @Test func aBoxMayHaveALongLength() {
-    let long = joined(bigEndian(1, 4), ascii("mdat"), bigEndian(18, 8), [7, 8])
-    let boxes = HEIFBox.all(in: Fields(bytes: joined(long, box("free"), bigEndian(7, 4), ascii("tiny"))[...]))
-    #expect(boxes.map(\.name) == ["mdat", "free"])
-    #expect(boxes.first?.body.bytes == [7, 8])
   }
 }

@@ -38,6 +38,12 @@ func bigEndian(_ number: Int, _ size: Int) -> [UInt8] { littleEndian(number, siz
 
 func joined(_ parts: [UInt8]...) -> [UInt8] { parts.flatMap { $0 } }
 
+/// An MP4 box with this body.
+func box(_ name: String, _ parts: [UInt8]...) -> [UInt8] {
+  let body = parts.flatMap { $0 }
+  return joined(bigEndian(8 + body.count, 4), ascii(name), body)
+}
+
 func info(of bytes: [UInt8]) throws -> AssetInfo { try ImageFile(asset(bytes)).info(limits: Limits()) }
 
 /// The whole image, as the renderer would get it.

@@ -34,7 +34,7 @@ final class AnimationDecoder: ClipDecoder {
     let outline = [.gif, .webp].contains(format) ? try VipsFile(file.descriptor, as: format).outline : nil
     guard let outline, outline.pageCount > 1 else {
       let kinds = "a clip is \(MediaFile.clipFormats)"
-      if format == .png, try isAnimatedPNG(file) {
+      if format == .png, try PNGFile.chunksBeforePixels(of: file)["acTL"] != nil {
         throw Problem(.badInput, "is an animated PNG, which flipd does not play; \(kinds)")
       }
       throw Problem(.badInput, "is a still picture to flipd, so give it as \"image\"; \(kinds)")
@@ -52,17 +52,6 @@ final class AnimationDecoder: ClipDecoder {
     info.media = MediaInfo(seconds: Double(end) * millisecond)
     info.media?.frames = FrameTimes(stamps: stamps, secondsPerStamp: millisecond)
     return info
-  }
-
-  /// A PNG is a row of chunks, and an animated one has an `acTL` before its pixels.
-  private static func isAnimatedPNG(_ file: AssetFile) throws -> Bool {
-    let (signature, header, checksum) = (8, 8, 4)
-    var offset = signature
-    while case let chunk = try file.fields(at: offset, count: header), chunk.count == header {
-      if ["acTL", "IDAT"].contains(chunk.name(at: 4)) { return chunk.name(at: 4) == "acTL" }
-      offset += header + chunk.number(at: 0, size: 4) + checksum
-    }
-    return false
   }
 
   func frame(_ index: Int, reusing spare: Bitmap?) throws -> Bitmap {

@@ -56,7 +56,7 @@ enum Container {
   /// Whether a file begins as one of the containers of clips does.
   static func isClip(_ start: Fields) -> Bool {
     let mark = start.number(at: 0, size: 4)
-    if ["ftyp", "moov", "mdat", "wide"].contains(start.name(at: 4)) { return true }
+    if ["ftyp", "moov", "mdat", "wide"].contains(start.name(at: MP4Box.nameField)) { return true }
     if [matroskaIDs[0], asfMark, programStreamMark].contains(mark) { return true }
     if start.name(at: 0) == "RIFF", start.name(at: 8) == "AVI " { return true }
     return transportLayouts.contains { first, length in
@@ -76,31 +76,26 @@ enum Container {
   /// Compares the lengths of the boxes of an MP4 or MOV with the file's size.
   static func endOfMP4(_ file: AssetFile) throws -> End {
     let size = try file.descriptor.status().size
-    let shortHeader = 8
-    let longHeader = 16
-    let lengthFollowsName = 1
     // Some cameras append bytes of their own, so only a box that matters counts when it runs past the end.
     let essential = ["moov", "moof", "mdat"]
     let leading = essential + ["ftyp", "wide", "free", "skip"]
-    var offset = 0
     var hasIndex = false
     var hasFragments = false
-    while offset + shortHeader <= size {
-      let header = try file.fields(at: offset, count: longHeader)
-      let name = header.name(at: 4)
-      var length = header.number(at: 0, size: 4)
-      if length == lengthFollowsName { length = header.number(at: shortHeader, size: 8) }
-      guard length >= shortHeader, offset > 0 || leading.contains(name) else { return .unremarkable }
-      offset += length
-      if offset > size, name == "mdat", hasIndex, !hasFragments { return .beforeItsStatedEnd }
-      if offset > size { return essential.contains(name) ? .cut : .unremarkable }
-      hasIndex = hasIndex || name == "moov"
-      hasFragments = hasFragments || name == "moof"
+    var walk = MP4Box.walk(over: file)
+    while let box = try walk.next() {
+      let isFirst = walk.offset == box.length
+      guard !isFirst || leading.contains(box.name) else { return .unremarkable }
+      if walk.offset > size, box.name == "mdat", hasIndex, !hasFragments { return .beforeItsStatedEnd }
+      if walk.offset > size { return essential.contains(box.name) ? .cut : .unremarkable }
+      hasIndex = hasIndex || box.name == "moov"
+      hasFragments = hasFragments || box.name == "moof"
     }
-    // Less than a header is left, which may be the start of another fragment's.
-    let rest = try file.fields(at: offset, count: shortHeader)
-    guard hasFragments, rest.bytes.contains(where: { $0 != 0 }) else { return .unremarkable }
-    return rest.name(at: 4).hasPrefix("mo") ? .cut : .doubtful
+    // If less than a header is left, it may be the start of another fragment's.
+    let rest = try file.fields(at: walk.offset, count: MP4Box.headerLength)
+    guard hasFragments, rest.count < MP4Box.headerLength, rest.bytes.contains(where: { $0 != 0 }) else {
+      return .unremarkable
+    }
+    return rest.name(at: MP4Box.nameField).hasPrefix("mo") ? .cut : .doubtful
   }
 
   /// Whether a WAV, RF64, W64, CAF, AVI or ASF file ends before the samples or frames that it announces.

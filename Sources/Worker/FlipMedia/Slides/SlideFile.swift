@@ -28,7 +28,7 @@ package struct SlideFile {
     } else if format != nil || HEIFFile.recognises(Array(start.bytes)) {
       kind = .picture
     } else {
-      let isClip = Container.isClip(start) || Self.fillerBoxes.contains(start.name(at: HEIFBox.nameField))
+      let isClip = Container.isClip(start) || Self.fillerBoxes.contains(start.name(at: MP4Box.nameField))
       kind = isClip ? .clip : .other
     }
   }

@@ -19,8 +19,8 @@ struct HEIFFile: PixelFile {
   /// libvips does not know the brand of an animated AVIF.
   static func recognises(_ start: [UInt8]) -> Bool {
     let fields = Fields(bytes: start[...])
-    let kind = fields.name(at: HEIFBox.nameField)
-    let brand = fields.name(at: HEIFBox.headerLength)
+    let kind = fields.name(at: MP4Box.nameField)
+    let brand = fields.name(at: MP4Box.headerLength)
     return kind == "ftyp" && brands.contains(brand)
   }
 
@@ -69,11 +69,8 @@ struct HEIFFile: PixelFile {
   /// Where each box lies in the file.
   private static func topBoxes(of file: AssetFile) throws -> [String: Range<Int>] {
     var places: [String: Range<Int>] = [:]
-    var offset = 0
-    while let box = HEIFBox(try file.fields(at: offset, count: HEIFBox.longHeaderLength)) {
-      places[box.name] = offset..<offset + box.length
-      offset += box.length
-    }
+    var walk = MP4Box.walk(over: file)
+    while let box = try walk.next() { places[box.name] = walk.offset - box.length..<walk.offset }
     return places
   }
 }

@@ -6,7 +6,7 @@ struct HEIFMeta {
   /// Bytes to write at an offset from the start of the `meta` box.
   typealias Patch = (offset: Int, bytes: [UInt8])
 
-  private typealias Box = HEIFBox
+  private typealias Box = MP4Box
 
   /// An entry of the `iref` box, such as "the grid 1 is made of the tiles 2 and 3".
   private struct Reference {

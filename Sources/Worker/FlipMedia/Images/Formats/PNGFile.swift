@@ -46,7 +46,8 @@ struct PNGFile: PixelFile {
 
   func load() throws -> Raster { try plain.load() }
 
-  private static func chunksBeforePixels(of file: AssetFile) throws -> [String: Fields] {
+  /// The start of the body of each chunk before the first `IDAT`, by its name.
+  static func chunksBeforePixels(of file: AssetFile) throws -> [String: Fields] {
     var chunks: [String: Fields] = [:]
     var offset = signatureLength
     while true {
