@@ -109,9 +109,7 @@ extension LayerComposer {
 
 /// `shadow.frag`.
 private struct ShadowProgram: Program {
-  private static let plain = Shader("shadow", source: Shaders.shadow)
-  private static let withCorners = Shader("shadow", source: Shaders.shadow, flags: ["CORNERS"])
-  private static let withNeighbour = Shader("shadow", source: Shaders.shadow, flags: ["CORNERS", "NEIGHBOUR"])
+  private static let family = ShaderFamily("shadow", source: Shaders.shadow)
 
   let shader: Shader
   private let shadow: CastShadow
@@ -122,11 +120,8 @@ private struct ShadowProgram: Program {
     self.shadow = shadow
     coverage = Coverage(of: drawing)
     tint = shadow.color * drawing.tint
-    if shadow.neighbour != nil {
-      shader = Self.withNeighbour
-    } else {
-      shader = hasCorners ? Self.withCorners : Self.plain
-    }
+    let flags = shadow.neighbour != nil ? ["CORNERS", "NEIGHBOUR"] : hasCorners ? ["CORNERS"] : []
+    shader = Self.family.shader(flags: flags)
   }
 
   func list(_ uniforms: inout Uniforms) {

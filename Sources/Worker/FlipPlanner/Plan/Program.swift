@@ -29,8 +29,7 @@ package struct Uniforms {
 
 /// The text of a fragment shader, which is linked with `rectangle.vert`.
 ///
-/// The executor compiles each instance of flipd's own shaders once, so those are static constants, or come from
-/// a `ShaderFamily`.
+/// The executor compiles each instance of flipd's own shaders once, so those come from a `ShaderFamily`.
 package final class Shader: Sendable {
   package enum Origin: Equatable, Sendable {
     /// One of flipd's, which only samples and multiplies. See `Llvmpipe`.
@@ -47,7 +46,7 @@ package final class Shader: Sendable {
   /// Macros that are defined before the source.
   package let flags: [String]
 
-  init(_ name: String, origin: Origin = .general, source: String, flags: [String] = []) {
+  init(_ name: String, origin: Origin, source: String, flags: [String] = []) {
     self.name = ([name] + flags.map { $0.lowercased() }).joined(separator: "+")
     self.origin = origin
     self.source = source
@@ -56,21 +55,26 @@ package final class Shader: Sendable {
 }
 
 /// The forms of one of flipd's shaders, each of which is made when it is first asked for.
+///
+/// A family is a static constant, which is why it has a lock, although a worker plans on one thread.
 final class ShaderFamily: Sendable {
   private let name: String
+  private let origin: Shader.Origin
   private let source: String
-  private let forms = Mutex<[[String]: Shader]>([:])
+  /// Every pass looks its shader up. There are so few that a search takes less time than hashing the flags would.
+  private let forms = Mutex<[Shader]>([])
 
-  init(_ name: String, source: String) {
+  init(_ name: String, origin: Shader.Origin = .general, source: String) {
     self.name = name
+    self.origin = origin
     self.source = source
   }
 
   func shader(flags: [String]) -> Shader {
     forms.withLock { forms in
-      if let known = forms[flags] { return known }
-      let shader = Shader(name, source: source, flags: flags)
-      forms[flags] = shader
+      if let known = forms.first(where: { $0.flags == flags }) { return known }
+      let shader = Shader(name, origin: origin, source: source, flags: flags)
+      forms.append(shader)
       return shader
     }
   }

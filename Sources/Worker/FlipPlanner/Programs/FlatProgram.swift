@@ -8,15 +8,13 @@ enum FlatProgram: Program {
   /// The same, times a tint that no blend can apply.
   case tinted(RGBA)
 
-  private static let solidShader = Shader("flat", origin: .linear, source: Shaders.flat, flags: ["SOLID"])
-  private static let copyShader = Shader("flat", origin: .linear, source: Shaders.flat)
-  private static let tintedShader = Shader("flat", origin: .linear, source: Shaders.flat, flags: ["TINTED"])
+  private static let family = ShaderFamily("flat", origin: .linear, source: Shaders.flat)
 
   var shader: Shader {
     switch self {
-    case .solid: Self.solidShader
-    case .copy: Self.copyShader
-    case .tinted: Self.tintedShader
+    case .solid: Self.family.shader(flags: ["SOLID"])
+    case .copy: Self.family.shader(flags: [])
+    case .tinted: Self.family.shader(flags: ["TINTED"])
     }
   }
 
