@@ -57,14 +57,8 @@ struct Curl: Effect {
     // The extra pixel is for the roll's smooth edge.
     let sides = [1.0, -1.0].map { alongRoll.pullBack(Line($0, 0, roll.reach)).normalized.pushedOut(by: 1) }
     let rolled = Region(sides)
-    let whole = Region(band.boundaries)
     var parts: (rolled: [Rectangle], shaded: [Rectangle]) = ([], [])
-    let bounds = placed.bounds
-    for top in stride(
-      from: bounds.top.roundedDown(toMultipleOf: Self.stripHeight), to: bounds.bottom, by: Self.stripHeight)
-    {
-      let strip = whole.touched(in: bounds.rows(from: top, to: top + Self.stripHeight).intersection(bounds))
-      guard !strip.isEmpty else { continue }
+    for strip in Region(band.boundaries).strips(in: placed.bounds, height: Self.stripHeight) {
       let core = rolled.touched(in: strip)
       placed.forEachBarePart(of: core) { parts.rolled.append(Rectangle($0)) }
       func addShaded(_ area: PixelRect) { placed.forEachBarePart(of: area) { parts.shaded.append(Rectangle($0)) } }

@@ -15,11 +15,8 @@ struct Gloss: Effect {
   var paintsAside: Bool { false }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let parts = placed.shapeRectangles
-    for (rectangles, isEdge) in [(parts.interior, false), (parts.edge, true)] {
-      let program = GlossProgram(gloss: self, drawing: placed.drawing, isEdge: isEdge)
-      plan.add(
-        Pass(target: placed.canvas.target, program: program, blend: isAtop ? .atop : .over, rectangles: rectangles))
+    plan.fillShape(of: placed, blend: isAtop ? .atop : .over) { isEdge in
+      GlossProgram(gloss: self, drawing: placed.drawing, isEdge: isEdge)
     }
   }
 }

@@ -12,9 +12,8 @@ struct GradientFill: Effect {
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let texture = PictureTexture(whole: GradientRamp(gradient))
     let ramp = Pass.Input(texture: .picture(texture))
-    var parts = placed.shapeRectangles
-    if let cells = RampCells(of: gradient, in: placed) {
-      parts.interior = []
+    let cells = RampCells(of: gradient, in: placed)
+    if let cells {
       let drawing = placed.drawing
       let blend = isOpaque && drawing.tint.alpha == 1 && !drawing.isAdded ? .replace : drawing.blend
       let weighted = blend.tinted(drawing.tint, isOpaque: isOpaque)
@@ -24,12 +23,8 @@ struct GradientFill: Effect {
           program: weighted == nil ? FlatProgram.tinted(drawing.tint) : FlatProgram.copy, blend: weighted ?? blend,
           rectangles: cells.rectangles))
     }
-    for (rectangles, isEdge) in [(parts.interior, false), (parts.edge, true)] {
-      let program = GradientProgram(gradient: gradient, drawing: placed.drawing, isEdge: isEdge)
-      plan.add(
-        Pass(
-          target: placed.canvas.target, inputs: [ramp], program: program, blend: placed.drawing.blend,
-          rectangles: rectangles))
+    plan.fillShape(of: placed, onlyEdge: cells != nil, inputs: [ramp], blend: placed.drawing.blend) { isEdge in
+      GradientProgram(gradient: gradient, drawing: placed.drawing, isEdge: isEdge)
     }
   }
 }

@@ -64,9 +64,7 @@ struct Mixing: Effect {
     guard content.drawings.count == 1, let face = content.drawings.first,
       face.fill != nil || face.effect is GradientFill
     else { return placed.bareParts }
-    var parts: [PixelRect] = []
-    for row in face.shape.touched.tileRows(in: placed.bounds) { placed.forEachBarePart(of: row) { parts.append($0) } }
-    return parts
+    return placed.bareParts(of: face.shape.tileRows(in: placed.bounds))
   }
 }
 

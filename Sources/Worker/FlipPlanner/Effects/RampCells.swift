@@ -32,15 +32,12 @@ struct RampCells {
     let texture = SampledTexture(PictureTexture(whole: GradientRamp(gradient)))
     let toRamp =
       Homography<SourceSpace, SourceSpace>.scale([Double(GradientRamp.length - 1), 1], then: [0.5, 0.5]) * map
-    let tessellator = Tessellator(shape, borderWidth: 0)
-    for row in tessellator.outer.tileRows(in: placed.bounds) {
-      tessellator.cover(row, stripHeight: TileGrid.side) { area, part in
-        guard part == .interior else { return }
-        for top in stride(from: area.top, to: area.bottom, by: cell.height) {
-          area.rows(from: top, to: min(top + cell.height, area.bottom)).forEachCell(width: cell.width) { cell in
-            if placed.shows(within: cell) {
-              rectangles.append(texture.fit(cell, tangent: toRamp.tangent(at: cell.centre)))
-            }
+    Tessellator(shape, borderWidth: 0).cover(within: placed.bounds) { area, part in
+      guard part == .interior else { return }
+      for top in stride(from: area.top, to: area.bottom, by: cell.height) {
+        area.rows(from: top, to: min(top + cell.height, area.bottom)).forEachCell(width: cell.width) { cell in
+          if placed.shows(within: cell) {
+            rectangles.append(texture.fit(cell, tangent: toRamp.tangent(at: cell.centre)))
           }
         }
       }

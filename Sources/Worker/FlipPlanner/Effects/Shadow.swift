@@ -34,17 +34,15 @@ struct CastShadow: Effect {
     var plain: [Rectangle] = []
     var full: [Rectangle] = []
     let tessellator = Tessellator(outer: Region(reach.boundaries), inner: Region(shape.interior(border: 0)))
-    for row in tessellator.outer.tileRows(in: placed.bounds) {
-      tessellator.cover(row, stripHeight: Tuning.shadowCellSide) { area, part in
-        // No shadow lies under the face.
-        guard part == .edge else { return }
-        area.forEachCell(width: Tuning.shadowCellSide) { cell in
-          guard placed.shows(within: cell) else { return }
-          if canBePlain, isAwayFromCorners(cell, of: shape, toCentre: toCentre) {
-            plain.append(Rectangle(cell))
-          } else {
-            full.append(Rectangle(cell))
-          }
+    tessellator.cover(within: placed.bounds, stripHeight: Tuning.shadowCellSide) { area, part in
+      // No shadow lies under the face.
+      guard part == .edge else { return }
+      area.forEachCell(width: Tuning.shadowCellSide) { cell in
+        guard placed.shows(within: cell) else { return }
+        if canBePlain, isAwayFromCorners(cell, of: shape, toCentre: toCentre) {
+          plain.append(Rectangle(cell))
+        } else {
+          full.append(Rectangle(cell))
         }
       }
     }

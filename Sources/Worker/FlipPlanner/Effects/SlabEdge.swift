@@ -11,11 +11,8 @@ struct SlabEdge: Effect {
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     // The walls lie around the face, and leave most of their bounds empty.
     let touched = TileGrid(area: placed.bounds, isDamaged: false)
-    for wall in walls.drawings {
-      let region = Region(wall.shape.boundaries.map { $0.pushedOut(by: 1) })
-      for row in region.tileRows(in: wall.bounds) {
-        placed.canvas.grid.forEachPart(of: row, showing: placed.index, touched.damage)
-      }
+    for row in walls.drawings.flatMap({ $0.shape.tileRows(in: $0.bounds) }) {
+      placed.canvas.grid.forEachPart(of: row, showing: placed.index, touched.damage)
     }
     let rectangles = touched.parts.map(Rectangle.init)
     let program = CompositeProgram(

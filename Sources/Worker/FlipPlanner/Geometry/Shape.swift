@@ -60,8 +60,11 @@ struct Shape: Hashable {
     return lines + throughCorners.map { onScreen($0.pushedOut(by: -(radius + border))) }
   }
 
-  /// All that it may paint. The extra pixel is for a sliver, whose exact coverage is rounded outward.
-  var touched: Region { Region(boundaries.map { $0.pushedOut(by: 1) }) }
+  /// All that it may paint of each row of tiles. A shape that is turned leaves the corners of its bounds alone.
+  func tileRows(in bounds: PixelRect) -> [PixelRect] {
+    // The extra pixel is for a sliver, whose exact coverage is rounded outward.
+    Region(boundaries.map { $0.pushedOut(by: 1) }).tileRows(in: bounds)
+  }
 
   func polygon(within area: PixelRect) -> Polygon { area.polygon.clipped(by: boundaries) }
 

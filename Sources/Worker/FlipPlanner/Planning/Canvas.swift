@@ -50,29 +50,36 @@ struct CanvasDrawing {
   }
 
   /// The parts of it that are damaged, and that no opaque drawing covers.
-  var bareParts: [PixelRect] {
-    var parts: [PixelRect] = []
-    forEachBarePart(of: bounds) { parts.append($0) }
-    return parts
-  }
+  var bareParts: [PixelRect] { bareParts(of: [bounds]) }
 
-  /// What has to be painted of its shape, for a program that has a cheaper form for the interior.
-  var shapeRectangles: (interior: [Rectangle], edge: [Rectangle]) {
-    var interior: [Rectangle] = []
-    var edge: [Rectangle] = []
-    let tessellator = Tessellator(drawing.shape, borderWidth: 0)
-    for row in tessellator.outer.tileRows(in: bounds) {
-      tessellator.cover(row, stripHeight: TileGrid.side) { area, part in
-        forEachBarePart(of: area) {
-          if part == .edge { edge.append(Rectangle($0)) } else { interior.append(Rectangle($0)) }
-        }
-      }
-    }
-    return (interior, edge)
+  /// The same within some areas.
+  func bareParts(of areas: [PixelRect]) -> [PixelRect] {
+    var parts: [PixelRect] = []
+    for area in areas { forEachBarePart(of: area) { parts.append($0) } }
+    return parts
   }
 }
 
 extension FramePlan {
+  /// Fills a drawing's shape with a program that has a cheaper form for the interior than for the edge.
+  mutating func fillShape(
+    of placed: CanvasDrawing, onlyEdge: Bool = false, inputs: [Pass.Input] = [], blend: Blend,
+    program: (_ isEdge: Bool) -> any Program
+  ) {
+    var interior: [Rectangle] = []
+    var edge: [Rectangle] = []
+    Tessellator(placed.drawing.shape, borderWidth: 0).cover(within: placed.bounds) { area, part in
+      guard part == .edge || !onlyEdge else { return }
+      placed.forEachBarePart(of: area) {
+        if part == .edge { edge.append(Rectangle($0)) } else { interior.append(Rectangle($0)) }
+      }
+    }
+    let target = placed.canvas.target
+    for (rectangles, isEdge) in [(interior, false), (edge, true)] {
+      add(Pass(target: target, inputs: inputs, program: program(isEdge), blend: blend, rectangles: rectangles))
+    }
+  }
+
   /// Adds the steps that paint a canvas: its base colour, then its drawings from the bottom up.
   mutating func paint(_ canvas: Canvas) {
     let grid = canvas.grid

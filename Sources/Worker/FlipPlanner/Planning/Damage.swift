@@ -35,7 +35,7 @@ extension TileGrid {
     let bounds = drawing.bounds
     let isWorthRows = bounds.pixelCount >= Tuning.smallestRowByRowDamage && !drawing.shape.toLocal.isAxisAligned
     guard isWorthRows, drawing.fill != nil else { return damage(bounds) }
-    for row in drawing.shape.touched.tileRows(in: bounds) { damage(row) }
+    drawing.shape.tileRows(in: bounds).forEach(damage)
   }
 }
 

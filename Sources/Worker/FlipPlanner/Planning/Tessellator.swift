@@ -25,7 +25,12 @@ final class Tessellator {
     self.init(outer: Region(shape.boundaries), inner: Region(shape.interior(border: borderWidth)))
   }
 
-  /// Covers one of `outer.tileRows(in:)`. No rectangle crosses a multiple of `stripHeight`, which is a power of two.
+  /// Covers the shape within `bounds`. No rectangle crosses a multiple of `stripHeight`, which is a power of two.
+  func cover(within bounds: PixelRect, stripHeight: Int = TileGrid.side, visit: (PixelRect, Part) -> Void) {
+    for row in outer.tileRows(in: bounds) { cover(row, stripHeight: stripHeight, visit: visit) }
+  }
+
+  /// The same for one of `outer.tileRows(in:)`, for a caller that skips rows or cuts each in its own way.
   func cover(_ tileRow: PixelRect, stripHeight: Int, visit: (PixelRect, Part) -> Void) {
     var top = tileRow.top
     while top < tileRow.bottom {
@@ -70,11 +75,14 @@ final class Tessellator {
 
 extension Region {
   /// What the region touches of each row of tiles.
-  func tileRows(in bounds: PixelRect) -> [PixelRect] {
+  func tileRows(in bounds: PixelRect) -> [PixelRect] { strips(in: bounds, height: TileGrid.side) }
+
+  /// What the region touches of `bounds`, cut at every multiple of `height`, which is a power of two.
+  func strips(in bounds: PixelRect, height: Int) -> [PixelRect] {
     guard !bounds.isEmpty else { return [] }
-    let first = bounds.top.roundedDown(toMultipleOf: TileGrid.side)
-    return stride(from: first, to: bounds.bottom, by: TileGrid.side).compactMap { top in
-      let part = touched(in: bounds.rows(from: top, to: top + TileGrid.side).intersection(bounds))
+    let first = bounds.top.roundedDown(toMultipleOf: height)
+    return stride(from: first, to: bounds.bottom, by: height).compactMap { top in
+      let part = touched(in: bounds.rows(from: top, to: top + height).intersection(bounds))
       return part.isEmpty ? nil : part
     }
   }

@@ -7,8 +7,7 @@ struct Exposure: Effect {
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let canvas = placed.canvas
-    var areas: [PixelRect] = []
-    for part in moving { placed.forEachBarePart(of: part) { areas.append($0) } }
+    let areas = placed.bareParts(of: moving)
     guard !areas.isEmpty else { return }
     let rectangles = areas.map(Rectangle.init)
     let read = instants.flatMap(\.drawings).flatMap(\.areasRead).reduce(placed.bounds) { $0.union($1) }
