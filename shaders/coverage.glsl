@@ -10,10 +10,10 @@ given vec4 limit;                    // One more line that cuts the shape, then 
 vec2 pixel() { return floor(fromOrigin) + 0.5; }
 
 // Opposite sides are taken together, so that a sliver fades as it thins.
-float slabCoverage(vec4 inside) {
+float sidesCoverage(vec4 inside) {
   vec4 ramps = clamp(inside + 0.5, 0.0, 1.0);
-  vec2 slabs = max(ramps.xy + ramps.zw - 1.0, 0.0);
-  return slabs.x * slabs.y;
+  vec2 spans = max(ramps.xy + ramps.zw - 1.0, 0.0);
+  return spans.x * spans.y;
 }
 
 // A place in the layer, and how fast each of its coordinates changes across the screen.
@@ -41,6 +41,6 @@ float limitCoverage(vec2 p) { return clamp(dot(limit.xyz, vec3(p, 1.0)) + 0.5, 0
 
 // All of the above together, for a shape with no border.
 float shapeCoverage(vec2 p) {
-  float sides = slabCoverage(sideA * p.x + sideB * p.y + sideC);
+  float sides = sidesCoverage(sideA * p.x + sideB * p.y + sideC);
   return min(sides, cornerCoverage(place(p), outline.xy, outline.z)) * limitCoverage(p);
 }

@@ -63,7 +63,7 @@ void main() {
   float onSheet = 0.35 * overhead * smoothstep(-1.9 * radius, -0.3 * radius, t);
   float lifted = shade(ground + roll.xy * (0.9 * radius - t), 1.5 * radius);
   float onPage = 0.5 * lifted * (1.0 - smoothstep(0.5 * radius, 2.4 * radius, t));
-  float page = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
+  float page = min(sidesCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
   vec4 lying = t < 0.0 ? sheet(ground) : vec4(0.0);
   float uncovered = page * clamp(t / pixelSize + 0.5, 0.0, 1.0);
   color = over(vec4(lying.rgb * (1.0 - onSheet), lying.a), vec4(0.0, 0.0, 0.0, onPage * uncovered));
@@ -94,6 +94,6 @@ void main() {
                     reverse(sheet(wound(ground, lean, heights.y, angles.y + 2.0 * pi)), 0.9 * light));
   color = over(over(outer, inner) * onRoll, color);
 #endif
-  float band = slabCoverage(bandA * p.x + bandB * p.y + bandC) * limitCoverage(p);
+  float band = sidesCoverage(bandA * p.x + bandB * p.y + bandC) * limitCoverage(p);
   color = band > 0.0 ? color * band * tint : vec4(0.0);
 }

@@ -57,7 +57,7 @@ void main() {
   vec2 p = pixel(), spot = p;
 #ifdef EDGE
   vec4 inside = sideA * p.x + sideB * p.y + sideC;
-  float covered = slabCoverage(inside);
+  float covered = sidesCoverage(inside);
 #ifndef CARRIED
   // Sample the middle of the covered part: the pixel's own centre may be far off a steep face.
   vec2 shift = 0.5 * (min(inside.zw, 0.5) - min(inside.xy, 0.5));
@@ -87,7 +87,7 @@ void main() {
 #endif
   float radius = outline.z, borderWidth = outline.w, isFarPart = limit.w;
   covered = min(covered, cornerCoverage(here, outline.xy, radius));
-  float within = slabCoverage(innerA * p.x + innerB * p.y + innerC);
+  float within = sidesCoverage(innerA * p.x + innerB * p.y + innerC);
   within = min(within, cornerCoverage(here, outline.xy - borderWidth, max(radius - borderWidth, 0.0)));
   float ring = borderWidth > 0.0 ? max(covered - within, 0.0) : 0.0;
   paint = (paint * (covered - ring * borderColor.a) + borderColor * ring) * tint;

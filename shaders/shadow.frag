@@ -52,10 +52,10 @@ void main() {
   vec3 scale = past.y > past.x ? vec3(sharpness.yx, spans.y) : vec3(sharpness, spans.x);
   shade -= notches(frame.xy, frame.zw, scale.xy, scale.z) + notches(-frame.xy, frame.zw, scale.xy, scale.z);
   shade = max(shade, 0.0);
-  float covered = min(slabCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
+  float covered = min(sidesCoverage(sideA * p.x + sideB * p.y + sideC), cornerCoverage(here, outline.xy, outline.z));
 #ifdef NEIGHBOUR
   float beside = cornerCoverage(place(p, besideU, besideV, besideW), outline.xy, outline.z);
-  covered = min(covered + neighbour.x * min(slabCoverage(besideA * p.x + besideB * p.y + besideC), beside), 1.0);
+  covered = min(covered + neighbour.x * min(sidesCoverage(besideA * p.x + besideB * p.y + besideC), beside), 1.0);
 #endif
   shade *= min((1.0 - covered) / max(1.0 - covered * blur.w, 1e-4), 1.0) * limitCoverage(p);
 #endif

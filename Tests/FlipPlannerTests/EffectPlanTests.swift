@@ -30,7 +30,7 @@ struct EffectPlanTests {
     #expect(plans.map { !blurs($0).isEmpty } == [true, false, false, false, false, false])
   }
 
-  @Test func aPanOverAStillBlurIsPaintedInSlabs() throws {
+  @Test func aPanOverAStillBlurIsPaintedRowByRow() throws {
     let layers = #"""
       {"size": [1400, 128], "image": "back.png", "filter": {"blur": 9, "opaque": true}},
       {"size": [1200, 128], "image": "back.png", "animations": [{"duration": 1, "to": {"crop": [0, 0, 0.5, 0.5]}}]}

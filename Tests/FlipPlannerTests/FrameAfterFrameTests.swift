@@ -47,25 +47,25 @@ struct FrameAfterFrameTests {
     #expect(plans.suffix(5).allSatisfy { $0.textures.isEmpty && $0.targets.first?.kind == .backdrop })
   }
 
-  @Test func aPanIsPaintedAndReadSlabBySlabInBands() throws {
+  @Test func aPanIsPaintedAndReadRowByRowInBands() throws {
     let plan = try Studio(size: [1280, 200], layers: Self.pan).alone(at: 0.5)
     #expect(plan.targets.map(\.corner.y) == [0, 64, 128, 192])
     #expect(plan.targets.allSatisfy { $0.kind == .frame && $0.size == [1280, 64] })
-    // Each slab is read before the next is painted, since they share one framebuffer.
+    // Each row of tiles is read before the next is painted, since they share one framebuffer.
     #expect(plan.steps.map(\.target.index) == [0, 0, 1, 1, 2, 2, 3, 3])
     #expect(plan.passes.map(\.bands.count) == [4, 4, 4, 1])
     #expect(plan.passes.allSatisfy { $0.isUpright && $0.rectangles.allSatisfy { $0.area.width == 1280 } })
     #expect(plan.pixelsReadBack == 1280 * 200)
   }
 
-  @Test func aSlabThatHasNotChangedIsLeftOut() throws {
+  @Test func aRowOfTilesThatHasNotChangedIsLeftOut() throws {
     let studio = try Studio(
       size: [1280, 200], layers: Self.pan + "," + Self.dot(movingBy: 40).replacing(": 1,", with: ": 9,"))
     _ = try studio.next(at: 2)
     #expect(try studio.next(at: 3)?.targets.map(\.corner.y) == [0, 64])
   }
 
-  @Test func aFrameInTilesNeverBuildsOnOneInSlabs() throws {
+  @Test func aWholeFrameNeverBuildsOnOnePaintedRowByRow() throws {
     let spinner = #"{"size": [20, 20], "background": "red", "animations": [{"start": 2, "to": {"rotateZ": 30}}]}"#
     let studio = try Studio(size: [1280, 200], layers: Self.pan + "," + spinner)
     #expect(try studio.next(at: 1.5)?.targets.count == 4)

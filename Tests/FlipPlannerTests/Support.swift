@@ -67,7 +67,7 @@ final class Studio: AssetLibrary {
 
   /// The plan of a frame that is drawn by itself.
   func alone(at time: Double = 0) throws -> FramePlan {
-    planner.forget()
+    planner.invalidate()
     return try #require(try next(at: time))
   }
 

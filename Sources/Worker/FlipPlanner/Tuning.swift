@@ -50,18 +50,18 @@ package enum Tuning {
   static let widestWithoutPictureBands = 1000
   /// The same for any picture in a frame that is painted row by row, whose target stays in the cache from one band to
   /// the next. Bytes.
-  static let widestWithoutSlabBands = 400
+  static let widestWithoutBandsInTileRow = 400
   /// Drawings in a frame that is painted row by row. Each row of tiles sets them all up again. Bytes.
-  static let mostSlabDrawings = 4
+  static let mostRowByRowDrawings = 4
 
   // MARK: What is left unpainted
 
   /// Pixels of a turned drawing. A smaller one is damaged as one block, which takes fewer rectangles.
   static let smallestRowByRowDamage = 1 << 16
   /// Opaque blocks under which nothing is painted. Every rectangle is tested against each, so there are few.
-  static let mostCovers = 12
+  static let mostOccluders = 12
   /// Pixels of such a block.
-  static let smallestCover = 4096
+  static let smallestOccluder = 4096
   /// The share of the frame that is painted again before still drawings are cached, which is what caching them costs.
   static let backdropPayback = 1.0 / 3
   /// Pixels of the largest frame that keeps a backdrop, which takes as much memory as the frame's own target.
@@ -145,11 +145,11 @@ package enum Tuning {
   /// Parts of the shutter's time over which movement is measured. Bytes.
   static let motionProbeSteps = 4
   /// Deviations by which a blur may move between two of its places in a motion blur. Bytes.
-  static let heldBlurStep = 0.4
+  static let sharedBlurStep = 0.4
   /// Blurs that a plan remembers. Each holds a target for as long as it is used again.
   static let mostReusedBlurs = 8
   /// Drawings are averaged by themselves while they cover at most this many times the pixels that change. Bytes.
-  static let mostMoversArea = 1.5
+  static let mostMovingDrawingsArea = 1.5
 
   // MARK: Shared spaces
 

@@ -32,11 +32,11 @@ final class Executor {
         reader.copy(run, corner: corner, isTransposed: readback.isTransposed, to: surface.frame)
       }
     }
-    for delivery in plan.deliveries {
-      let source = try textures.bitmap(.zero, of: delivery.picture)
-      for run in delivery.runs {
+    for copy in plan.directCopies {
+      let source = try textures.bitmap(.zero, of: copy.picture)
+      for run in copy.runs {
         surface.frame.store(
-          source, from: run.corner &+ delivery.shift, columns: run.left..<run.right, rows: run.top..<run.bottom)
+          source, from: run.corner &+ copy.shift, columns: run.left..<run.right, rows: run.top..<run.bottom)
       }
     }
     try context.checkErrors()
@@ -58,7 +58,7 @@ final class Executor {
       case .draw(let pass): try draw(pass, with: &targets)
       case .readBack(let readback):
         let corner = plan[readback.target].corner
-        context.aim(at: try targets.framebuffer(readback.target), corner: corner)
+        context.bindTarget(try targets.framebuffer(readback.target), corner: corner)
         read(readback, corner)
       }
       targets.release(after: index)
@@ -73,11 +73,11 @@ final class Executor {
       case .target(let id): try targets.framebuffer(id).texture
       }
     }
-    context.aim(at: try targets.framebuffer(pass.target), corner: targets.plan[pass.target].corner)
+    context.bindTarget(try targets.framebuffer(pass.target), corner: targets.plan[pass.target].corner)
     try blamingUser(for: pass.program.shader) {
       let program = try programs.use(pass.program.shader)
       uniforms.removeAll()
-      pass.program.list(&uniforms)
+      pass.program.setUniforms(&uniforms)
       program.set(uniforms)
       for (unit, input) in pass.inputs.enumerated() {
         context.bind(inputs[unit], unit: unit, isNearest: input.isNearest)

@@ -10,7 +10,7 @@ final class PictureCache {
   struct Key: Hashable {
     enum Part: Hashable {
       case level(SIMD2<Int>)
-      case texture(PictureTexture.Cut)
+      case texture(PictureTexture.Spec)
     }
 
     let picture: String
@@ -45,7 +45,7 @@ final class PictureCache {
 
   /// In bytes. Past `idle`, what recent frames have not used is dropped. Past `all`, anything is.
   var budget = (idle: Tuning.idleTextureBytes, all: Int.max)
-  private let afterUrgentDrop: () -> Void
+  private let afterDroppingUsedEntries: () -> Void
   private var entries: [Key: Entry] = [:]
   private var byteCount = 0
   private var frame = 0
@@ -54,8 +54,8 @@ final class PictureCache {
   /// What this frame is unlikely to use, with the least recently used last. Found when something first has to go.
   private var idleKeys: [Key]?
 
-  /// `afterUrgentDrop` is called when entries have gone that this frame has used.
-  init(afterUrgentDrop: @escaping () -> Void) { self.afterUrgentDrop = afterUrgentDrop }
+  /// `afterDroppingUsedEntries` is called when entries have gone that this frame has used.
+  init(afterDroppingUsedEntries: @escaping () -> Void) { self.afterDroppingUsedEntries = afterDroppingUsedEntries }
 
   /// `neededPictures` gives the keys of the frame's pictures. It is asked only when something has to go.
   func beginFrame(neededPictures: @escaping () -> Set<String>) {
@@ -92,7 +92,7 @@ final class PictureCache {
     guard byteCount + bytes > budget.all else { return }
     let oldestFirst = entries.sorted { $0.value.lastUse < $1.value.lastUse }.map(\.key)
     for key in oldestFirst where isOver(budget.all) { remove(key) }
-    afterUrgentDrop()
+    afterDroppingUsedEntries()
   }
 
   private func noteUse(of entry: Entry) {

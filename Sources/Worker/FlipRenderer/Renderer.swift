@@ -33,7 +33,7 @@ package final class Renderer: PlanPainter {
     do {
       try executor.run(plan, on: surface)
     } catch {
-      surface.forget()
+      surface.invalidate()
       // The next frame may be another job's, which must get neither this one's queued draws nor its errors.
       executor.context.finish()
       try executor.context.checkErrors()

@@ -14,8 +14,8 @@ package final class Surface {
   }
 
   /// Makes the next frame be drawn whole.
-  package func forget() {
-    planner.forget()
+  package func invalidate() {
+    planner.invalidate()
     dropBackdrop()
   }
 

@@ -13,8 +13,8 @@ final class TextureStore {
   init(context: GLContext) {
     self.context = context
     // Draws that are still queued hold on to their textures.
-    lasting = PictureCache(afterUrgentDrop: context.finish)
-    fleeting = PictureCache(afterUrgentDrop: context.finish)
+    lasting = PictureCache(afterDroppingUsedEntries: context.finish)
+    fleeting = PictureCache(afterDroppingUsedEntries: context.finish)
     fleeting.budget.idle = 0
   }
 
@@ -42,31 +42,32 @@ final class TextureStore {
 
   func texture(_ wanted: PictureTexture) throws -> Texture {
     let picture = wanted.picture
-    let cut = wanted.cut
+    let spec = wanted.spec
     let cache = cache(for: picture)
-    let key = PictureCache.Key(picture: picture.key, part: .texture(cut))
+    let key = PictureCache.Key(picture: picture.key, part: .texture(spec))
     if case .texture(let texture) = cache.use(key) {
       // This marks the level as used too. The next texture will be made from it, and it would be slow to decode again.
-      _ = cache.use(PictureCache.Key(picture: picture.key, part: .level(SIMD2(repeating: cut.variant.level.min()))))
+      _ = cache.use(
+        PictureCache.Key(picture: picture.key, part: .level(SIMD2(repeating: spec.prefiltered.level.min()))))
       return texture
     }
-    let level = try bitmap(cut.variant.level, of: picture)
-    cache.makeRoom(for: Bitmap.byteCount(of: cut.size))
-    let texture = try Texture(size: cut.size, in: context)
-    fill(texture, with: cut, of: level)
+    let level = try bitmap(spec.prefiltered.level, of: picture)
+    cache.makeRoom(for: Bitmap.byteCount(of: spec.size))
+    let texture = try Texture(size: spec.size, in: context)
+    fill(texture, with: spec, of: level)
     cache.insert(.texture(texture), as: key)
     return texture
   }
 
   /// Softens the level and uploads it, a few rows at a time.
-  private func fill(_ texture: Texture, with cut: PictureTexture.Cut, of level: Bitmap) {
-    let corner = cut.corner.transposed(if: cut.isTransposed)
-    let size = cut.size.transposed(if: cut.isTransposed)
+  private func fill(_ texture: Texture, with spec: PictureTexture.Spec, of level: Bitmap) {
+    let corner = spec.corner.transposed(if: spec.isTransposed)
+    let size = spec.size.transposed(if: spec.isTransposed)
     let rows = Bitmap(width: size.x, height: min(size.y, Tuning.uploadRows))
     for top in stride(from: 0, to: size.y, by: rows.height) {
       let offset = SIMD2(0, top)
-      level.soften(into: rows, from: corner &+ offset, weights: cut.variant.weights)
-      texture.write(cut.isTransposed ? rows.transposed() : rows, at: offset.transposed(if: cut.isTransposed))
+      level.soften(into: rows, from: corner &+ offset, weights: spec.prefiltered.weights)
+      texture.write(spec.isTransposed ? rows.transposed() : rows, at: offset.transposed(if: spec.isTransposed))
     }
   }
 

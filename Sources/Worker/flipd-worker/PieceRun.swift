@@ -20,7 +20,7 @@ struct PieceRun {
     let hasOtherPieces = frames.count < plan.frames.count
     let palette = isTransparentGIF && hasOtherPieces ? try commonPalette() : nil
     let isFirst = frames.lowerBound == 0
-    if isFirst { surface.forget() } else { _ = try show(frames.lowerBound - 1) }
+    if isFirst { surface.invalidate() } else { _ = try show(frames.lowerBound - 1) }
     let encoder = try surface.frame.withPixels { try plan.encoder(ofPiece: frames, after: isFirst ? nil : $0) }
     for index in frames {
       let changed = try show(index).map { ChangedArea(columns: $0.columns, rows: $0.rows) }

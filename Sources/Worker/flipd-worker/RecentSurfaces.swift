@@ -17,7 +17,7 @@ struct RecentSurfaces {
   mutating func take(for plan: RenderPlan, of job: Int) -> Surface {
     let place = recent.firstIndex { $0.surface.frame.suits(plan) }
     let known = place.map { recent.remove(at: $0) }
-    if known?.job != job { known?.surface.forget() }
+    if known?.job != job { known?.surface.invalidate() }
     // The old ones go before a new one is made, to keep the peak of memory low.
     recent = recent.prefix(1).filter { $0.surface.frame.width * $0.surface.frame.height <= Self.mostKeptPixels }
     let surface = known?.surface ?? Surface(PackedFrame(for: plan))

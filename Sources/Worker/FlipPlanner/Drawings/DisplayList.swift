@@ -12,7 +12,7 @@ package struct DisplayList {
     let area = PixelRect(size: size)
     let toPoints = ScreenToLayer.scale(SIMD2(repeating: 1 / frame.pixelRatio))
     let stage = Stage(
-      assets: assets, kept: KeptPictures(for: area, painter: assets.painter), mostCuts: limits.count(.spaceCuts),
+      assets: assets, kept: KeptPictureBudget(for: area, painter: assets.painter), mostCuts: limits.count(.spaceCuts),
       pixelRatio: frame.pixelRatio, clip: area, toLocal: toPoints)
     let drawings = try stage.drawings(of: frame.nodes)
     let under = matte?.premultiplied ?? .zero

@@ -72,9 +72,9 @@ struct Drawing: Hashable {
   }
 
   /// Whether painting it takes a scratch target for other drawings.
-  var paintsAside: Bool {
+  var paintsOffscreen: Bool {
     switch kind {
-    case .effect(let effect): effect.paintsAside
+    case .effect(let effect): effect.paintsOffscreen
     case .fill(let fill): if case .group = fill.source { true } else { false }
     }
   }

@@ -22,7 +22,7 @@ struct Stage {
   }
 
   let assets: any AssetLibrary
-  let kept: KeptPictures
+  let kept: KeptPictureBudget
   /// The job's limit `spaceCuts`.
   let mostCuts: Int
   /// The job's pixels to a point.

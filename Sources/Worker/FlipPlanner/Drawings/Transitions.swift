@@ -16,12 +16,12 @@ extension LayerComposer {
   }
 
   /// The layer with no round corners or border, for a face that is cut to the outline afterwards.
-  var bare: LayerComposer {
-    var bare = self
-    bare.layer.cornerRadius = 0
-    bare.layer.border = nil
-    bare.layer.clips = true
-    return bare
+  var withoutOutline: LayerComposer {
+    var withoutOutline = self
+    withoutOutline.layer.cornerRadius = 0
+    withoutOutline.layer.border = nil
+    withoutOutline.layer.clips = true
+    return withoutOutline
   }
 
   /// The whole layer as it turns into another.
@@ -49,7 +49,7 @@ extension LayerComposer {
   private func push(_ change: PosedChange, toward direction: SIMD2<Double>, progress: Double) throws -> [Drawing] {
     try clipping { inner in
       func slid(_ face: PosedFace, by share: Double) throws -> [Drawing] {
-        var moved = inner.bare
+        var moved = inner.withoutOutline
         moved.stage = inner.stage.shifted(by: direction * layer.size * share)
         moved.stage.movingSeconds = max(stage.movingSeconds, change.seconds)
         return try moved.drawings(of: face)

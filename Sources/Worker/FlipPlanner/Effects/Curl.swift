@@ -14,7 +14,7 @@ struct Curl: Effect {
   var face: FlatFace
   /// The flat face as a cached picture. It is set for an opaque sheet that never changes.
   var kept: PictureReference?
-  var roll: Roll
+  var roll: CurlRoll
   /// Its left side is where the flat part of the sheet ends.
   var band: Shape
   /// For a sheet with clear parts, which cast no shadow: the flat pixels by which its alpha is blurred.
@@ -22,11 +22,12 @@ struct Curl: Effect {
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     if let kept {
-      let texture = PictureTexture(tile: .zero, of: Variant(level: .zero), of: kept.picture, isTransposed: false)
+      let texture = PictureTexture(
+        tile: .zero, of: PrefilteredLevel(level: .zero), of: kept.picture, isTransposed: false)
       let program = CurlProgram(curl: self, drawing: placed.drawing, sheet: SampledTexture(texture))
       return run(program, on: [Pass.Input(texture: .picture(texture))], for: placed, in: &plan)
     }
-    let flat = plan.paintAside(face)
+    let flat = plan.paintOffscreen(face)
     var inputs = [Pass.Input(texture: .target(flat.target))]
     var program = CurlProgram(curl: self, drawing: placed.drawing, sheet: SampledTexture(flat))
     if let shadowDeviation {
@@ -60,8 +61,8 @@ struct Curl: Effect {
     var parts: (rolled: [Rectangle], shaded: [Rectangle]) = ([], [])
     for strip in Region(band.boundaries).strips(in: placed.bounds, height: Self.stripHeight) {
       let core = rolled.touched(in: strip)
-      placed.forEachBarePart(of: core) { parts.rolled.append(Rectangle($0)) }
-      func addShaded(_ area: PixelRect) { placed.forEachBarePart(of: area) { parts.shaded.append(Rectangle($0)) } }
+      placed.forEachUncoveredPart(of: core) { parts.rolled.append(Rectangle($0)) }
+      func addShaded(_ area: PixelRect) { placed.forEachUncoveredPart(of: area) { parts.shaded.append(Rectangle($0)) } }
       if core.isEmpty { addShaded(strip) } else { strip.forEachPart(outside: core, addShaded) }
     }
     return parts
@@ -77,7 +78,7 @@ extension LayerComposer {
   /// One face, rolled this far off another.
   func curl(_ upper: PosedFace, off lower: PosedFace, progress: Double) throws -> [Drawing] {
     guard layer.size.min() > 0 else { return [] }
-    let roll = Roll(over: layer.size, seenFrom: layer.matrix.viewer, progress: progress)
+    let roll = CurlRoll(over: layer.size, seenFrom: layer.matrix.viewer, progress: progress)
     var alongRoll = stage
     alongRoll.toLocal = roll.frame * stage.toLocal
     alongRoll.seams = []
@@ -100,7 +101,7 @@ extension LayerComposer {
   /// A face that is cut to the rectangle and sees nothing under it, as its flat painting does.
   private func sheet(of face: PosedFace) throws -> [Drawing] {
     guard !layer.clips, !face.sublayers.isEmpty else { return try drawings(of: face).hidingBeneath() }
-    return try bare.clipping { inner in try on(inner.stage).drawings(of: face) }.hidingBeneath()
+    return try withoutOutline.clipping { inner in try on(inner.stage).drawings(of: face) }.hidingBeneath()
   }
 }
 
@@ -118,17 +119,17 @@ private struct CurlProgram: Program {
 
   var shader: Shader { Self.family.shader(flags: (hasRoll ? ["ROLL"] : []) + (blur == nil ? [] : ["CLEAR_PARTS"])) }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     let pixels = SIMD2<Double>(curl.face.size)
     let pixelsPerPoint = (pixels - 2 * Double(Curl.margin)) / drawing.shape.size
     var page = drawing
     page.shape.limit = curl.band.limit
     let coverage = Coverage(of: page)
-    coverage.list(&uniforms)
-    SideUniforms(curl.band.sides(), from: coverage.origin).list(&uniforms, as: "bandA", "bandB", "bandC")
+    coverage.setUniforms(&uniforms)
+    SideUniforms(curl.band.sides(), from: coverage.origin).setUniforms(&uniforms, as: "bandA", "bandB", "bandC")
     uniforms.set("toTexture", pixelsPerPoint * sheet.scale, pixels / 2 * sheet.scale + sheet.offset)
     uniforms.set("window", sheet.scale + sheet.offset, (pixels - 1) * sheet.scale + sheet.offset)
-    uniforms.set("roll", Roll.direction, [curl.roll.axis, curl.roll.radius])
+    uniforms.set("roll", CurlRoll.direction, [curl.roll.axis, curl.roll.radius])
     uniforms.set("viewer", curl.roll.viewer)
     uniforms.set("tint", drawing.tint)
     guard let blur else { return }

@@ -4,13 +4,13 @@
 /// is painted again only when its values or its drawing have changed, so they must say all that its pixels depend on.
 protocol Effect: Hashable {
   /// Whether it needs scratch targets.
-  var paintsAside: Bool { get }
+  var paintsOffscreen: Bool { get }
   /// Whether nothing shows through the drawing's shape.
   var isOpaque: Bool { get }
   /// Whether all of it has to be painted to get any part, which makes it worth caching while it is still.
   var isWorthKeeping: Bool { get }
   /// Whether each of its pixels depends on all that the canvas holds within the drawing's bounds.
-  var readsAround: Bool { get }
+  var readsNeighbours: Bool { get }
   /// The groups that it paints offscreen in the screen's own pixels.
   var groups: [Group] { get }
 
@@ -19,10 +19,10 @@ protocol Effect: Hashable {
 }
 
 extension Effect {
-  var paintsAside: Bool { true }
+  var paintsOffscreen: Bool { true }
   var isOpaque: Bool { false }
   var isWorthKeeping: Bool { false }
-  var readsAround: Bool { false }
+  var readsNeighbours: Bool { false }
   var groups: [Group] { [] }
 
   func equals(_ other: any Effect) -> Bool { self == other as? Self }

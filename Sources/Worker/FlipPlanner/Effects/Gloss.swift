@@ -12,7 +12,7 @@ struct Gloss: Effect {
   /// Whether it lights only what its canvas holds, which is then the face alone.
   var isAtop: Bool
 
-  var paintsAside: Bool { false }
+  var paintsOffscreen: Bool { false }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     plan.fillShape(of: placed, blend: isAtop ? .atop : .over) { isEdge in
@@ -64,8 +64,8 @@ private struct GlossProgram: Program {
 
   var shader: Shader { Self.family.shader(flags: isEdge ? ["EDGE"] : []) }
 
-  func list(_ uniforms: inout Uniforms) {
-    Coverage(of: drawing).list(&uniforms)
+  func setUniforms(_ uniforms: inout Uniforms) {
+    Coverage(of: drawing).setUniforms(&uniforms)
     uniforms.set(
       "band", gloss.direction / (drawing.shape.size / 2), [gloss.centre, gloss.strength * drawing.tint.alpha])
   }

@@ -6,7 +6,7 @@ import Shaders
 struct GradientFill: Effect {
   var gradient: PosedGradient
 
-  var paintsAside: Bool { false }
+  var paintsOffscreen: Bool { false }
   var isOpaque: Bool { gradient.colors.allSatisfy { $0.alpha == 1 } }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
@@ -46,10 +46,12 @@ extension PosedGradient {
   /// The most levels by which its colour changes in a point, on a face of this size. Nil where that has no bound.
   func steepestSlope(over size: SIMD2<Double>) -> Double? {
     guard kind != .conic, !isSharp else { return nil }
-    let way = end - start
-    let waysPerPoint = kind == .radial ? 1 / (way.magnitude * size).min() : (way / size).length / (way * way).sum()
+    let startToEnd = end - start
+    let rampsPerPoint =
+      kind == .radial
+      ? 1 / (startToEnd.magnitude * size).min() : (startToEnd / size).length / (startToEnd * startToEnd).sum()
     let step = zip(colors, colors.dropFirst()).map { max(($1 - $0).max(), ($0 - $1).max()) }.max() ?? 0
-    return Double(UInt8.max) * step / shortestSpan * waysPerPoint
+    return Double(UInt8.max) * step / shortestSpan * rampsPerPoint
   }
 
   /// The least distance between two colours, as a share of the gradient's length.
@@ -104,7 +106,7 @@ final class GradientRamp: Picture {
 /// `gradient.frag`.
 private struct GradientProgram: Program {
   /// A shorter distance from `start` to `end` counts as this long, so that nothing is divided by zero.
-  private static let shortestWay = 1e-6
+  private static let shortestLength = 1e-6
   /// A point that is further from the face counts as this far, which keeps it in the range of a shader's floats.
   private static let furthest = SIMD2(repeating: 1e6)
   private static let family = ShaderFamily("gradient", source: Shaders.gradient)
@@ -123,16 +125,17 @@ private struct GradientProgram: Program {
     return Self.family.shader(flags: [kind] + (gradient.isSharp ? ["SHARP"] : []) + (isEdge ? ["EDGE"] : []))
   }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     let start = gradient.start.clamped(lowerBound: -Self.furthest, upperBound: Self.furthest)
-    let way = gradient.end.clamped(lowerBound: -Self.furthest, upperBound: Self.furthest) - start
+    let startToEnd = gradient.end.clamped(lowerBound: -Self.furthest, upperBound: Self.furthest) - start
     let axes: SIMD2<Double>
     switch gradient.kind {
-    case .radial: axes = 1 / pointwiseMax(way.magnitude, SIMD2(repeating: Self.shortestWay))
-    case .linear, .conic: axes = (way == .zero ? [0, 1] : way.direction) / max(way.length, Self.shortestWay)
+    case .radial: axes = 1 / pointwiseMax(startToEnd.magnitude, SIMD2(repeating: Self.shortestLength))
+    case .linear, .conic:
+      axes = (startToEnd == .zero ? [0, 1] : startToEnd.direction) / max(startToEnd.length, Self.shortestLength)
     }
     let length = Double(GradientRamp.length)
-    Coverage(of: drawing).list(&uniforms)
+    Coverage(of: drawing).setUniforms(&uniforms)
     uniforms.set("fromStart", 1 / drawing.shape.size, 0.5 - start)
     uniforms.set("axes", axes, [(length - 1) / length, 0.5 / length])
     uniforms.set("tint", drawing.tint)

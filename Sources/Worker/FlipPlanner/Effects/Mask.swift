@@ -8,9 +8,9 @@ struct Mask: Effect {
   var groups: [Group] { [content, mask] }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let areas = placed.bareParts
-    let masked = plan.paintAside(content, for: placed).target
-    plan.copy(areas, from: plan.paintAside(mask, for: placed).target, to: masked, blend: .mask)
+    let areas = placed.uncoveredParts
+    let masked = plan.paintOffscreen(content, for: placed).target
+    plan.copy(areas, from: plan.paintOffscreen(mask, for: placed).target, to: masked, blend: .mask)
     plan.copy(areas, from: masked, to: placed.canvas.target, blend: placed.drawing.blend, tint: placed.drawing.tint)
   }
 }

@@ -14,8 +14,8 @@ struct RampCells {
   init?(of gradient: PosedGradient, in placed: CanvasDrawing) {
     let shape = placed.drawing.shape
     guard gradient.kind == .linear, !gradient.isSharp, let corners = shape.corners else { return nil }
-    let way = gradient.end - gradient.start
-    let perShare = way / (way * way).sum()
+    let startToEnd = gradient.end - gradient.start
+    let perShare = startToEnd / (startToEnd * startToEnd).sum()
     let perPoint = perShare / shape.size
     let along = Line<LayerSpace>(perPoint.x, perPoint.y, -(gradient.start * perShare).sum())
     let map = LayerToSource(u: along, v: Line(0, 0, 0)) * shape.toLocal
@@ -26,7 +26,7 @@ struct RampCells {
     let steepest = tangents.map { SIMD2($0.across.x, $0.down.x).length }.max() ?? 0
     let levelsPerPixel = steepest * Double(UInt8.max) / gradient.shortestSpan
     let bend = tangents.map(\.bend.magnitude).reduce(.zero, pointwiseMax)
-    let cell = CellSize(bend: bend * Tuning.fitTolerance * levelsPerPixel / Self.tolerance)
+    let cell = MosaicCellSize(bend: bend * Tuning.fitTolerance * levelsPerPixel / Self.tolerance)
     guard cell.isAffine else { return nil }
 
     let texture = SampledTexture(PictureTexture(whole: GradientRamp(gradient)))

@@ -9,7 +9,7 @@ struct Recolouring: Effect {
   var groups: [Group] { [content] }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let first = plan.paintAside(content, for: placed)
+    let first = plan.paintOffscreen(content, for: placed)
     plan.add(CompositeProgram(operation: .recolour, first: first, settings: SIMD4(factors, 0)).pass(for: placed))
   }
 }

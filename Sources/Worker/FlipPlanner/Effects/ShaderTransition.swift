@@ -29,8 +29,8 @@ struct ShaderTransition: Effect {
 
   /// Paints both faces flat, and runs the shader over them.
   private func mix(into plan: inout FramePlan) -> Painting {
-    let old = plan.paintAside(from)
-    let new = plan.paintAside(to)
+    let old = plan.paintOffscreen(from)
+    let new = plan.paintOffscreen(to)
     var inputs = [
       Pass.Input(texture: .target(old.target), sampler: "flipd_from"),
       Pass.Input(texture: .target(new.target), sampler: "flipd_to"),
@@ -56,8 +56,8 @@ extension LayerComposer {
     let shader = try stage.assets.shader(path, uniforms: uniforms)
     let transition = ShaderTransition(
       path: path, source: shader.source, samplers: shader.samplers.mapValues(PictureReference.init),
-      progress: progress, ratio: layer.size.x / layer.size.y, from: try bare.flat(change.from),
-      to: try bare.flat(change.to), frame: bordered())
+      progress: progress, ratio: layer.size.x / layer.size.y, from: try withoutOutline.flat(change.from),
+      to: try withoutOutline.flat(change.to), frame: bordered())
     return stage.drawing(.effect(transition), outline)
   }
 }
@@ -78,7 +78,7 @@ private struct TransitionProgram: Program {
   let progress: Double
   let ratio: Double
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     uniforms.set("flipd_size", faceSize, 1 / textureSize)
     uniforms.set("flipd_moment", [progress, ratio], .zero)
   }

@@ -24,7 +24,7 @@ struct CastShadow: Effect {
   var reach: Shape
   var neighbour: Neighbour?
 
-  var paintsAside: Bool { false }
+  var paintsOffscreen: Bool { false }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let shape = placed.drawing.shape
@@ -122,14 +122,14 @@ private struct ShadowProgram: Program {
     shader = Self.family.shader(flags: flags)
   }
 
-  func list(_ uniforms: inout Uniforms) {
-    coverage.list(&uniforms)
+  func setUniforms(_ uniforms: inout Uniforms) {
+    coverage.setUniforms(&uniforms)
     uniforms.set("blur", shadow.offset, [shadow.deviation, shadow.faceAlpha])
     uniforms.set("tint", tint)
     guard let neighbour = shadow.neighbour else { return }
     let origin = coverage.origin
-    SideUniforms(neighbour.shape.sides(), from: origin).list(&uniforms, as: "besideA", "besideB", "besideC")
-    MapUniforms(neighbour.shape.toCentred, from: origin).list(&uniforms, as: "besideU", "besideV", "besideW")
+    SideUniforms(neighbour.shape.sides(), from: origin).setUniforms(&uniforms, as: "besideA", "besideB", "besideC")
+    MapUniforms(neighbour.shape.toCentred, from: origin).setUniforms(&uniforms, as: "besideU", "besideV", "besideW")
     uniforms.set("neighbour", [neighbour.presence, 0, 0, 0])
   }
 }

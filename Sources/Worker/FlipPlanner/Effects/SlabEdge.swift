@@ -16,7 +16,7 @@ struct SlabEdge: Effect {
     }
     let rectangles = touched.parts.map(Rectangle.init)
     let program = CompositeProgram(
-      operation: .beside, first: plan.paintAside(walls, grid: touched), settings: [faceAlpha, 0, 0, 0],
+      operation: .beside, first: plan.paintOffscreen(walls, grid: touched), settings: [faceAlpha, 0, 0, 0],
       coverage: Coverage(of: placed.drawing))
     plan.add(program.pass(for: placed, rectangles: rectangles))
   }

@@ -3,8 +3,8 @@ import FlipPixels
 /// A texture that is made from a picture. Its pixels follow from this value alone, so it can be kept or made again.
 package struct PictureTexture: Hashable {
   /// Which of a picture's textures it is: the level, the orientation, and the part of the level.
-  package struct Cut: Hashable {
-    package let variant: Variant
+  package struct Spec: Hashable {
+    package let prefiltered: PrefilteredLevel
     /// Whether the picture's columns are the texture's rows. `corner` and `size` are then transposed too.
     package let isTransposed: Bool
     /// The texel of the level that lies at the top left. Outside the level, its edges repeat.
@@ -13,19 +13,20 @@ package struct PictureTexture: Hashable {
   }
 
   package let picture: any Picture
-  package let cut: Cut
+  package let spec: Spec
 
   /// One tile of a prefiltered level, with its aprons. `tile` is what `tile(at:level:of:)` gives.
-  init(tile: SIMD2<Int>, of variant: Variant, of picture: any Picture, isTransposed: Bool) {
-    let pixels = picture.pixels(at: variant.level).transposed(if: isTransposed)
+  init(tile: SIMD2<Int>, of prefiltered: PrefilteredLevel, of picture: any Picture, isTransposed: Bool) {
+    let pixels = picture.pixels(at: prefiltered.level).transposed(if: isTransposed)
     let start = tile.transposed(if: isTransposed) &* Tuning.textureTileSide
     let corner = pointwiseMax(start &- Tuning.textureTileOverlap, .zero &- Llvmpipe.aprons.before)
     let levelEnd = pixels &+ Llvmpipe.aprons.after
     let tileEnd = pointwiseMin(start &+ Tuning.textureTileSide &+ Tuning.textureTileOverlap, levelEnd)
     let end = levelEnd.replacing(with: tileEnd, where: pixels .> Tuning.longestWholeLevel)
     self.picture = picture
-    cut = Cut(
-      variant: variant, isTransposed: isTransposed, corner: corner, size: Llvmpipe.textureSize(holding: end &- corner))
+    spec = Spec(
+      prefiltered: prefiltered, isTransposed: isTransposed, corner: corner,
+      size: Llvmpipe.textureSize(holding: end &- corner))
   }
 
   /// The whole picture and nothing around it, for a user's shader.
@@ -33,7 +34,8 @@ package struct PictureTexture: Hashable {
     var level = SIMD2(repeating: max(picture.finestLevel, 0))
     while Self.hasTiles(at: level, of: picture) { level &+= 1 }
     self.picture = picture
-    cut = Cut(variant: Variant(level: level), isTransposed: false, corner: .zero, size: picture.pixels(at: level))
+    spec = Spec(
+      prefiltered: PrefilteredLevel(level: level), isTransposed: false, corner: .zero, size: picture.pixels(at: level))
   }
 
   /// Whether a level is too large for one texture.
@@ -54,11 +56,11 @@ package struct PictureTexture: Hashable {
   }
 
   package static func == (a: Self, b: Self) -> Bool {
-    a.cut == b.cut && (a.picture === b.picture || a.picture.key == b.picture.key)
+    a.spec == b.spec && (a.picture === b.picture || a.picture.key == b.picture.key)
   }
 
   package func hash(into hasher: inout Hasher) {
     hasher.combine(picture.key)
-    hasher.combine(cut)
+    hasher.combine(spec)
   }
 }

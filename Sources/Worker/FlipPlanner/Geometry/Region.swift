@@ -41,7 +41,7 @@ struct Region {
   }
 
   /// The rows at which horizontal lines start and stop covering whole pixels.
-  var levelBreaks: [Int] {
+  var horizontalBreaks: [Int] {
     lines.compactMap { line in
       guard line.a == 0, line.b != 0 else { return nil }
       return Int(flooring: (Self.edgeReach - line.c) / line.b + 0.5)

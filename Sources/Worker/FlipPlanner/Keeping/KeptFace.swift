@@ -1,12 +1,12 @@
 import FlipScene
 
-// The still part of a face, as one picture. See `KeptPictures`.
+// The still part of a face, as one picture. See `KeptPictureBudget`.
 extension LayerComposer {
   /// A face whose ground, text and first sublayers are one picture. Nil when that would not pay.
   func kept(_ face: PosedFace) throws -> [Drawing]? {
     guard stage.movingSeconds >= Tuning.shortestMoveThatKeeps.ofFace, face.gradient != nil || !face.sublayers.isEmpty,
       layer.activity.hasStillOutline, face.hasStillGround, isOffThePixelGrid,
-      let fineness = stage.keepingFineness(of: rect)
+      let fineness = stage.keptResolution(of: rect)
     else { return nil }
     let size = (layer.size * fineness).rounded(.up)
     guard stage.kept.hasRoom(for: size) else { return nil }
@@ -53,7 +53,7 @@ extension LayerComposer {
       let inside = Region(flat.outline.interior(border: 0))
       guard overlay.allSatisfy({ inside.covered(in: $0.bounds) == $0.bounds }) else { return nil }
     }
-    return try flat.bare.ground(of: face, inset: 0) + overlay
+    return try flat.withoutOutline.ground(of: face, inset: 0) + overlay
   }
 }
 

@@ -1,6 +1,6 @@
 import FlipScene
 
-// A still layer with its filter, mask and shadow, as one picture. See `KeptPictures`.
+// A still layer with its filter, mask and shadow, as one picture. See `KeptPictureBudget`.
 extension LayerComposer {
   /// The layer up to its opacity. Nil when keeping it would not pay, or would change its look.
   func keptLayer() throws -> [Drawing]? {
@@ -54,7 +54,7 @@ extension LayerComposer {
 
   /// As a picture that lies in the layer's plane.
   private func keptInPlane() throws -> [Drawing]? {
-    guard var fineness = stage.keepingFineness(of: layer.extent), let reach = layer.reach else { return nil }
+    guard var fineness = stage.keptResolution(of: layer.extent), let reach = layer.reach else { return nil }
     // A blur hides the pixels of its picture, unless that is cut to the outline afterwards.
     if let filter = layer.looks?.filter, !filter.isOpaque, layer.looks?.mask == nil {
       while filter.blur * fineness >= 2 * Tuning.narrowestKeptBlur { fineness /= 2 }

@@ -43,7 +43,7 @@ final class PaintedPicture: Picture {
 
   func decode(level: Int) throws -> Bitmap {
     var plan = FramePlan()
-    let painting = plan.paintAside(group, grid: TileGrid(area: area, isDamaged: true))
+    let painting = plan.paintOffscreen(group, grid: TileGrid(area: area, isDamaged: true))
     plan.add(Readback(target: painting.target, runs: [area]))
     return try painter.pixels(of: plan, in: area)
   }

@@ -29,7 +29,7 @@ package struct FramePlan {
   /// In the order in which they are to be done.
   package internal(set) var steps: [Step] = []
   /// Parts of the frame that are copied straight from a picture, and that no step writes.
-  package internal(set) var deliveries: [Delivery] = []
+  package internal(set) var directCopies: [DirectCopy] = []
   /// The part of the frame outside which nothing differs from the frame before.
   package internal(set) var changed = PixelRect.empty
   /// The last few blurs that have been painted, which the next instants of a motion blur may show again.
@@ -79,7 +79,7 @@ package struct FramePlan {
 }
 
 /// Copies pixels from a picture straight into the frame, with no texture and no pass.
-package struct Delivery {
+package struct DirectCopy {
   package let picture: any Picture
   /// Parts of the frame.
   package let runs: [PixelRect]

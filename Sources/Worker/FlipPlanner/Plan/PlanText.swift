@@ -24,8 +24,8 @@ extension FramePlan: CustomStringConvertible {
       "\(name(TargetID(index: index))): \(PixelRect(corner: target.corner, size: target.size))"
     }
     let textureLines = textures.enumerated().map { "texture \($0): \($1)" }
-    let deliveryLines = deliveries.map { "deliver \($0.picture.key): \(Self.summary(of: $0.runs))" }
-    return (targetLines + textureLines + steps.map(line) + deliveryLines).joined(separator: "\n")
+    let copyLines = directCopies.map { "copy directly from \($0.picture.key): \(Self.summary(of: $0.runs))" }
+    return (targetLines + textureLines + steps.map(line) + copyLines).joined(separator: "\n")
   }
 
   private static func summary(of areas: [PixelRect]) -> String {
@@ -41,9 +41,9 @@ extension PixelRect: CustomStringConvertible {
 
 extension PictureTexture: CustomStringConvertible {
   package var description: String {
-    let turn = cut.isTransposed ? ", transposed" : ""
-    let softening = cut.variant.weights
-    let level = cut.variant.level
+    let turn = spec.isTransposed ? ", transposed" : ""
+    let softening = spec.prefiltered.weights
+    let level = spec.prefiltered.level
     return "\(picture.key), level \(level.x),\(level.y), softened by \(softening.x),\(softening.y)\(turn)"
   }
 }
@@ -51,15 +51,15 @@ extension PictureTexture: CustomStringConvertible {
 extension Blend: CustomStringConvertible {
   package var description: String {
     let name =
-      switch kept {
-      case .nothing: "replace"
-      case .everything: "add"
-      case .whatAlphaLeaves: "over"
-      case .whatWeightLeaves: "mix"
-      case .whatColorLeaves: "screen"
-      case .shareOfAlpha: "mask"
+      switch targetFactor {
+      case .zero: "replace"
+      case .one: "add"
+      case .oneMinusAlpha: "over"
+      case .oneMinusWeight: "mix"
+      case .oneMinusColor: "screen"
+      case .alpha: "mask"
       }
-    if given != .weight { return "\(isSubtracted ? "subtract" : name) × \(given)" }
+    if sourceFactor != .weight { return "\(isSubtracted ? "subtract" : name) × \(sourceFactor)" }
     return weight == .one ? name : "\(name) × \(weight.hexadecimal)"
   }
 }

@@ -5,7 +5,7 @@ package protocol Program: CustomStringConvertible {
   var shader: Shader { get }
 
   /// Sets each uniform's value under its name in the shader.
-  func list(_ uniforms: inout Uniforms)
+  func setUniforms(_ uniforms: inout Uniforms)
 }
 
 extension Program {

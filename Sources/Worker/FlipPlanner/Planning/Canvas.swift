@@ -37,7 +37,7 @@ struct CanvasDrawing {
   /// Whether it reads so much of a picture for one row of tiles that it is best rasterized a few rows of pixels at a
   /// time.
   var isPaintedInBands: Bool {
-    canvas.grid.isSlab && bounds.width > Tuning.widestWithoutSlabBands && drawing.fill?.hasSource == true
+    canvas.grid.isTileRow && bounds.width > Tuning.widestWithoutBandsInTileRow && drawing.fill?.hasSource == true
   }
 
   /// Whether some of `area` has to be painted with it.
@@ -45,17 +45,17 @@ struct CanvasDrawing {
 
   /// Visits the parts of `area` that are damaged, and that no opaque drawing covers. Only a drawing whose bytes do not
   /// depend on how it is cut into rectangles may use this.
-  func forEachBarePart(of area: PixelRect, _ visit: (PixelRect) -> Void) {
-    canvas.grid.forEachBarePart(of: area, showing: index, visit)
+  func forEachUncoveredPart(of area: PixelRect, _ visit: (PixelRect) -> Void) {
+    canvas.grid.forEachUncoveredPart(of: area, showing: index, visit)
   }
 
   /// The parts of it that are damaged, and that no opaque drawing covers.
-  var bareParts: [PixelRect] { bareParts(of: [bounds]) }
+  var uncoveredParts: [PixelRect] { uncoveredParts(of: [bounds]) }
 
   /// The same within some areas.
-  func bareParts(of areas: [PixelRect]) -> [PixelRect] {
+  func uncoveredParts(of areas: [PixelRect]) -> [PixelRect] {
     var parts: [PixelRect] = []
-    for area in areas { forEachBarePart(of: area) { parts.append($0) } }
+    for area in areas { forEachUncoveredPart(of: area) { parts.append($0) } }
     return parts
   }
 }
@@ -70,7 +70,7 @@ extension FramePlan {
     var edge: [Rectangle] = []
     Tessellator(placed.drawing.shape, borderWidth: 0).cover(within: placed.bounds) { area, part in
       guard part == .edge || !onlyEdge else { return }
-      placed.forEachBarePart(of: area) {
+      placed.forEachUncoveredPart(of: area) {
         if part == .edge { edge.append(Rectangle($0)) } else { interior.append(Rectangle($0)) }
       }
     }
@@ -88,34 +88,34 @@ extension FramePlan {
       paint(CanvasDrawing(drawing: drawing, index: index, canvas: canvas))
     }
     var ground: [Rectangle] = []
-    grid.forEachBarePart(of: grid.area, showing: TileGrid.base) { ground.append(Rectangle($0)) }
+    grid.forEachUncoveredPart(of: grid.area, showing: TileGrid.base) { ground.append(Rectangle($0)) }
     let base = Pass(
       target: canvas.target, program: FlatProgram.solid(canvas.group.base), blend: .replace, rectangles: ground)
     // Changing targets is slow. So the base is put off until the first drawing has finished with its scratch targets.
     add(base, at: steps[firstStep...].firstIndex { $0.uses(canvas.target) })
-    if canvas.isFrame { add(Readback(target: canvas.target, runs: grid.undeliveredRuns)) }
+    if canvas.isFrame { add(Readback(target: canvas.target, runs: grid.runsToReadBack)) }
   }
 
   /// Paints what `grid` asks for of a group into a new scratch target.
-  mutating func paintAside(_ group: Group, grid: TileGrid, over beneath: [TargetID] = []) -> Painting {
+  mutating func paintOffscreen(_ group: Group, grid: TileGrid, over beneath: [TargetID] = []) -> Painting {
     let target = add(RenderTarget.scratch(holding: grid.areaFromTileCorner))
     paint(Canvas(group, target: target, grid: grid, beneath: beneath))
     return painting(in: target)
   }
 
   /// Paints a drawing's group into a new scratch target, where that drawing shows, or `only` in some of that.
-  mutating func paintAside(_ group: Group, for placed: CanvasDrawing, only parts: [PixelRect]? = nil) -> Painting {
+  mutating func paintOffscreen(_ group: Group, for placed: CanvasDrawing, only parts: [PixelRect]? = nil) -> Painting {
     let canvas = placed.canvas
     var grid = canvas.grid.narrowed(to: placed.bounds, for: placed.index)
     if let parts, !group.drawings.readsBeneath {
       grid = TileGrid(area: placed.bounds, isDamaged: false)
       parts.forEach(grid.damage)
     }
-    return paintAside(group, grid: grid, over: group.hidesBeneath ? [] : canvas.beneath + [canvas.target])
+    return paintOffscreen(group, grid: grid, over: group.hidesBeneath ? [] : canvas.beneath + [canvas.target])
   }
 
   /// Paints all of a flat face into a new scratch target.
-  mutating func paintAside(_ face: FlatFace) -> Painting {
-    paintAside(face.group, grid: TileGrid(area: PixelRect(size: face.size), isDamaged: true))
+  mutating func paintOffscreen(_ face: FlatFace) -> Painting {
+    paintOffscreen(face.group, grid: TileGrid(area: PixelRect(size: face.size), isDamaged: true))
   }
 }

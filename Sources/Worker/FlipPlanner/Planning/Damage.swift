@@ -42,8 +42,8 @@ extension TileGrid {
 extension Drawing {
   /// The parts of the canvas that it, or a drawing inside it, needs to have whole.
   var areasRead: [PixelRect] {
-    guard paintsAside else { return [] }
-    return effect?.readsAround == true ? [bounds] : groups.flatMap { $0.drawings.flatMap(\.areasRead) }
+    guard paintsOffscreen else { return [] }
+    return effect?.readsNeighbours == true ? [bounds] : groups.flatMap { $0.drawings.flatMap(\.areasRead) }
   }
 
   /// A group's drawing with its content taken out, and that content, so that each can be compared by itself. Nil for

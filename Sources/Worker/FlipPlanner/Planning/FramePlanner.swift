@@ -9,25 +9,25 @@ package struct FramePlanner {
   private let area: PixelRect
   /// What the surface shows, if the last plan has been run.
   private var shown: Group?
-  private var shownLayout = Layout.tiles
-  private var backdrop = BackdropKeeper()
+  private var shownOrder = PaintOrder.wholeFrame
+  private var backdrop = BackdropCache()
 
   /// A planner for frames of `size` pixels, whose first plan paints everything.
   package init(size: SIMD2<Int>) { area = PixelRect(size: size) }
 
   /// Makes the next plan paint everything. It has to be called when a plan was not run to its end.
-  package mutating func forget() {
+  package mutating func invalidate() {
     shown = nil
-    backdrop = BackdropKeeper()
+    backdrop = BackdropCache()
   }
 
   /// Nil when the frame is the same as the one before.
   package mutating func plan(_ list: DisplayList) -> FramePlan? {
     let group = list.group
-    let layout = Layout(of: group, in: area)
+    let order = PaintOrder(of: group, in: area)
     // Texture coordinates round differently in the two orders, so a frame never builds on one that used the other.
-    if shown?.base != group.base || layout != shownLayout { forget() }
-    shownLayout = layout
+    if shown?.base != group.base || order != shownOrder { invalidate() }
+    shownOrder = order
     let grid = TileGrid(area: area, isDamaged: shown == nil)
     if let shown { grid.damage(changesFrom: shown.drawings, to: group.drawings) }
     guard !grid.damaged.isEmpty else { return nil }
@@ -35,47 +35,47 @@ package struct FramePlanner {
 
     var plan = FramePlan()
     plan.changed = grid.damaged
-    switch layout {
-    case .slabs(let keptCount):
-      let shortened = backdrop.shortening(group, keeping: keptCount, in: area, into: &plan)
-      paintSlabs(of: shortened, damagedIn: grid, into: &plan)
-    case .tiles:
-      let shortened = backdrop.shortening(group, after: shown, damagedIn: grid, into: &plan)
+    switch order {
+    case .rowByRow(let cachedCount):
+      let simplified = backdrop.replacingStillDrawings(group, caching: cachedCount, in: area, into: &plan)
+      paintRowByRow(of: simplified, damagedIn: grid, into: &plan)
+    case .wholeFrame:
+      let simplified = backdrop.replacingStillDrawings(group, after: shown, damagedIn: grid, into: &plan)
       let target = plan.add(RenderTarget(kind: .frame, size: area.size))
-      plan.paint(Canvas(shortened, target: target, grid: grid, isFrame: true))
+      plan.paint(Canvas(simplified, target: target, grid: grid, isFrame: true))
     }
     shown = group
     return plan
   }
 
   /// Paints and reads back one row of tiles at a time, through a target that stays in the processor's cache.
-  private func paintSlabs(of group: Group, damagedIn grid: TileGrid, into plan: inout FramePlan) {
+  private func paintRowByRow(of group: Group, damagedIn grid: TileGrid, into plan: inout FramePlan) {
     let size = SIMD2(area.width, TileGrid.side)
     for top in stride(from: 0, to: area.height, by: size.y) {
-      let slab = PixelRect(corner: [0, top], size: size).intersection(area)
-      guard grid.shows(TileGrid.base, within: slab) else { continue }
-      let target = plan.add(RenderTarget(kind: .frame, size: size, corner: slab.corner))
-      plan.paint(Canvas(group, target: target, grid: TileGrid(slab: slab), isFrame: true))
+      let tileRow = PixelRect(corner: [0, top], size: size).intersection(area)
+      guard grid.shows(TileGrid.base, within: tileRow) else { continue }
+      let target = plan.add(RenderTarget(kind: .frame, size: size, corner: tileRow.corner))
+      plan.paint(Canvas(group, target: target, grid: TileGrid(tileRow: tileRow), isFrame: true))
     }
   }
 }
 
 /// Whether a frame is painted in one target, or one row of tiles at a time. It follows from the frame alone.
-private enum Layout: Equatable {
-  case tiles
-  /// The first `keptCount` drawings are always copied from the backdrop.
-  case slabs(keptCount: Int)
+private enum PaintOrder: Equatable {
+  case wholeFrame
+  /// The first `cachedCount` drawings are always copied from the backdrop.
+  case rowByRow(cachedCount: Int)
 
   /// A pan spends its time waiting for memory, which a small target avoids. But each drawing is then set up once for
   /// every row, so only a frame of few and simple drawings gains.
   init(of frame: Group, in area: PixelRect) {
     let still = Group(drawings: Array(frame.drawings.prefix { !$0.isAnimated }))
-    let keptCount = area.pixelCount <= Tuning.largestBackdrop && still.isWorthKeeping ? still.drawings.count : 0
-    let rest = frame.drawings.dropFirst(keptCount)
-    let suitsSlabs =
-      rest.count <= Tuning.mostSlabDrawings
-      && rest.allSatisfy { $0.shape.toLocal.isAxisAligned && !$0.paintsAside }
+    let cachedCount = area.pixelCount <= Tuning.largestBackdrop && still.isWorthKeeping ? still.drawings.count : 0
+    let rest = frame.drawings.dropFirst(cachedCount)
+    let suitsRows =
+      rest.count <= Tuning.mostRowByRowDrawings
+      && rest.allSatisfy { $0.shape.toLocal.isAxisAligned && !$0.paintsOffscreen }
       && rest.contains { $0.isAnimated && $0.isWideAndScaled }
-    self = suitsSlabs ? .slabs(keptCount: keptCount) : .tiles
+    self = suitsRows ? .rowByRow(cachedCount: cachedCount) : .wholeFrame
   }
 }

@@ -17,7 +17,7 @@ final class Tessellator {
   init(outer: Region, inner: Region) {
     self.outer = outer
     self.inner = inner
-    breaks = inner.levelBreaks
+    breaks = inner.horizontalBreaks
   }
 
   /// For a fill, whose border counts as its edge.

@@ -12,11 +12,11 @@ final class TileGrid {
   }
 
   /// A large block of pixels that an opaque drawing fills.
-  private struct Cover {
+  private struct Occluder {
     let drawing: Int
     let core: PixelRect
     /// Whether its pixels have gone to the frame without passing through this grid's target.
-    var isDelivered = false
+    var isCopiedDirectly = false
   }
 
   static let side = Llvmpipe.tileSide
@@ -28,13 +28,13 @@ final class TileGrid {
   let area: PixelRect
   /// Whether it is one row of a frame that is painted row by row. That is always painted whole, so its rectangles may
   /// span tiles.
-  private(set) var isSlab = false
+  private(set) var isTileRow = false
   /// Around all the damage.
   private(set) var damaged = PixelRect.empty
   /// The columns and rows of the tiles.
   private let range: PixelRect
   private var tiles: [Tile]
-  private var covers: [Cover] = []
+  private var occluders: [Occluder] = []
 
   /// A grid in which everything is to be painted, or nothing so far.
   init(area: PixelRect, isDamaged: Bool) {
@@ -44,9 +44,9 @@ final class TileGrid {
     if isDamaged { damage(area) }
   }
 
-  convenience init(slab: PixelRect) {
-    self.init(area: slab, isDamaged: true)
-    isSlab = true
+  convenience init(tileRow: PixelRect) {
+    self.init(area: tileRow, isDamaged: true)
+    isTileRow = true
   }
 
   static func tile(around pixel: SIMD2<Int>) -> PixelRect {
@@ -96,21 +96,24 @@ final class TileGrid {
   }
 
   /// The same parts, without what later drawings cover and what of this one goes straight to the frame.
-  func forEachBarePart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) -> Void) {
-    func hides(_ cover: Cover) -> Bool { cover.drawing > drawing || (cover.drawing == drawing && cover.isDelivered) }
+  func forEachUncoveredPart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) -> Void) {
+    func hides(_ occluder: Occluder) -> Bool {
+      occluder.drawing > drawing || (occluder.drawing == drawing && occluder.isCopiedDirectly)
+    }
     forEachPart(of: bounds, showing: drawing) { cut($0, around: hides, visit) }
   }
 
   /// Visits what is left of `area` outside the blocks that later drawings fill, in parts that may span tiles.
-  func cut(_ area: PixelRect, aroundCoversOver drawing: Int, _ visit: (PixelRect) -> Void) {
+  func cut(_ area: PixelRect, aroundOccludersOver drawing: Int, _ visit: (PixelRect) -> Void) {
     cut(area, around: { $0.drawing > drawing }, visit)
   }
 
   /// Visits what is left of `area` outside the occluders that `hides` picks, from the one at `start` on.
-  private func cut(_ area: PixelRect, from start: Int = 0, around hides: (Cover) -> Bool, _ visit: (PixelRect) -> Void)
-  {
-    for index in start..<covers.count where hides(covers[index]) && covers[index].core.overlaps(area) {
-      return area.forEachPart(outside: covers[index].core) { cut($0, from: index + 1, around: hides, visit) }
+  private func cut(
+    _ area: PixelRect, from start: Int = 0, around hides: (Occluder) -> Bool, _ visit: (PixelRect) -> Void
+  ) {
+    for index in start..<occluders.count where hides(occluders[index]) && occluders[index].core.overlaps(area) {
+      return area.forEachPart(outside: occluders[index].core) { cut($0, from: index + 1, around: hides, visit) }
     }
     visit(area)
   }
@@ -143,13 +146,13 @@ final class TileGrid {
     let read = drawings.enumerated().flatMap { index, drawing in drawing.areasRead.map { (reader: index, area: $0) } }
     for (index, drawing) in drawings.enumerated().reversed() {
       let bounds = drawing.bounds.intersection(damaged)
-      guard bounds.pixelCount >= Tuning.smallestCover, drawing.isOpaque, let fill = drawing.fill else { continue }
+      guard bounds.pixelCount >= Tuning.smallestOccluder, drawing.isOpaque, let fill = drawing.fill else { continue }
       // A blurred backdrop reads what lies under it, so that has to be painted even where it does not show.
       guard !read.contains(where: { $0.reader <= index && $0.area.overlaps(bounds) }) else { continue }
       let interior = Region(drawing.shape.interior(border: fill.borderWidth))
       let core = interior.covered(in: drawing.shape.uprightMiddle.intersection(bounds))
-      if core.pixelCount >= Tuning.smallestCover, covers.count < Tuning.mostCovers {
-        covers.append(Cover(drawing: index, core: core))
+      if core.pixelCount >= Tuning.smallestOccluder, occluders.count < Tuning.mostOccluders {
+        occluders.append(Occluder(drawing: index, core: core))
       }
       forEachSlot(touching: bounds) { slot, part in
         let damage = tiles[slot].damage
@@ -177,18 +180,18 @@ final class TileGrid {
   /// Returns the damage within `bounds` of the block that a drawing fills, for the caller to copy straight to the
   /// frame. It is empty unless `isFinal` says that nothing is painted over that block later. The whole block counts as
   /// copied from then on, so a caller that paints in parts has to ask for each part.
-  func deliverCover(of drawing: Int, within bounds: PixelRect, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
-    guard let index = covers.firstIndex(where: { $0.drawing == drawing }), isFinal(covers[index].core) else {
+  func claimForDirectCopy(of drawing: Int, within bounds: PixelRect, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
+    guard let index = occluders.firstIndex(where: { $0.drawing == drawing }), isFinal(occluders[index].core) else {
       return []
     }
-    covers[index].isDelivered = true
-    return runs(within: covers[index].core.intersection(bounds))
+    occluders[index].isCopiedDirectly = true
+    return runs(within: occluders[index].core.intersection(bounds))
   }
 
   /// The damage that no drawing has copied straight to the frame.
-  var undeliveredRuns: [PixelRect] {
+  var runsToReadBack: [PixelRect] {
     var parts: [PixelRect] = []
-    for run in runs(within: area) { cut(run, around: \.isDelivered) { parts.append($0) } }
+    for run in runs(within: area) { cut(run, around: \.isCopiedDirectly) { parts.append($0) } }
     return parts
   }
 }

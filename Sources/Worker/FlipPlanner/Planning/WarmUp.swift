@@ -3,18 +3,18 @@ extension FramePlan {
   package static var warmUp: FramePlan {
     var plan = FramePlan()
     let area = PixelRect(size: [8, 8])
-    let source = plan.paintAside(FlatFace(size: area.size, group: Group(drawings: [])))
+    let source = plan.paintOffscreen(FlatFace(size: area.size, group: Group(drawings: [])))
     let target = plan.add(RenderTarget.scratch(holding: area))
     func draw(_ program: any Program, _ blend: Blend, isNearest: Bool = false) {
       let input = Pass.Input(texture: .target(source.target), isNearest: isNearest)
       plan.add(Pass(target: target, inputs: [input], program: program, blend: blend, rectangles: [Rectangle(area)]))
     }
-    let shaded = Blend(kept: .nothing, weight: .one / 2)
-    let faded = Blend(kept: .whatWeightLeaves, weight: .one / 2)
+    let shaded = Blend(targetFactor: .zero, weight: .one / 2)
+    let faded = Blend(targetFactor: .oneMinusWeight, weight: .one / 2)
     for blend in [.replace, shaded, faded] { draw(FlatProgram.copy, blend) }
     draw(FlatProgram.copy, .replace, isNearest: true)
     let drawing = Drawing(kind: .fill(Fill()), shape: Shape(area), bounds: area)
-    for sampling in [Sampling(), Sampling(supply: .painting(source)), Sampling(screen: source)] {
+    for sampling in [Sampling(), Sampling(source: .painting(source)), Sampling(screen: source)] {
       draw(FaceProgram(Fill(), of: drawing, sampling: sampling, isEdge: true), .over, isNearest: sampling.isScreen)
     }
     return plan

@@ -23,13 +23,13 @@ struct CompositeProgram: Program {
 
   var shader: Shader { Self.family.shader(flags: [operation.rawValue]) }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     let origin = coverage?.origin ?? .origin
     func toTexture(_ painting: Painting) -> SIMD4<Double> {
       let texture = SampledTexture(painting)
       return SIMD4(lowHalf: texture.scale, highHalf: texture.offset + origin.xy * texture.scale)
     }
-    coverage?.list(&uniforms)
+    coverage?.setUniforms(&uniforms)
     uniforms.set("toFirst", toTexture(first))
     if let second { uniforms.set("toSecond", toTexture(second)) }
     uniforms.set("settings", settings)
@@ -47,7 +47,7 @@ struct CompositeProgram: Program {
   func pass(for placed: CanvasDrawing, rectangles: [Rectangle]? = nil) -> Pass {
     var tinted = self
     tinted.tint = placed.drawing.tint
-    let rectangles = rectangles ?? placed.bareParts.map(Rectangle.init)
+    let rectangles = rectangles ?? placed.uncoveredParts.map(Rectangle.init)
     return tinted.pass(into: placed.canvas.target, blend: placed.drawing.blend, rectangles: rectangles)
   }
 }

@@ -16,10 +16,10 @@ struct Coverage {
     limit = SIMD4((shape.limit?.measured(from: origin) ?? .everywhere).terms, isFarPart ? 1 : 0)
   }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     uniforms.set("origin", origin.xy, .zero)
-    sides.list(&uniforms, as: "sideA", "sideB", "sideC")
-    toCentred.list(&uniforms, as: "localU", "localV", "localW")
+    sides.setUniforms(&uniforms, as: "sideA", "sideB", "sideC")
+    toCentred.setUniforms(&uniforms, as: "localU", "localV", "localW")
     uniforms.set("outline", outline)
     uniforms.set("limit", limit)
   }
@@ -39,7 +39,7 @@ struct SideUniforms {
     }
   }
 
-  func list(_ uniforms: inout Uniforms, as nameA: StaticString, _ nameB: StaticString, _ nameC: StaticString) {
+  func setUniforms(_ uniforms: inout Uniforms, as nameA: StaticString, _ nameB: StaticString, _ nameC: StaticString) {
     uniforms.set(nameA, a)
     uniforms.set(nameB, b)
     uniforms.set(nameC, c)
@@ -61,7 +61,7 @@ struct MapUniforms {
     w = SIMD4(depth.terms * scale, 0)
   }
 
-  func list(_ uniforms: inout Uniforms, as nameU: StaticString, _ nameV: StaticString, _ nameW: StaticString) {
+  func setUniforms(_ uniforms: inout Uniforms, as nameU: StaticString, _ nameV: StaticString, _ nameW: StaticString) {
     uniforms.set(nameU, u)
     uniforms.set(nameV, v)
     uniforms.set(nameW, w)

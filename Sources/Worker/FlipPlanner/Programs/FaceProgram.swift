@@ -62,7 +62,7 @@ struct FaceProgram: Program {
       let origin = coverage.origin
       toSource = MapUniforms(sampling.map, from: origin)
       window = sampling.window
-      if case .nothing = sampling.supply {
+      if case .nothing = sampling.source {
         lookup = .none
       } else {
         lookup = isEdge && !sampling.isScreen ? .mapped : .carried
@@ -104,10 +104,10 @@ struct FaceProgram: Program {
     return Self.family.shader(flags: flags)
   }
 
-  func list(_ uniforms: inout Uniforms) {
-    shared.coverage.list(&uniforms)
+  func setUniforms(_ uniforms: inout Uniforms) {
+    shared.coverage.setUniforms(&uniforms)
     if shared.lookup == .mapped, let texture {
-      shared.toSource.list(&uniforms, as: "pictureU", "pictureV", "pictureW")
+      shared.toSource.setUniforms(&uniforms, as: "pictureU", "pictureV", "pictureW")
       uniforms.set("window", shared.window.start.xy, shared.window.end.xy)
       uniforms.set("toTexture", texture.scale, texture.offset)
     }
@@ -115,7 +115,7 @@ struct FaceProgram: Program {
     uniforms.set("background", shared.background)
     uniforms.set("tint", shared.tint)
     if let border = shared.border {
-      border.sides.list(&uniforms, as: "innerA", "innerB", "innerC")
+      border.sides.setUniforms(&uniforms, as: "innerA", "innerB", "innerC")
       uniforms.set("borderColor", border.color)
     }
     if let corners = shared.corners {

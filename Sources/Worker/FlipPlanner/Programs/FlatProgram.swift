@@ -18,7 +18,7 @@ enum FlatProgram: Program {
     }
   }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     switch self {
     case .solid(let color), .tinted(let color): uniforms.set("tint", Llvmpipe.uniform(for: color))
     case .copy: break

@@ -21,7 +21,7 @@ struct SumProgram: Program {
 
   var shader: Shader { Self.family.shader(flags: namedPaintings.map { $0.name.uppercased() }) }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     let texture = SampledTexture(paintings[0])
     uniforms.set("toTexture", texture.scale, texture.offset)
     uniforms.set("weight", RGBA(repeating: weight))

@@ -65,7 +65,7 @@ final class GLContext {
   var description: String { [GL_RENDERER, GL_VERSION].compactMap(gl.string).joined(separator: ", ") }
 
   /// Sends drawing to `framebuffer`, whose top left is the screen's pixel `corner`.
-  func aim(at framebuffer: Framebuffer, corner: SIMD2<Int>) {
+  func bindTarget(_ framebuffer: Framebuffer, corner: SIMD2<Int>) {
     gl.BindFramebuffer(GLenum(GL_FRAMEBUFFER), framebuffer.name)
     // `rectangle.vert` counts on this size.
     let side = GLsizei(Llvmpipe.longestSide)
@@ -116,21 +116,21 @@ final class GLContext {
     blend = wanted
     if blend == .replace { gl.Disable(GLenum(GL_BLEND)) } else { gl.Enable(GLenum(GL_BLEND)) }
     let ofShader =
-      switch blend.given {
+      switch blend.sourceFactor {
       case .weight: blend.weight == .one ? GL_ONE : GL_CONSTANT_COLOR
       case .targetAlpha: GL_DST_ALPHA
-      case .restOfTargetAlpha: GL_ONE_MINUS_DST_ALPHA
+      case .oneMinusTargetAlpha: GL_ONE_MINUS_DST_ALPHA
       case .targetColor: GL_DST_COLOR
-      case .restOfTargetColor: GL_ONE_MINUS_DST_COLOR
+      case .oneMinusTargetColor: GL_ONE_MINUS_DST_COLOR
       }
     let ofTarget =
-      switch blend.kept {
-      case .nothing: GL_ZERO
-      case .everything: GL_ONE
-      case .whatAlphaLeaves: GL_ONE_MINUS_SRC_ALPHA
-      case .whatWeightLeaves: GL_ONE_MINUS_CONSTANT_ALPHA
-      case .whatColorLeaves: GL_ONE_MINUS_SRC_COLOR
-      case .shareOfAlpha: GL_SRC_ALPHA
+      switch blend.targetFactor {
+      case .zero: GL_ZERO
+      case .one: GL_ONE
+      case .oneMinusAlpha: GL_ONE_MINUS_SRC_ALPHA
+      case .oneMinusWeight: GL_ONE_MINUS_CONSTANT_ALPHA
+      case .oneMinusColor: GL_ONE_MINUS_SRC_COLOR
+      case .alpha: GL_SRC_ALPHA
       }
     gl.BlendEquation(GLenum(blend.isSubtracted ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD))
     gl.BlendFunc(GLenum(ofShader), GLenum(ofTarget))

@@ -5,14 +5,14 @@ struct BackdropBlur: Effect {
   /// In pixels of the screen.
   var deviation: SIMD2<Double>
 
-  var readsAround: Bool { true }
+  var readsNeighbours: Bool { true }
   var isWorthKeeping: Bool { true }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     var blur = GaussianBlur(of: gather(under: placed, into: &plan), area: placed.bounds, edges: .mirrored)
     blur.run(deviation: deviation, isResampled: false, in: &plan)
     let sampling = Sampling(
-      supply: .painting(blur.painting), map: blur.fromOriginal * ScreenToSource(), window: blur.window)
+      source: .painting(blur.painting), map: blur.fromOriginal * ScreenToSource(), window: blur.window)
     plan.paintMosaic(of: sampling, as: Fill(source: .backdrop(blur.painting, isOpaque: false)), of: placed)
   }
 

@@ -30,7 +30,7 @@ struct FlatBlur: Effect {
   }
 
   private func run(isResampled: Bool, in plan: inout FramePlan) -> GaussianBlur {
-    let flat = plan.paintAside(content, grid: TileGrid(area: area, isDamaged: true))
+    let flat = plan.paintOffscreen(content, grid: TileGrid(area: area, isDamaged: true))
     var blur = GaussianBlur(of: flat, area: area, edges: edges)
     if shadowColor != nil, content.drawings.count == 1, let caster = content.drawings.first, caster.isOpaque {
       blur.solid = caster.shape.interior(border: caster.fill?.borderWidth ?? 0) + caster.bounds.sides
@@ -107,7 +107,7 @@ extension LayerComposer {
       return try shadow(under: [])
     }
     let flat = on(stage.flattened(clip: grid.area, toLocal: grid.toLocal, forBlur: true))
-    let drawings = try flat.glossy(flat.bare.body()) + flat.border()
+    let drawings = try flat.glossy(flat.withoutOutline.body()) + flat.border()
     let blur = FlatBlur(
       content: Group(drawings: drawings), area: grid.area, edges: .mirrored, deviation: deviation / grid.pixelSize,
       toFlat: .scale(1 / grid.pixelSize))

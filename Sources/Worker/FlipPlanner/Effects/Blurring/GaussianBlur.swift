@@ -175,7 +175,7 @@ private struct BlurProgram: Program {
     return Self.family.shader(flags: flags)
   }
 
-  func list(_ uniforms: inout Uniforms) {
+  func setUniforms(_ uniforms: inout Uniforms) {
     uniforms.set("toSource", step, start - window.start.xy)
     uniforms.set("extent", window.size, .zero)
     uniforms.set("toTexture", texture.scale, texture.offset + window.start.xy * texture.scale)

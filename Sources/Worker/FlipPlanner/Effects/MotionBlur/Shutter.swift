@@ -17,32 +17,35 @@ extension DisplayList {
     let wanted = travel < Double(Tuning.motionSamples.upperBound) ? Int(travel) + 1 : .max
     let count = wanted.clamped(from: Tuning.motionSamples.lowerBound, to: Tuning.motionSamples.upperBound)
     let instants = try (0..<count).map { try frame(atShare: (Double($0) + 0.5) / Double(count)) }
-    group.expose(instants.holdingSlowBlurs(), in: PixelRect(size: size))
+    group.average(instants.sharingSlowBlurs(), in: PixelRect(size: size))
   }
 }
 
 extension Group {
   /// Makes this frame the average of others that differ from it in part.
-  fileprivate mutating func expose(_ instants: [Group], in area: PixelRect) {
+  fileprivate mutating func average(_ instants: [Group], in area: PixelRect) {
     let moving = TileGrid(area: area, isDamaged: false)
     for instant in instants {
       if instant.base != base { moving.damage(area) }
       moving.damage(changesFrom: drawings, to: instant.drawings)
     }
     // Where only a small part of a group moves, painting that part of the whole frame is less work.
-    let mostPixels = Double(moving.damagedPixelCount) * Tuning.mostMoversArea
-    if let movers = Movers(of: self, among: instants, in: area), Double(movers.grid.damagedPixelCount) <= mostPixels {
-      let average = Exposure(instants: movers.instants, moving: movers.grid.parts, isWholeFrame: false)
-      drawings.replaceSubrange(movers.places, with: average.animatedDrawing(in: movers.grid.damaged))
+    let mostPixels = Double(moving.damagedPixelCount) * Tuning.mostMovingDrawingsArea
+    if let movingDrawings = MovingDrawings(of: self, among: instants, in: area),
+      Double(movingDrawings.grid.damagedPixelCount) <= mostPixels
+    {
+      let average = MotionAverage(
+        instants: movingDrawings.instants, moving: movingDrawings.grid.parts, isWholeFrame: false)
+      drawings.replaceSubrange(movingDrawings.places, with: average.animatedDrawing(in: movingDrawings.grid.damaged))
     } else {
       moving.spreadDamage(over: instants.flatMap(\.drawings) + drawings)
-      let average = Exposure(instants: instants, moving: moving.parts, isWholeFrame: true)
+      let average = MotionAverage(instants: instants, moving: moving.parts, isWholeFrame: true)
       drawings += average.animatedDrawing(in: moving.damaged)
     }
   }
 }
 
-extension Exposure {
+extension MotionAverage {
   fileprivate func animatedDrawing(in bounds: PixelRect) -> [Drawing] {
     bounds.isEmpty ? [] : [Drawing(kind: .effect(self), shape: Shape(bounds), bounds: bounds, isAnimated: true)]
   }
@@ -56,7 +59,7 @@ extension TileGrid {
 ///
 /// Laying one picture over another is linear in each. So they can be averaged by themselves, and what lies under and over
 /// them is painted once.
-private struct Movers {
+private struct MovingDrawings {
   let places: Range<Int>
   let instants: [Group]
   /// Its damage is all that they cover.
@@ -84,13 +87,13 @@ private struct Movers {
 extension [Group] {
   /// The same instants, in which a blur that moves little for its width is shared by several in a row, so that it is
   /// painted once for all of them.
-  fileprivate func holdingSlowBlurs() -> [Group] {
+  fileprivate func sharingSlowBlurs() -> [Group] {
     guard let first, allSatisfy({ $0.drawings.count == first.drawings.count }) else { return self }
     var held = self
     for place in first.drawings.indices where first.drawings[place].effect is FlatBlur {
       let blurs = map { [$0.drawings[place]] }
       let travel = zip(blurs, blurs.dropFirst()).reduce(0) { $0 + $1.0.travel(to: $1.1) }
-      let wanted = (travel / Tuning.heldBlurStep).rounded(.up)
+      let wanted = (travel / Tuning.sharedBlurStep).rounded(.up)
       guard wanted < Double(count) else { continue }
       let steps = Swift.max(Int(wanted), 1)
       let instantsPerStep = Double(count) / Double(steps)

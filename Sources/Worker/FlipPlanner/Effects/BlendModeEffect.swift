@@ -4,7 +4,7 @@ import FlipScene
 ///
 /// Each mode is built from OpenGL's blend functions where it can be, since those stay on llvmpipe's linear rasterizer.
 /// Only an overlay that is tinted, or whose ground is not opaque, needs `composite.frag`.
-struct Mixing: Effect {
+struct BlendModeEffect: Effect {
   enum Mode { case multiply, screen, overlay }
 
   /// The colour that leaves all that lies under an overlay as it is.
@@ -21,14 +21,14 @@ struct Mixing: Effect {
     let tint = placed.drawing.tint
     let isOverOpaque = placed.canvas.group.base.alpha == 1
     if mode == .overlay, isOverOpaque, tint == .one { return overlayOnOpaque(areas, of: placed, into: &plan) }
-    let upper = plan.paintAside(content, for: placed, only: areas)
+    let upper = plan.paintOffscreen(content, for: placed, only: areas)
     func join(by blend: Blend) { plan.copy(areas, from: upper.target, to: target, blend: blend, tint: tint) }
     switch mode {
-    case .screen: join(by: Blend(kept: .whatColorLeaves))
+    case .screen: join(by: Blend(targetFactor: .oneMinusColor))
     case .multiply:
-      join(by: Blend(kept: .whatAlphaLeaves, given: .targetColor))
+      join(by: Blend(targetFactor: .oneMinusAlpha, sourceFactor: .targetColor))
       // Where nothing lies under it, a colour stays its own.
-      if !isOverOpaque { join(by: Blend(kept: .everything, given: .restOfTargetAlpha)) }
+      if !isOverOpaque { join(by: Blend(targetFactor: .one, sourceFactor: .oneMinusTargetAlpha)) }
     case .overlay:
       // A shader cannot read the target that it draws into.
       let lower = plan.add(RenderTarget.scratch(holding: placed.bounds))
@@ -45,17 +45,18 @@ struct Mixing: Effect {
     // Over grey, the overlay's opacity is part of its colour.
     var onGrey = content
     onGrey.base = Self.neutralGrey
-    let upper = plan.paintAside(onGrey, for: placed, only: areas).target
+    let upper = plan.paintOffscreen(onGrey, for: placed, only: areas).target
     // c + c, in a copy.
     let underWhite = plan.add(RenderTarget.scratch(holding: placed.bounds))
     plan.copy(areas, from: target, to: underWhite, blend: .replace)
-    plan.fill(areas, of: underWhite, with: .one, blend: Blend(kept: .everything, given: .targetColor))
+    plan.fill(areas, of: underWhite, with: .one, blend: Blend(targetFactor: .one, sourceFactor: .targetColor))
     // c − (1 − c), in place.
     plan.fill(
-      areas, of: target, with: .one, blend: Blend(kept: .everything, given: .restOfTargetColor, isSubtracted: true))
+      areas, of: target, with: .one,
+      blend: Blend(targetFactor: .one, sourceFactor: .oneMinusTargetColor, isSubtracted: true))
     // The two, weighed by the overlay's darkness and its lightness.
-    plan.copy(areas, from: upper, to: target, blend: Blend(kept: .whatColorLeaves, weight: .zero))
-    plan.copy(areas, from: upper, to: underWhite, blend: Blend(kept: .nothing, given: .targetColor))
+    plan.copy(areas, from: upper, to: target, blend: Blend(targetFactor: .oneMinusColor, weight: .zero))
+    plan.copy(areas, from: upper, to: underWhite, blend: Blend(targetFactor: .zero, sourceFactor: .targetColor))
     plan.copy(areas, from: underWhite, to: target, blend: .add)
   }
 
@@ -63,21 +64,21 @@ struct Mixing: Effect {
   private func touchedParts(of placed: CanvasDrawing) -> [PixelRect] {
     guard content.drawings.count == 1, let face = content.drawings.first,
       face.fill != nil || face.effect is GradientFill
-    else { return placed.bareParts }
-    return placed.bareParts(of: face.shape.tileRows(in: placed.bounds))
+    else { return placed.uncoveredParts }
+    return placed.uncoveredParts(of: face.shape.tileRows(in: placed.bounds))
   }
 }
 
 extension Drawing {
   /// Whether its result depends on what lies under it in some other way than by covering that.
-  var mixes: Bool { isAdded || effect is Mixing }
+  var mixes: Bool { isAdded || effect is BlendModeEffect }
 }
 
 extension [Drawing] {
   /// The drawings as one that joins what lies under it by a layer's `blend`.
   func blended(_ mode: BlendMode) -> [Drawing] {
-    func mixed(by mode: Mixing.Mode) -> [Drawing] {
-      Mixing(content: Group(drawings: self), mode: mode).drawing(in: bounds)
+    func mixed(by mode: BlendModeEffect.Mode) -> [Drawing] {
+      BlendModeEffect(content: Group(drawings: self), mode: mode).drawing(in: bounds)
     }
     switch mode {
     case .normal: return self

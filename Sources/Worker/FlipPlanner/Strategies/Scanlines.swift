@@ -26,7 +26,7 @@ struct Scanlines {
   private let outline: Region
   /// Where the shape starts and ends, from line to line.
   private let span: ClosedRange<Double>
-  private let filterRules: Filter.Rules
+  private let filterRules: FootprintFilter.Rules
   /// The part of a row of the picture that shows. Nil when all of it does.
   private let shown: ClosedRange<Double>?
   /// How many lines can share one rectangle.
@@ -43,7 +43,7 @@ struct Scanlines {
     let window = sampling.window.transposed(if: isTransposed)
     guard map.keepsRows, window.start.x < window.end.x else { return nil }
     area = bounds.transposed(if: isTransposed)
-    filterRules = Filter.Rules(extent: window.size, isVector: isVector, hasPerspective: true)
+    filterRules = FootprintFilter.Rules(extent: window.size, isVector: isVector, hasPerspective: true)
     let rowLength = picture.size.transposed(if: isTransposed).x
     shown = window.size.x < rowLength - Self.windowSlack ? window.start.x...window.end.x : nil
     let boundaries = isTransposed ? shape.boundaries.map(\.transposed) : shape.boundaries
@@ -85,7 +85,8 @@ struct Scanlines {
   }
 
   /// The rectangles of one of a block's samples. `isWanted` is asked about parts of the screen.
-  fileprivate func batches(in block: PixelRect, ofSample sample: Int, isWanted: (PixelRect) -> Bool) -> Batches {
+  fileprivate func batches(in block: PixelRect, ofSample sample: Int, isWanted: (PixelRect) -> Bool) -> RectangleBatches
+  {
     var cutter = ScanlineCutter(picture: picture, isTransposed: isTransposed, shown: shown)
     var top = block.top
     // `isWanted` is asked about a tile's height of lines at a time.
@@ -134,7 +135,7 @@ struct Scanlines {
       let shownWidth = min(abs(tangent.across.x), abs(tangent.down.y))
       footprint.down.y = max(abs(footprint.down.y), shownWidth)
     }
-    return Filter(footprint: footprint, rules: filterRules, prefersOneTap: true).grade
+    return FootprintFilter(footprint: footprint, rules: filterRules, prefersOneTap: true).grade
   }
 }
 
@@ -153,19 +154,21 @@ extension FramePlan {
     }
     for block in lines.blocks {
       placed.bounds = block.transposed(if: lines.isTransposed)
-      let painting = paintAside(block, of: lines, shade: shade, isWanted: placed.shows)
+      let painting = paintOffscreen(block, of: lines, shade: shade, isWanted: placed.shows)
       copy(Sampling(screen: painting, isTransposed: lines.isTransposed), as: fill, of: placed)
     }
   }
 
-  private mutating func paintAside(_ block: PixelRect, of lines: Scanlines, shade: RGBA, isWanted: (PixelRect) -> Bool)
+  private mutating func paintOffscreen(
+    _ block: PixelRect, of lines: Scanlines, shade: RGBA, isWanted: (PixelRect) -> Bool
+  )
     -> Painting
   {
     let target = add(RenderTarget.scratch(holding: block))
     let bandHeight = block.width > Tuning.widestWithoutScanlineBands ? Tuning.scanlineBandHeight : nil
     for sample in 0..<lines.samples {
       // Each sample is mixed in by its share of those so far, which keeps a running average.
-      let blend = Blend(kept: sample == 0 ? .nothing : .whatWeightLeaves, weight: shade / Double(sample + 1))
+      let blend = Blend(targetFactor: sample == 0 ? .zero : .oneMinusWeight, weight: shade / Double(sample + 1))
       for batch in lines.batches(in: block, ofSample: sample, isWanted: isWanted).all {
         guard let texture = batch.texture?.texture else { continue }
         add(

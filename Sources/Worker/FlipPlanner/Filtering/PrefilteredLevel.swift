@@ -3,7 +3,7 @@ import Glibc
 
 /// A picture, halved and softened along each axis so that one bilinear tap averages a whole footprint. This value only
 /// names that form, and `TextureStore` makes its pixels.
-package struct Variant: Hashable {
+package struct PrefilteredLevel: Hashable {
   /// How often each axis is halved.
   package var level: SIMD2<Int>
   /// Half the softening's variance along each axis, in 256ths of a texel squared.
@@ -14,7 +14,7 @@ package struct Variant: Hashable {
   /// The level in which one bilinear tap averages a footprint of this grade.
   init(grade: SIMD2<Int>, of picture: any Picture) {
     let finest = picture.finestLevel
-    let octave = Filter.gradesPerOctave
+    let octave = FootprintFilter.gradesPerOctave
     func octaves(_ grade: Int) -> Int { grade.roundedDown(toMultipleOf: octave) / octave }
     // Softening a finer level aliases less than halving it, but takes more memory. So halving is put off by an octave,
     // or by half of one for a picture that is large or was painted finely for this very use.
@@ -34,7 +34,7 @@ package struct Variant: Hashable {
   ///
   /// Variances add. They are counted here in twelfths of a texel squared, so that a box's is its width squared.
   private static func weight(grade: Int, level: Int, isVector: Bool) -> Int32 {
-    let width = exp2(Double(grade) / Double(Filter.gradesPerOctave) - Double(level))
+    let width = exp2(Double(grade) / Double(FootprintFilter.gradesPerOctave) - Double(level))
     let wanted = width * width
     let ofHalvingAndSampling = 3.0
     // A wide bell needs a little more variance than a box to hold back as much aliasing.

@@ -2,7 +2,7 @@ import FlipPixels
 
 /// Cuts strips of scanlines into rectangles that each sample one texture, and only the part of it that shows.
 struct ScanlineCutter {
-  private(set) var batches: Batches
+  private(set) var batches: RectangleBatches
   private let picture: any Picture
   private let isTransposed: Bool
   /// The part of a row of the picture that shows. Nil when all of it does.
@@ -11,7 +11,7 @@ struct ScanlineCutter {
   private var recent: (grade: SIMD2<Int>, tiledLevel: SIMD2<Int>?)?
 
   init(picture: any Picture, isTransposed: Bool, shown: ClosedRange<Double>?) {
-    batches = Batches(of: .picture(picture), isTransposed: isTransposed)
+    batches = RectangleBatches(of: .picture(picture), isTransposed: isTransposed)
     self.picture = picture
     self.isTransposed = isTransposed
     self.shown = shown
@@ -34,7 +34,7 @@ struct ScanlineCutter {
 
   private mutating func add(_ span: StripPart, grade: SIMD2<Int>) {
     guard !span.area.isEmpty else { return }
-    guard let level = tiledLevel(for: grade) else { return add(span, to: Batches.Key(grade: grade)) }
+    guard let level = tiledLevel(for: grade) else { return add(span, to: RectangleBatches.Key(grade: grade)) }
     // Each part is short enough to lie within the overlap of the tile that holds its centre.
     let texelsPerPixel = abs(span.tangent.across.x) / level.transposed(if: isTransposed).powerOfTwo.x
     let longest = max(Int(flooring: Double(Tuning.textureTileOverlap) / texelsPerPixel), 1)
@@ -42,18 +42,18 @@ struct ScanlineCutter {
       let part = span.columns(from: left, to: min(left + longest, span.area.right))
       let centre = Point<SourceSpace>(part.tangent.place.xy.transposed(if: isTransposed))
       let tile = PictureTexture.tile(at: centre, level: level, of: picture).transposed(if: isTransposed)
-      add(part, to: Batches.Key(grade: grade, tile: tile))
+      add(part, to: RectangleBatches.Key(grade: grade, tile: tile))
     }
   }
 
-  private mutating func add(_ span: StripPart, to key: Batches.Key) {
+  private mutating func add(_ span: StripPart, to key: RectangleBatches.Key) {
     batches.add(span.area, to: key) { $0.fit(span.area, tangent: span.tangent) }
   }
 
   /// The upright picture's level for a grade. Nil when one texture holds all of it.
   private mutating func tiledLevel(for grade: SIMD2<Int>) -> SIMD2<Int>? {
     if let recent, recent.grade == grade { return recent.tiledLevel }
-    let level = Variant(grade: grade.transposed(if: isTransposed), of: picture).level
+    let level = PrefilteredLevel(grade: grade.transposed(if: isTransposed), of: picture).level
     let tiled = PictureTexture.hasTiles(at: level, of: picture) ? level : nil
     recent = (grade, tiled)
     return tiled

@@ -1,7 +1,7 @@
 import FlipScene
 
 /// The cylinder round which a curling page is wound, from its bottom right corner. Lengths are in the page's points.
-struct Roll: Hashable {
+struct CurlRoll: Hashable {
   /// Toward the lifted corner.
   static let direction = SIMD2(0.8, 0.6)
   /// How far the shadows of `curl.frag` reach from the axis, in radii: over the sheet, and over what is uncovered.

@@ -2,13 +2,13 @@ import FlipPixels
 
 /// What a fill samples, and where.
 struct Sampling {
-  enum Supply {
+  enum Source {
     case nothing
     case picture(any Picture)
     case painting(Painting)
   }
 
-  var supply = Supply.nothing
+  var source = Source.nothing
   var map = ScreenToSource()
   var window = SourceWindow(start: .origin, end: .origin)
   /// Whether the source is in the screen's own pixels, and is to be taken as it lies.
@@ -16,15 +16,15 @@ struct Sampling {
 
   /// Whether it has the screen's columns as its rows.
   var isTransposed: Bool { isScreen && map == .transposition }
-  var picture: (any Picture)? { if case .picture(let picture) = supply { picture } else { nil } }
+  var picture: (any Picture)? { if case .picture(let picture) = source { picture } else { nil } }
 
   /// Whether pixels are taken as they are, so that it does not matter how the fill is cut. A vector picture never is:
   /// it is sampled from a finer level.
   var isCopy: Bool { isScreen || (map.isWholeShift && picture?.isVector != true) }
 
   /// Nil for a source that is not a picture, and so has no prefiltered levels.
-  var filterRules: Filter.Rules? {
-    picture.map { Filter.Rules(extent: window.size, isVector: $0.isVector, hasPerspective: !map.isAffine) }
+  var filterRules: FootprintFilter.Rules? {
+    picture.map { FootprintFilter.Rules(extent: window.size, isVector: $0.isVector, hasPerspective: !map.isAffine) }
   }
 }
 
@@ -43,13 +43,13 @@ extension Sampling {
   init(screen painting: Painting, isTransposed: Bool = false) {
     let everything = SourceWindow(start: .origin, end: Point(SIMD2(repeating: Double(Int.farAway))))
     self.init(
-      supply: .painting(painting), map: isTransposed ? .transposition : Homography(), window: everything,
+      source: .painting(painting), map: isTransposed ? .transposition : Homography(), window: everything,
       isScreen: true)
   }
 
-  private init(_ supply: Supply, toSource: LayerToSource, in shape: Shape) {
+  private init(_ source: Source, toSource: LayerToSource, in shape: Shape) {
     let window = SourceWindow(start: toSource.apply(to: .origin), end: toSource.apply(to: Point(shape.size)))
-    self.init(supply: supply, map: toSource * shape.toLocal, window: window)
+    self.init(source: source, map: toSource * shape.toLocal, window: window)
   }
 }
 

@@ -7,9 +7,9 @@ import Glibc
 /// That is sharper than mipmaps, and the steps are too small to pop. Only a footprint that lies diagonally across the
 /// picture needs more taps.
 ///
-/// A *grade* is a footprint's width on a logarithmic scale, in eighths of an octave. It picks the `Variant` that is
+/// A *grade* is a footprint's width on a logarithmic scale, in eighths of an octave. It picks the `PrefilteredLevel` that is
 /// sampled.
-struct Filter {
+struct FootprintFilter {
   /// What all the filters of one fill have in common.
   struct Rules {
     /// The size of the part of the picture that shows.
@@ -60,7 +60,7 @@ struct Filter {
     var squares = pointwiseMax(across * across + down * down, leastSquares)
     // From -1 to 1, and 0 for a footprint that lies along the axes.
     let slant = (across.x * across.y + down.x * down.y) / (squares.x * squares.y).squareRoot()
-    if !rules.isVector { squares += Self.wideningForSpin(across: across, down: down) }
+    if !rules.isVector { squares += Self.wideningForRotation(across: across, down: down) }
     let share = Self.shareForTaps(slant: abs(slant), squares: squares, prefersOneTap: prefersOneTap)
     if share > 0 {
       let lengthOverWidth = (share / max(1 - share, .leastNormalMagnitude)).squareRoot()
@@ -77,7 +77,7 @@ struct Filter {
   ///
   /// An upright picture at its own size is not filtered, so that it stays exact. Once it spins, its pixels fall anywhere
   /// between the screen's, and hard edges crawl unless a screen pixel's whole width is averaged.
-  private static func wideningForSpin(across: SIMD2<Double>, down: SIMD2<Double>) -> SIMD2<Double> {
+  private static func wideningForRotation(across: SIMD2<Double>, down: SIMD2<Double>) -> SIMD2<Double> {
     // It fades in over the first three degrees, so that nothing pops.
     let fullSkew = 0.05
     func skew(_ step: SIMD2<Double>) -> Double {

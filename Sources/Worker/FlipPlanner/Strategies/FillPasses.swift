@@ -2,21 +2,21 @@ import FlipPixels
 
 /// Gives each rectangle of one fill its shader, its texture and its place in that texture, and makes passes of them.
 ///
-/// How the fill is cut into rectangles is up to its `Way`.
+/// How the fill is cut into rectangles is up to its `PaintStrategy`.
 struct FillPasses {
   let tessellator: Tessellator
   private let fill: Fill
   private let placed: CanvasDrawing
   private let sampling: Sampling
   private let isCopy: Bool
-  private let filterRules: Filter.Rules?
+  private let filterRules: FootprintFilter.Rules?
   /// The one filter of a fill that has no perspective, or no picture.
-  private var evenFilter: Filter?
+  private var evenFilter: FootprintFilter?
   /// Set when some filter may need a level of the picture that is too large for one texture.
   private var tiledPicture: (any Picture)?
   /// A background and a source are two passes on the linear rasterizer, which cannot share an opacity.
   private let canBeLinear: Bool
-  private var batches: Batches
+  private var batches: RectangleBatches
 
   init(_ sampling: Sampling, as fill: Fill, of placed: CanvasDrawing) {
     self.fill = fill
@@ -26,12 +26,12 @@ struct FillPasses {
     isCopy = sampling.isCopy
     filterRules = sampling.filterRules
     canBeLinear = placed.drawing.tint.alpha == 1 || !fill.needsTwoPasses
-    batches = Batches(of: sampling.supply)
+    batches = RectangleBatches(of: sampling.source)
     if filterRules == nil || sampling.map.isAffine {
       evenFilter = filter(for: sampling.map.tangent(at: .origin), prefersOneTap: true)
     }
     if let picture = sampling.picture {
-      let finest = evenFilter.map { Variant(grade: $0.grade, of: picture).level }
+      let finest = evenFilter.map { PrefilteredLevel(grade: $0.grade, of: picture).level }
       let hasTiles = PictureTexture.hasTiles(at: finest ?? SIMD2(repeating: picture.finestLevel), of: picture)
       tiledPicture = hasTiles ? picture : nil
     }
@@ -53,16 +53,16 @@ struct FillPasses {
     let centre = part == .interior || map.isAffine ? area.centre : tessellator.outer.pullingIn(area.centre)
     let tangent = map.tangent(at: centre)
     let filter = evenFilter ?? filter(for: tangent, prefersOneTap: isAffine)
-    var key = Batches.Key(route: .edge, grade: filter.grade, taps: filter.taps)
-    if part == .interior { key.route = isAffine && canBeLinear && filter.taps == 1 ? .linear : .interior }
+    var key = RectangleBatches.Key(tier: .edge, grade: filter.grade, taps: filter.taps)
+    if part == .interior { key.tier = isAffine && canBeLinear && filter.taps == 1 ? .linear : .interior }
     if let tiledPicture {
-      let level = Variant(grade: filter.grade, of: tiledPicture).level
+      let level = PrefilteredLevel(grade: filter.grade, of: tiledPicture).level
       key.tile = PictureTexture.tile(at: tangent.place, level: level, of: tiledPicture)
     }
     // An edge samples off its pixels' centres, so its shader needs the whole map, unless the source is the screen's.
     let carriesPlaces = part == .interior || sampling.isScreen
     batches.add(area, to: key) { [isCopy] texture in
-      if key.route == .linear { return texture.fit(area, tangent: tangent, isCopy: isCopy) }
+      if key.tier == .linear { return texture.fit(area, tangent: tangent, isCopy: isCopy) }
       var rectangle = carriesPlaces ? texture.projection(area, tangent: tangent) : Rectangle(area)
       rectangle.tapStep = SIMD2(filter.step * texture.scale)
       return rectangle
@@ -76,23 +76,23 @@ struct FillPasses {
     }
   }
 
-  private func filter(for footprint: Tangent<SourceSpace>, prefersOneTap: Bool) -> Filter {
-    guard let filterRules else { return Filter() }
-    return Filter(footprint: footprint, rules: filterRules, prefersOneTap: prefersOneTap)
+  private func filter(for footprint: Tangent<SourceSpace>, prefersOneTap: Bool) -> FootprintFilter {
+    guard let filterRules else { return FootprintFilter() }
+    return FootprintFilter(footprint: footprint, rules: filterRules, prefersOneTap: prefersOneTap)
   }
 
   // MARK: Passes
 
   /// Adds the passes, with those of one shader side by side. `bandHeight` is for the linear ones.
   func finish(into plan: inout FramePlan, bandHeight: Int? = nil) {
-    for batch in batches.all where batch.key.route == .linear { addLinear(batch, bandHeight: bandHeight, to: &plan) }
+    for batch in batches.all where batch.key.tier == .linear { addLinear(batch, bandHeight: bandHeight, to: &plan) }
     addFaces(on: .interior, to: &plan)
     addFaces(on: .edge, to: &plan)
   }
 
   private var interiorBlend: Blend { placed.drawing.isOpaque ? .replace : placed.drawing.blend }
 
-  private func addLinear(_ batch: Batches.Batch, bandHeight: Int?, to plan: inout FramePlan) {
+  private func addLinear(_ batch: RectangleBatches.Batch, bandHeight: Int?, to plan: inout FramePlan) {
     let target = placed.canvas.target
     let tint = placed.drawing.tint
     if !fill.hasSource || fill.needsTwoPasses {
@@ -109,18 +109,18 @@ struct FillPasses {
         rectangles: batch.rectangles, bandHeight: bandHeight))
   }
 
-  private func addFaces(on route: Batches.Route, to plan: inout FramePlan) {
-    let routed = batches.all.filter { $0.key.route == route }.sorted { $0.key.taps < $1.key.taps }
+  private func addFaces(on tier: RectangleBatches.ShaderTier, to plan: inout FramePlan) {
+    let routed = batches.all.filter { $0.key.tier == tier }.sorted { $0.key.taps < $1.key.taps }
     guard !routed.isEmpty else { return }
-    var program = FaceProgram(fill, of: placed.drawing, sampling: sampling, isEdge: route == .edge)
-    var blend = route == .edge ? placed.drawing.blend : interiorBlend
-    if route == .interior, fill.hasSource, !fill.needsTwoPasses,
+    var program = FaceProgram(fill, of: placed.drawing, sampling: sampling, isEdge: tier == .edge)
+    var blend = tier == .edge ? placed.drawing.blend : interiorBlend
+    if tier == .interior, fill.hasSource, !fill.needsTwoPasses,
       let weighted = blend.tinted(placed.drawing.tint, isOpaque: fill.isOpaque)
     {
       program.detail = .bare
       blend = weighted
     }
-    let isNearest = route == .edge ? sampling.isScreen : isCopy
+    let isNearest = tier == .edge ? sampling.isScreen : isCopy
     for batch in routed {
       program.texture = batch.texture
       program.taps = batch.key.taps

@@ -1,5 +1,5 @@
 /// How large the rectangles of a mosaic may be. Both sides are powers of two.
-struct CellSize {
+struct MosaicCellSize {
   private(set) var width = TileGrid.side
   private(set) var height = TileGrid.side
   /// Whether an affine fit over one rectangle is within `Tuning.fitTolerance`.

@@ -5,12 +5,12 @@ extension FramePlan {
     var passes = FillPasses(sampling, as: fill, of: placed)
     let tessellator = passes.tessellator
     let bandHeight = placed.isPaintedInBands || placed.drawing.isWideAndScaled ? Tuning.pictureBandHeight : nil
-    let takesWholeStrips = bandHeight != nil && placed.canvas.grid.isSlab && passes.hasOneTile
+    let takesWholeStrips = bandHeight != nil && placed.canvas.grid.isTileRow && passes.hasOneTile
     for row in passes.tileRows {
-      let cell = CellSize(bend: sampling.map.greatestBend(in: row, within: tessellator.outer))
+      let cell = MosaicCellSize(bend: sampling.map.greatestBend(in: row, within: tessellator.outer))
       tessellator.cover(row, stripHeight: bandHeight ?? cell.height) { area, part in
         if takesWholeStrips {
-          placed.canvas.grid.cut(area, aroundCoversOver: placed.index) { passes.add($0, part, isAffine: true) }
+          placed.canvas.grid.cut(area, aroundOccludersOver: placed.index) { passes.add($0, part, isAffine: true) }
         } else {
           passes.addCells(of: area, part, width: cell.width, isAffine: cell.isAffine)
         }

@@ -1,5 +1,5 @@
 /// Motion blur: the average of some drawings at several instants, in the parts where those differ.
-struct Exposure: Effect {
+struct MotionAverage: Effect {
   var instants: [Group]
   var moving: [PixelRect]
   /// Whether each instant is the whole frame, so that the average replaces what the canvas holds.
@@ -7,7 +7,7 @@ struct Exposure: Effect {
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let canvas = placed.canvas
-    let areas = placed.bareParts(of: moving)
+    let areas = placed.uncoveredParts(of: moving)
     guard !areas.isEmpty else { return }
     let rectangles = areas.map(Rectangle.init)
     let read = instants.flatMap(\.drawings).flatMap(\.areasRead).reduce(placed.bounds) { $0.union($1) }

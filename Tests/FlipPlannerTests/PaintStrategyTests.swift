@@ -2,8 +2,8 @@ import Testing
 
 @testable import FlipPlanner
 
-/// Which way paints what.
-struct WayTests {
+/// Which strategy paints what.
+struct PaintStrategyTests {
   @Test func aPictureAtRestIsCopied() throws {
     let plan = try Studio(size: [700, 900], layers: #"{"image": "back.png"}"#).alone()
     let copies = plan.passes.filter(\.readsPicture)
@@ -16,10 +16,10 @@ struct WayTests {
   @Test func aClipAtRestNeedsNoTextureUnlessSomethingLiesOverIt() throws {
     let plan = try Studio(size: [700, 900], layers: #"{"video": "a.mp4"}"#).alone()
     #expect(plan.textures.isEmpty)
-    #expect(plan.deliveries.map(\.shift) == [[-50, -30]])
-    #expect(plan.deliveries.flatMap(\.runs).reduce(0) { $0 + $1.pixelCount } == 600 * 840)
+    #expect(plan.directCopies.map(\.shift) == [[-50, -30]])
+    #expect(plan.directCopies.flatMap(\.runs).reduce(0) { $0 + $1.pixelCount } == 600 * 840)
     let captioned = try Studio(size: [700, 900], layers: #"{"video": "a.mp4", "text": "Ace"}"#).alone()
-    #expect(captioned.deliveries.isEmpty)
+    #expect(captioned.directCopies.isEmpty)
   }
 
   @Test(
@@ -36,7 +36,7 @@ struct WayTests {
     let card = #"{"size": [6000, 4000], "image": "huge.jpg", "rotateY": 10}"#
     let plan = try Studio(size: [6400, 4400], layers: card).alone()
     #expect(plan.passes.filter(\.readsPicture).allSatisfy { $0.isUpright })
-    #expect(Set(plan.textures.map(\.cut.corner)).count > 4)
+    #expect(Set(plan.textures.map(\.spec.corner)).count > 4)
     #expect(plan.targets.filter { $0.kind == .scratch }.allSatisfy { $0.size.x * $0.size.y < 1 << 20 })
     let places = plan.passes.filter(\.readsPicture).flatMap(\.rectangles).flatMap { [$0.atTopLeft, $0.atBottomRight] }
     #expect(places.allSatisfy { (0...1).contains($0.x) && (-0.01...1.01).contains($0.y) })

@@ -9,7 +9,7 @@ import FlipScene
 ///
 /// Pictures that do not fit the cache would be painted anew in every frame, so a frame has a budget of pixels. All these
 /// choices follow from the frame alone, and so never make its bytes depend on other frames.
-final class KeptPictures {
+final class KeptPictureBudget {
   private let painter: any PlanPainter
   private var keys: Set<String> = []
   private var pixelsLeft: Int
@@ -45,7 +45,7 @@ extension Stage {
 
   /// The resolution, in pixels to a point, at which a part of the plane is kept. It changes only in whole octaves, so
   /// that one picture serves a whole flip. Nil when the part is too small to be worth keeping, or mostly out of view.
-  func keepingFineness(of part: Rect) -> Double? {
+  func keptResolution(of part: Rect) -> Double? {
     let shape = Shape(toLocal: toLocal.measuring(from: part.origin), size: part.size)
     guard part.size.min() > 0, let corners = shape.corners else { return nil }
     let lengths = [part.size.x, part.size.y]

@@ -2,7 +2,7 @@
 ///
 /// The strategy follows from the drawing and the canvas's size alone, and never from earlier frames. Strategies round
 /// differently, so a frame's bytes would otherwise depend on which worker drew it.
-enum Way {
+enum PaintStrategy {
   /// By the drawing's own shader.
   case shader(any Effect)
   /// Painted offscreen, and then copied.
@@ -37,7 +37,7 @@ enum Way {
 extension FramePlan {
   /// Adds the steps that paint one drawing.
   mutating func paint(_ placed: CanvasDrawing) {
-    switch Way(placed) {
+    switch PaintStrategy(placed) {
     case .shader(let effect): effect.paint(placed, into: &self)
     case .group(let group, let fill): paint(group, as: fill, of: placed)
     case .copy(let sampling, let fill): copy(sampling, as: fill, of: placed)

@@ -14,9 +14,9 @@ struct SampledTexture {
   }
 
   init(_ texture: PictureTexture) {
-    let cut = texture.cut
-    let texel = cut.variant.level.transposed(if: cut.isTransposed).powerOfTwo
-    self.init(.picture(texture), size: cut.size, corner: cut.corner, texel: texel)
+    let spec = texture.spec
+    let texel = spec.prefiltered.level.transposed(if: spec.isTransposed).powerOfTwo
+    self.init(.picture(texture), size: spec.size, corner: spec.corner, texel: texel)
   }
 
   /// `corner` is the texel of the source that lies at the texture's top left.

@@ -1,7 +1,7 @@
 /// Rectangles, sorted by the shader and the texture that they need. Each batch becomes a pass.
-struct Batches {
+struct RectangleBatches {
   /// The shader that a rectangle needs, from the cheapest to the dearest.
-  enum Route: Comparable {
+  enum ShaderTier: Comparable {
     /// An affine fit on the linear rasterizer.
     case linear
     /// True perspective.
@@ -11,7 +11,7 @@ struct Batches {
   }
 
   struct Key: Equatable {
-    var route = Route.linear
+    var tier = ShaderTier.linear
     /// Of the picture's filter.
     var grade = SIMD2<Int>.zero
     var taps = 1
@@ -27,14 +27,14 @@ struct Batches {
   }
 
   private(set) var all: [Batch] = []
-  private let supply: Sampling.Supply
+  private let source: Sampling.Source
   private let isTransposed: Bool
   /// Neighbouring rectangles mostly go to one batch.
   private var recent = 0
 
   /// With `isTransposed`, keys and rectangles have x and y swapped, and so have the textures.
-  init(of supply: Sampling.Supply, isTransposed: Bool = false) {
-    self.supply = supply
+  init(of source: Sampling.Source, isTransposed: Bool = false) {
+    self.source = source
     self.isTransposed = isTransposed
   }
 
@@ -51,13 +51,13 @@ struct Batches {
   }
 
   private func texture(for key: Key) -> SampledTexture? {
-    switch supply {
+    switch source {
     case .nothing: return nil
     case .painting(let painting): return SampledTexture(painting)
     case .picture(let picture):
-      let variant = Variant(grade: key.grade.transposed(if: isTransposed), of: picture)
+      let prefiltered = PrefilteredLevel(grade: key.grade.transposed(if: isTransposed), of: picture)
       let tile = key.tile.transposed(if: isTransposed)
-      return SampledTexture(PictureTexture(tile: tile, of: variant, of: picture, isTransposed: isTransposed))
+      return SampledTexture(PictureTexture(tile: tile, of: prefiltered, of: picture, isTransposed: isTransposed))
     }
   }
 }
