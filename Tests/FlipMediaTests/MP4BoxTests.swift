@@ -7,8 +7,8 @@ private let payload = [UInt8](repeating: 1, count: 20)
 
 extension Media {
   @Suite struct MP4BoxTests {
-    private func end(_ parts: [UInt8]...) throws -> Container.End {
-      try Container.endOfMP4(asset(parts.flatMap { $0 }))
+    private func end(_ parts: [UInt8]...) throws -> ContainerCheck.End {
+      try ContainerCheck.endOfMP4(asset(parts.flatMap { $0 }))
     }
 
     @Test func aBoxMayHaveALongLength() {

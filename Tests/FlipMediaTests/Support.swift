@@ -15,7 +15,7 @@ import Testing
 private let start: Result<Void, any Error> = Result {
   let tests = Path.split(Path.split(#filePath).folder).folder
   Host.setEnvironment("FONTCONFIG_FILE", to: tests + "/fonts.conf")
-  UserLocale.forget()
+  UserLocale.removeFromEnvironment()
   try Vips.start()
 }
 

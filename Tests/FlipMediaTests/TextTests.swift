@@ -14,19 +14,19 @@ private func proofread(_ cases: [(text: Text, box: SIMD2<Double>)]) -> Proof {
   let names = Set(cases.flatMap(\.text.fonts)).sorted()
   var lettering = Lettering(texts: cases.map(\.text), fonts: names.map { ($0, .family($0)) })
   lettering.trials = cases.indices.map { Lettering.Trial(text: $0, box: cases[$0].box) }
-  return FontShelf().proofread(lettering)
+  return FontStore().proofread(lettering)
 }
 
 extension Media {
   @Suite struct Texts {
-    private let book: TextFonts
+    private let fontSet: TextFonts
 
     init() throws {
       try startLibraries()
-      book = try FontShelf().system()
+      fontSet = try FontStore().system()
     }
 
-    private func layout(_ string: String) -> TextLayout { TextLayout(text(string, size: 10), fonts: book) }
+    private func layout(_ string: String) -> TextLayout { TextLayout(text(string, size: 10), fonts: fontSet) }
 
     /// The columns and the lines that a text takes when so many columns fit.
     private func cells(of layout: TextLayout, columns: Double, breakingWords: Bool = true) -> SIMD2<Double> {
@@ -79,7 +79,7 @@ extension Media {
 
     @Test func aTextShrinksUntilItsWordFits() throws {
       // Five full blocks are 100 points wide at a size of 33.2, and then 38.7 high.
-      let picture = try #require(TextPicture(text("█████", size: 200, shrinks: true), in: [100, 400], fonts: book))
+      let picture = try #require(TextPicture(text("█████", size: 200, shrinks: true), in: [100, 400], fonts: fontSet))
       let bitmap = try picture.decode(level: 0)
       let inkedRows = (0..<bitmap.height).count { bitmap.alpha(x: 50, y: $0) > 127 }
       #expect(abs(Double(inkedRows) - 100 / (5 * advance) * lineHeight) < 2)
@@ -87,8 +87,8 @@ extension Media {
     }
 
     @Test func aTextWithNoInkHasNoPicture() {
-      #expect(TextPicture(text(" \n", size: 10), in: [100, 100], fonts: book) == nil)
-      #expect(TextPicture(text("a", size: 10), in: [0, 100], fonts: book) == nil)
+      #expect(TextPicture(text(" \n", size: 10), in: [100, 100], fonts: fontSet) == nil)
+      #expect(TextPicture(text("a", size: 10), in: [0, 100], fonts: fontSet) == nil)
     }
 
     @Test func proofreadingTellsHowEachTextFits() {
@@ -148,14 +148,14 @@ extension Media {
     @Test(arguments: [4, 1200]) func maxLinesFillsItsLastLine(words: Int) {
       var source = text(String(repeating: "wörds ", count: words), size: 10)
       source.maxLines = 2
-      let size = TextLayout(source, fonts: book).set(to: 9.5 * advance)
+      let size = TextLayout(source, fonts: fontSet).set(to: 9.5 * advance)
       #expect((size / [advance, lineHeight]).rounded(.toNearestOrEven) == [9, 2])
     }
 
     @Test(arguments: [3, 3000]) func lineHeightSetsTheStepsBetweenBaselines(lines: Int) {
       var source = text(Array(repeating: "a", count: lines).joined(separator: "\n"), size: 10)
       source.lineHeight = 0.75
-      let height = TextLayout(source, fonts: book).set(to: 10).y
+      let height = TextLayout(source, fonts: fontSet).set(to: 10).y
       #expect(abs(height - lineHeight - 0.75 * Double(lines - 1)) < 0.001)
     }
 
@@ -168,10 +168,11 @@ extension Media {
     }
 
     @Test func aRegionsHanFontComesAfterTheTextsOwn() {
-      #expect(book.families(of: family, in: Language("ja")) == "\(family),\(family),Noto Sans CJK JP")
+      #expect(fontSet.families(of: family, in: Language("ja")) == "\(family),\(family),Noto Sans CJK JP")
       #expect(
-        book.families(of: "x,DejaVu Serif", in: Language("zh-Hant")) == "DejaVu Serif,DejaVu Serif,Noto Serif CJK TC")
-      #expect(book.families(of: "serif", in: Language("sr")) == "serif")
+        fontSet.families(of: "x,DejaVu Serif", in: Language("zh-Hant")) == "DejaVu Serif,DejaVu Serif,Noto Serif CJK TC"
+      )
+      #expect(fontSet.families(of: "serif", in: Language("sr")) == "serif")
     }
 
     @Test func everyKeyChangesThePicturesKey() throws {
@@ -185,7 +186,7 @@ extension Media {
         { $0.spans[0].italic = true }, { $0.spans[0].color = .white }, { $0.spans[0].string = "b" },
       ]
       let keys = try changes.map {
-        try #require(TextPicture(Text(spans: [.init("a")], $0), in: [99, 99], fonts: book)).key
+        try #require(TextPicture(Text(spans: [.init("a")], $0), in: [99, 99], fonts: fontSet)).key
       }
       #expect(Set(keys).count == changes.count)
     }
@@ -198,23 +199,23 @@ extension Media {
     }
 
     @Test func otherFilesAreNoFonts() throws {
-      #expect(try refusal { try FontShelf().file("") { try asset(ascii("text")) } }.hasPrefix("is not a font file"))
+      #expect(try refusal { try FontStore().file("") { try asset(ascii("text")) } }.hasPrefix("is not a font file"))
       #expect(
-        try refusal { try FontShelf().file("") { try asset(ascii("wOFF")) } }.hasPrefix("is a cut-off or broken WOFF"))
+        try refusal { try FontStore().file("") { try asset(ascii("wOFF")) } }.hasPrefix("is a cut-off or broken WOFF"))
     }
 
     @Test func theCacheKeepsWhatEveryFrameUses() {
       var cache = TextCache()
       let steady = text("steady", size: 10)
-      let first = cache.picture(of: steady, in: [90, 90]) { book }
-      let once = cache.picture(of: steady, in: [91, 91]) { book }
+      let first = cache.picture(of: steady, in: [90, 90]) { fontSet }
+      let once = cache.picture(of: steady, in: [91, 91]) { fontSet }
       // An empty box sets no text, so these fill the cache quickly.
       for frame in 0..<8 {
         cache.beginFrame()
-        _ = cache.picture(of: text(String(repeating: "x", count: 100_000 + frame), size: 10), in: .zero) { book }
-        #expect(cache.picture(of: steady, in: [90, 90]) { book } === first)
+        _ = cache.picture(of: text(String(repeating: "x", count: 100_000 + frame), size: 10), in: .zero) { fontSet }
+        #expect(cache.picture(of: steady, in: [90, 90]) { fontSet } === first)
       }
-      #expect(cache.picture(of: steady, in: [91, 91]) { book } !== once)
+      #expect(cache.picture(of: steady, in: [91, 91]) { fontSet } !== once)
     }
   }
 }

@@ -31,16 +31,16 @@ final class LoadedJob: AssetLibrary {
   private let shutterSeconds: Double
   /// Kept only where a shared space may have to be named in a message.
   private let jobWithSpaces: Job?
-  private let inputs: [Input]
+  private let inputs: [JobAsset]
   private let indices: [Asset: Int]
-  private let fonts: FontShelf
+  private let fonts: FontStore
   private let decoded: DecodedPictures?
   private var images: [Pair<Int, Rect>: ImagePicture] = [:]
   private var texts = TextCache()
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
   init(
-    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer, painter: any PlanPainter,
+    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontStore, clips: ClipPlayer, painter: any PlanPainter,
     decoded: DecodedPictures? = nil
   ) throws {
     if !setup.fonts.isEmpty { try setup.check(fonts.system()) }
@@ -148,7 +148,7 @@ final class LoadedJob: AssetLibrary {
       Problem(.badInput, "cannot be run (\(error)); its uniforms must be numbers, vectors, matrices or sampler2D"))
   }
 
-  private func input(_ asset: Asset) -> Input? { indices[asset].map { inputs[$0] } }
+  private func input(_ asset: Asset) -> JobAsset? { indices[asset].map { inputs[$0] } }
 }
 
 extension JobSetup {

@@ -11,7 +11,7 @@ struct PieceRun {
   /// Draws a frame on the surface, and says what changed.
   let draw: (_ index: Int) throws -> Renderer.Change?
   /// Tells flipd that the work goes on. Its limit on a frame's time counts from the worker's last message.
-  let showLife: () throws -> Void
+  let sendHeartbeat: () throws -> Void
 
   /// The frame before the piece is drawn again, so that the encoder can leave out what has not changed since.
   func encode(_ frames: Range<Int>) throws -> [UInt8] {
@@ -28,7 +28,7 @@ struct PieceRun {
     }
     if let gif = encoder as? GIFPieceEncoder {
       gif.commonPalette = palette
-      gif.onFrame = showLife
+      gif.onFrame = sendHeartbeat
       if isTransparentGIF, frames.upperBound < plan.frames.count {
         _ = try show(frames.upperBound)
         surface.frame.withPixels(gif.look(ahead:))
@@ -38,7 +38,7 @@ struct PieceRun {
   }
 
   private func show(_ index: Int) throws -> Renderer.Change? {
-    try showLife()
+    try sendHeartbeat()
     return try draw(index)
   }
 

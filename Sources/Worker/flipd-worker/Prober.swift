@@ -11,7 +11,7 @@ import Posix
 /// file may crash or hang the library that reads it.
 struct Prober {
   let renderer: Renderer
-  let fonts: FontShelf
+  let fonts: FontStore
   let decoded: DecodedPictures?
 
   /// How many of a scene's frames are tried. The others are checked against the limit as they are drawn.
@@ -28,14 +28,14 @@ struct Prober {
     }
     result.proof = fonts.proofread(probe.lettering)
     if probe.surveysFonts { result.fonts = try? fonts.system().survey }
-    do { try probe.scene.map(rehearse) } catch { result.refusal = Problem(error) }
+    do { try probe.scene.map(checkLayout) } catch { result.refusal = Problem(error) }
     result.plainQuality = try? probe.gif.flatMap(plainQuality)
-    result.slide = probe.slide.map { SlideProber(question: $0, probe: probe, decoded: decoded).examine() }
+    result.slide = probe.slide.map { SlideProber(request: $0, probe: probe, decoded: decoded).examine() }
     return result
   }
 
   /// Lays out some frames without painting them, which throws if a shared space needs too many cuts.
-  private func rehearse(_ scene: Probe.Scene) throws {
+  private func checkLayout(_ scene: Probe.Scene) throws {
     let job = try load(scene)
     for index in triedIndices(of: job) { _ = try job.displayList(ofFrame: index) }
   }

@@ -44,7 +44,7 @@ private struct SheetImage {
 
   private let plan: RenderPlan
   private let layout: SheetLayout
-  private let fonts = FontShelf()
+  private let fonts = FontStore()
   private var pixels: [UInt8]
 
   init(_ plan: RenderPlan, layout: SheetLayout) {

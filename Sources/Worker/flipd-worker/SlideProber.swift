@@ -7,13 +7,13 @@ struct SlideProber {
   /// A clip's subject moves, so it is taken to be where heads usually are.
   private static let subjectOfClip = SIMD2(0.5, 0.35)
 
-  let question: SlideProbe
+  let request: SlideProbe
   let probe: Probe
   let decoded: DecodedPictures?
 
   func examine() -> SlideFinding {
     do {
-      let file = try AssetFile(question.location)
+      let file = try AssetFile(request.location)
       return try examine(file, as: SlideFile(file))
     } catch {
       return .unknown(Self.problem(error))
@@ -23,39 +23,39 @@ struct SlideProber {
   private func examine(_ file: AssetFile, as slide: SlideFile) throws -> SlideFinding {
     switch slide.kind {
     case .clip: return .usable(try facts(ofClip: file, isAnimation: false))
-    case .other where question.isNamedAsClip: return .usable(try facts(ofClip: file, isAnimation: false))
-    case .animation: return judging { try facts(ofClip: file, isAnimation: true) }
+    case .other where request.isNamedAsClip: return .usable(try facts(ofClip: file, isAnimation: false))
+    case .animation: return reportingDamage { try facts(ofClip: file, isAnimation: true) }
     case .picture, .other:
       let image = try ImageFile(file, decoded: decoded)
-      return judging { try facts(of: image, in: slide) }
+      return reportingDamage { try facts(of: image, in: slide) }
     }
   }
 
   private func facts(of image: ImageFile, in slide: SlideFile) throws -> SlideFacts {
     var facts = SlideFacts(size: try image.info(limits: probe.limits).size)
     try image.keepDecoded()
-    if question.wantsSubject {
+    if request.wantsSubject {
       // That reads every pixel, so it finds damage too.
-      facts.subject = try Attention.subject(of: image, size: facts.size)
+      facts.subject = try SubjectFinder.subject(of: image, size: facts.size)
     } else {
       try image.verify()
     }
     // Broken metadata is no reason to leave out a picture that can be drawn.
-    if let notes = try? slide.photoNotes() { facts.photo = notes }
+    if let photo = try? slide.photoFacts() { facts.photo = photo }
     return facts
   }
 
   private func facts(ofClip file: AssetFile, isAnimation: Bool) throws -> SlideFacts {
     let info = try MediaProber.examine(file, as: .video, for: probe)
     var facts = SlideFacts(size: info.size)
-    if question.wantsSubject { facts.subject = Self.subjectOfClip }
+    if request.wantsSubject { facts.subject = Self.subjectOfClip }
     facts.clip = info.media.map { .init(seconds: $0.seconds, hasSound: $0.sound != nil, isAnimation: isAnimation) }
     facts.clip?.tags = info.media?.tags ?? [:]
     return facts
   }
 
   /// For a file that is known to be a picture, so that any failure is damage.
-  private func judging(_ facts: () throws -> SlideFacts) -> SlideFinding {
+  private func reportingDamage(_ facts: () throws -> SlideFacts) -> SlideFinding {
     do { return .usable(try facts()) } catch { return .damaged(Self.problem(error)) }
   }
 

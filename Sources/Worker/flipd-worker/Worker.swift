@@ -14,13 +14,13 @@ import Posix
 final class Worker {
   private let channel: Channel<Reply, Request>
   private let renderer: Renderer
-  private let fonts = FontShelf()
+  private let fonts = FontStore()
   private let decoded: DecodedPictures?
   private var jobs: [Int: Result<LoadedJob, Problem>] = [:]
   private var surfaces = RecentSurfaces()
   private var pausedClips: PausedClips?
   /// Set once OpenGL has failed, after which a cached texture may hold wrong pixels.
-  private var distrustsContext = false
+  private var hasOpenGLFailed = false
 
   /// Frames that are quicker than this are reported together.
   private static let reportSeconds = 0.02
@@ -84,7 +84,7 @@ final class Worker {
   }
 
   private func finish(with reply: Reply, file: Descriptor? = nil) throws {
-    if fonts.isFull || distrustsContext { try channel.send(.worn) }
+    if fonts.isFull || hasOpenGLFailed { try channel.send(.worn) }
     try channel.send(reply, file: file)
   }
 
@@ -116,7 +116,7 @@ final class Worker {
     var reported = Host.now
     let run = PieceRun(job: job, surface: surface) { [self] index in
       try draw(frame: index, of: job, on: surface)
-    } showLife: { [channel] in
+    } sendHeartbeat: { [channel] in
       guard Host.now - reported >= Self.reportSeconds else { return }
       try channel.send(.progress(frames: 0, bytes: 0, isLast: false))
       reported = Host.now
@@ -156,7 +156,7 @@ final class Worker {
     do {
       return try renderer.draw(list, on: surface)
     } catch let error as RenderError {
-      if error.shader == nil { distrustsContext = true }
+      if error.shader == nil { hasOpenGLFailed = true }
       throw job.explain(error, inFrame: index)
     }
   }

@@ -10,7 +10,7 @@ guard let role = WorkerRole(rawValue: CommandLine.arguments.dropFirst().joined(s
 }
 Signals.ignoreWriteSignals()
 Host.keepHeapWarm()
-UserLocale.forget()
+UserLocale.removeFromEnvironment()
 
 // An OpenGL context must stay on one thread, and deep layer trees need a larger stack than the main thread's.
 Thread { [channel, role] in

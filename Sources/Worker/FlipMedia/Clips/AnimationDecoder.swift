@@ -31,18 +31,18 @@ final class AnimationDecoder: ClipDecoder {
   /// Throws for a picture that is no animated GIF or WebP.
   static func info(of file: AssetFile, as format: ImageFormat, limits: Limits) throws -> AssetInfo {
     var info = try ImageFile(file).info(limits: limits)
-    let outline = [.gif, .webp].contains(format) ? try VipsFile(file.descriptor, as: format).outline : nil
-    guard let outline, outline.pageCount > 1 else {
+    let metadata = [.gif, .webp].contains(format) ? try VipsFile(file.descriptor, as: format).metadata : nil
+    guard let metadata, metadata.pageCount > 1 else {
       let kinds = "a clip is \(MediaFile.clipFormats)"
       if format == .png, try PNGFile.chunksBeforePixels(of: file)["acTL"] != nil {
         throw Problem(.badInput, "is an animated PNG, which flipd does not play; \(kinds)")
       }
       throw Problem(.badInput, "is a still picture to flipd, so give it as \"image\"; \(kinds)")
     }
-    let given = outline.integers("delay")
+    let given = metadata.integers("delay")
     var stamps: [Int] = []
     var end = 0
-    for index in 0..<outline.pageCount {
+    for index in 0..<metadata.pageCount {
       let delay = given.indices.contains(index) ? given[index] : 0
       stamps.append(end)
       end += delay > delays.tooShort ? delay : delays.usual
@@ -64,10 +64,10 @@ final class AnimationDecoder: ClipDecoder {
   }
 
   private func read(_ index: Int, from reading: Reading) throws -> Bitmap {
-    let outline = reading.file.outline
+    let metadata = reading.file.metadata
     return try ImageFile.explaining(reading.format) {
-      let top = (index - reading.first) * outline.height
-      let place = ["x": "0", "y": "\(-top)", "width": "\(outline.width)", "height": "\(outline.height)"]
+      let top = (index - reading.first) * metadata.height
+      let place = ["x": "0", "y": "\(-top)", "width": "\(metadata.width)", "height": "\(metadata.height)"]
       let whole = Rect(origin: .zero, size: SIMD2(reading.file.header.size))
       let frame = try reading.strip.applying("embed", place)
       return try PixelRequest(region: whole, level: 0).read(frame, as: reading.file.header)
@@ -79,7 +79,7 @@ final class AnimationDecoder: ClipDecoder {
     let format = try ImageFormat(of: asset)
     return try ImageFile.explaining(format) {
       let file = try VipsFile(asset.descriptor, as: format)
-      let count = min(file.outline.pageCount - index, Self.mostRows / file.outline.height - 1)
+      let count = min(file.metadata.pageCount - index, Self.mostRows / file.metadata.height - 1)
       let strip = try file.load(["page": "\(index)", "n": "\(count)"])
       return Reading(asset: asset, file: file, format: format, strip: strip, first: index, ahead: index..<index + count)
     }

@@ -16,7 +16,7 @@ package final class ClipPlayer {
   }
 
   /// A clip that is in view: its decoder, and the frames from it that are still of use.
-  private final class Reel {
+  private final class OpenClip {
     let clip: Clip
     let isKeptWhole: Bool
     var decoder: (any ClipDecoder)?
@@ -44,34 +44,35 @@ package final class ClipPlayer {
   private static let memoryDivisors = (decoders: 3, whole: 16)
 
   private let workerMemory: Int
-  private var reels: [Key: Reel] = [:]
+  private var openClips: [Key: OpenClip] = [:]
 
   package init(limits: Limits) { workerMemory = limits.count(.workerMemory) }
 
   /// The bytes of memory that it holds, in its decoders and in frames.
   package var memory: Int {
-    reels.values.reduce(0) { sum, reel in
-      sum + (reel.decoder?.memory ?? 0) + reel.bitmaps.count * Bitmap.byteCount(of: reel.clip.size)
+    openClips.values.reduce(0) { sum, openClip in
+      sum + (openClip.decoder?.memory ?? 0) + openClip.bitmaps.count * Bitmap.byteCount(of: openClip.clip.size)
     }
   }
 
   /// Ends its decoders, and drops its frames.
-  package func close() { reels = [:] }
+  package func close() { openClips = [:] }
 
   /// Called before a frame of the job is laid out.
   package func beginFrame() {
-    for (key, reel) in reels {
-      reel.framesUnseen = reel.wanted.isEmpty ? reel.framesUnseen + 1 : 0
-      if reel.framesUnseen >= Self.mostFramesUnseen { reels[key] = nil }
-      if !reel.isKeptWhole { dropFrames(of: reel) }
-      reel.wantedBefore = exchange(&reel.wanted, with: [])
+    for (key, openClip) in openClips {
+      openClip.framesUnseen = openClip.wanted.isEmpty ? openClip.framesUnseen + 1 : 0
+      if openClip.framesUnseen >= Self.mostFramesUnseen { openClips[key] = nil }
+      if !openClip.isKeptWhole { dropFrames(of: openClip) }
+      openClip.wantedBefore = exchange(&openClip.wanted, with: [])
     }
   }
 
   /// A piece of an animation draws the frame before it again, so the clip's frames for the last two are kept.
-  private func dropFrames(of reel: Reel) {
-    for index in reel.bitmaps.keys where !reel.wanted.contains(index) && !reel.wantedBefore.contains(index) {
-      reel.spare = reel.bitmaps.removeValue(forKey: index)
+  private func dropFrames(of openClip: OpenClip) {
+    for index in openClip.bitmaps.keys where !openClip.wanted.contains(index) && !openClip.wantedBefore.contains(index)
+    {
+      openClip.spare = openClip.bitmaps.removeValue(forKey: index)
     }
   }
 
@@ -81,10 +82,10 @@ package final class ClipPlayer {
     of clip: Clip, asset: Int, at moment: ClipMoment, region: Rect, explain: @escaping (any Error) -> any Error
   ) -> any Picture {
     let key = key(of: clip, asset: asset, playhead: moment.playhead)
-    let reel = reels[key] ?? Reel(clip, isKeptWhole: key.playhead == nil)
+    let openClip = openClips[key] ?? OpenClip(clip, isKeptWhole: key.playhead == nil)
     let index = clip.frames.index(at: moment.position)
-    reels[key] = reel
-    reel.wanted.insert(index)
+    openClips[key] = openClip
+    openClip.wanted.insert(index)
     // A surface keeps its last frame's pictures, and must not keep a decoder running with them.
     return ClipPicture(clip.info, frame: index, region: region) { [weak self] in
       do {
@@ -98,35 +99,36 @@ package final class ClipPlayer {
   private func key(of clip: Clip, asset: Int, playhead: Playhead) -> Key {
     let own = Key(asset: asset, playhead: playhead)
     let whole = Key(asset: asset, playhead: nil)
-    if reels[own] != nil { return own }
-    if reels[whole] != nil { return whole }
+    if openClips[own] != nil { return own }
+    if openClips[whole] != nil { return whole }
     func bytes(of clip: Clip) -> Double { Double(clip.frames.count) * Double(Bitmap.byteCount(of: clip.size)) }
-    let taken = reels.values.filter(\.isKeptWhole).reduce(0) { $0 + bytes(of: $1.clip) }
+    let taken = openClips.values.filter(\.isKeptWhole).reduce(0) { $0 + bytes(of: $1.clip) }
     let room = min(Self.mostWholeBytes, workerMemory / Self.memoryDivisors.whole)
     return taken + bytes(of: clip) <= Double(room) ? whole : own
   }
 
   /// Nil when the clip has been closed.
   private func bitmap(_ index: Int, of key: Key) throws -> Bitmap? {
-    guard let reel = reels[key] else { return nil }
-    if let known = reel.bitmaps[index] { return known }
+    guard let openClip = openClips[key] else { return nil }
+    if let known = openClip.bitmaps[index] { return known }
     // Motion blur asks for its instants in any order, and a decoder goes only forward.
-    let earlier = reel.isKeptWhole ? Array(reel.bitmaps.count..<index) : reel.wanted.filter { $0 < index }.sorted()
-    let decoder = reel.decoder ?? newDecoder(for: reel.clip)
-    reel.decoder = decoder
-    for frame in earlier + [index] where reel.bitmaps[frame] == nil {
-      let spare = isKnownUniquelyReferenced(&reel.spare) ? reel.spare.take() : nil
-      reel.bitmaps[frame] = try decoder.frame(frame, reusing: spare)
+    let earlier =
+      openClip.isKeptWhole ? Array(openClip.bitmaps.count..<index) : openClip.wanted.filter { $0 < index }.sorted()
+    let decoder = openClip.decoder ?? newDecoder(for: openClip.clip)
+    openClip.decoder = decoder
+    for frame in earlier + [index] where openClip.bitmaps[frame] == nil {
+      let spare = isKnownUniquelyReferenced(&openClip.spare) ? openClip.spare.take() : nil
+      openClip.bitmaps[frame] = try decoder.frame(frame, reusing: spare)
     }
-    return reel.bitmaps[index]
+    return openClip.bitmaps[index]
   }
 
   /// Ends other decoders while they take too much memory. Their clips then have to seek for every frame.
   private func newDecoder(for clip: Clip) -> any ClipDecoder {
-    var running = reels.values.filter { $0.decoder != nil }.map { (reel: $0, memory: $0.decoder?.memory ?? 0) }
-    running.sort { $0.reel.wanted.count > $1.reel.wanted.count }
+    var running = openClips.values.filter { $0.decoder != nil }.map { (openClip: $0, memory: $0.decoder?.memory ?? 0) }
+    running.sort { $0.openClip.wanted.count > $1.openClip.wanted.count }
     while running.reduce(0, { $0 + $1.memory }) > workerMemory / Self.memoryDivisors.decoders {
-      running.removeLast().reel.decoder = nil
+      running.removeLast().openClip.decoder = nil
     }
     let isLarge = clip.size.x * clip.size.y >= Self.threading.leastPixels
     return clip.decoder(threads: isLarge && running.count < Self.threading.decoders ? Self.threading.threads : 1)

@@ -33,7 +33,7 @@ final class FFmpeg {
   }
 
   /// Does a task again when its program is killed, since that says nothing of the file.
-  static func outlastingKills<Value>(_ task: () throws -> Value) throws -> Value {
+  static func retryingIfKilled<Value>(_ task: () throws -> Value) throws -> Value {
     for _ in 1..<mostStarts {
       do { return try task() } catch let problem as Problem where problem.code == .workerCrashed { continue }
     }
@@ -63,14 +63,14 @@ final class FFmpeg {
     return path
   }
 
-  /// `options` are split at spaces, and hold no text of a user's. `notes` becomes the program's descriptor 3.
-  init(_ program: Program, _ options: String, reading file: AssetFile, notes: Descriptor? = nil) throws {
+  /// `options` are split at spaces, and hold no text of a user's. `stampLog` becomes the program's descriptor 3.
+  init(_ program: Program, _ options: String, reading file: AssetFile, stampLog: Descriptor? = nil) throws {
     let (reading, writing) = try Descriptor.pipe()
     reading.widenPipe()
     self.program = program
     output = reading
     errors = try .memoryFile()
-    let descriptors = [file.descriptor, writing, errors] + (notes.map { [$0] } ?? [])
+    let descriptors = [file.descriptor, writing, errors] + (stampLog.map { [$0] } ?? [])
     let arguments = options.split(separator: " ").map(String.init)
     process = try ChildProcess(Self.path(of: program), arguments, descriptors: descriptors)
   }

@@ -10,7 +10,7 @@ import Posix
 /// until the pipe is full, and the caller's thread blocks on each read. A *stamp* is a timestamp in the stream's own
 /// unit.
 final class FrameStream {
-  private static let notesChunk = 4096
+  private static let stampLogChunk = 4096
 
   let file: AssetFile
   /// The place in the clip's `FrameTimes` of the frame that was read last. Nil before the first.
@@ -22,8 +22,8 @@ final class FrameStream {
   /// The frame that was read last, as ffmpeg gave it.
   private let pixels: UnsafeMutableRawBufferPointer
   /// Raw frames have no stamps, so a filter writes each one's into this file before it passes the frame on.
-  private let notes: Descriptor
-  private var notesRead = 0
+  private let stampLog: Descriptor
+  private var stampLogOffset = 0
   private var comingStamps: ArraySlice<Int> = []
 
   /// It starts at the keyframe before `seconds` on the file's own clock. It gives the frame at which decoding began,
@@ -35,8 +35,8 @@ final class FrameStream {
     let seeking = seconds.map(FFmpeg.seeking) ?? ""
     let decoder = picture.alphaDecoder.map { "-c:v \($0.rawValue)" } ?? ""
     let choosing = #"select=not(n)+gte(pts\,\#(frames.stamps[first]))"#
-    let noting = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
-    let filters = [choosing] + picture.deinterlacing + [noting] + picture.fitting + picture.turning
+    let loggingStamps = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
+    let filters = [choosing] + picture.deinterlacing + [loggingStamps] + picture.fitting + picture.turning
     let input = try FFmpeg.input(file, analysing: picture.analysedBytes)
     // A damaged frame would be patched up from those before it, and so would depend on where decoding began.
     let options = """
@@ -48,8 +48,8 @@ final class FrameStream {
     self.picture = picture
     self.frames = frames
     lightTables = picture.lightTables
-    notes = try .memoryFile()
-    ffmpeg = try FFmpeg(.ffmpeg, options, reading: file, notes: notes)
+    stampLog = try .memoryFile()
+    ffmpeg = try FFmpeg(.ffmpeg, options, reading: file, stampLog: stampLog)
     pixels = .allocate(byteCount: picture.frameBytes, alignment: MemoryLayout<UInt64>.alignment)
   }
 
@@ -64,7 +64,7 @@ final class FrameStream {
   func nextIndex() throws -> Int? {
     while comingStamps.isEmpty {
       let isReady = Descriptor.waitForInput([ffmpeg.output], seconds: nil) == [true]
-      try readNotes()
+      try readStampLog()
       if isReady, comingStamps.isEmpty { return nil }
     }
     return comingStamps.first.map(index(ofNext:))
@@ -86,12 +86,12 @@ final class FrameStream {
   }
 
   /// Takes in whole lines, of which those that matter read "frame:0    pts:512     pts_time:0.04".
-  private func readNotes() throws {
+  private func readStampLog() throws {
     let lineBreak = UInt8(ascii: "\n")
     let label = "pts:"
-    let text = try notes.read(upTo: Self.notesChunk, at: notesRead)
+    let text = try stampLog.read(upTo: Self.stampLogChunk, at: stampLogOffset)
     guard let end = text.lastIndex(of: lineBreak) else { return }
-    notesRead += end + 1
+    stampLogOffset += end + 1
     let words = String(decoding: text[..<end], as: UTF8.self).split(whereSeparator: \.isWhitespace)
     // A frame with no stamp stands for an early one, which the next replaces.
     comingStamps += words.filter { $0.hasPrefix(label) }.map { Int($0.dropFirst(label.count)) ?? .min }

@@ -18,8 +18,8 @@ package enum MediaFile {
 
   /// `isThorough` also has its first and last frames decoded.
   package static func clip(_ file: AssetFile, limits: Limits, isThorough: Bool) throws -> AssetInfo {
-    try Container.check(file)
-    if try Container.endsWithinItsData(file) { throw Problem.cutOff }
+    try ContainerCheck.check(file)
+    if try ContainerCheck.endsWithinItsData(file) { throw Problem.cutOff }
     var info =
       if let format = try imageFormat(of: file) {
         try AnimationDecoder.info(of: file, as: format, limits: limits)
@@ -37,7 +37,7 @@ package enum MediaFile {
   }
 
   package static func sound(_ file: AssetFile) throws -> AssetInfo {
-    try Container.check(file)
+    try ContainerCheck.check(file)
     if try imageFormat(of: file) != nil {
       throw Problem(.badInput, "is a picture, and has no sound; use \(soundFormats)")
     }
@@ -51,11 +51,11 @@ package enum MediaFile {
     info.media?.sound = SoundStream(stream, in: report)
     let stated = Double(stream.integer("duration_ts") ?? 0) * (stream.tick ?? 0)
     let isCounted = !report.hasGuessedDurations && countingContainers.contains(report.container)
-    if isCounted, stated - seconds > LostData.mostMissingSeconds {
+    if isCounted, stated - seconds > LostDataCheck.mostMissingSeconds {
       // Junk in place of frames makes a sound shorter too.
       let cutOff = "is cut off, and ends after \(Seconds(seconds)) of its \(Seconds(stated))"
       info.warnings = [info.media?.sound?.isSuspect == true ? likelyDamage : cutOff]
-    } else if try Container.endsWithinItsData(file) {
+    } else if try ContainerCheck.endsWithinItsData(file) {
       info.warnings = ["is cut off, and ends after \(Seconds(seconds))"]
     }
     info.warnings += try warnings(of: file, report)
@@ -65,29 +65,29 @@ package enum MediaFile {
   /// Nil for a file that is no picture. Any XML begins as an SVG may, so that format takes a closer look.
   private static func imageFormat(of file: AssetFile) throws -> ImageFormat? {
     let format = try? ImageFormat(of: file)
-    if format == .svg, let text = try Container.text(of: file), !text.mentions("svg") { return nil }
+    if format == .svg, let text = try ContainerCheck.text(of: file), !text.mentions("svg") { return nil }
     return format
   }
 
-  private static func report(on file: AssetFile, as kind: String, formats: String) throws -> ProbeReport {
+  private static func report(on file: AssetFile, as kind: String, formats: String) throws -> FFprobeReport {
     for program in FFmpeg.Program.allCases { try FFmpeg.path(of: program) }
-    let isText = try Container.text(of: file) != nil
-    let report = try ProbeReport(of: file) { complaint in
+    let isText = try ContainerCheck.text(of: file) != nil
+    let report = try FFprobeReport(of: file) { complaint in
       let cause =
         isText
         ? "is text, perhaps a playlist, and is not a \(kind) that flipd reads"
         : "is not a \(kind) that flipd reads (\(complaint))"
       return Problem(.badInput, "\(cause); use \(formats)")
     }
-    if report.hasShortPacket, try Container.endOfMP4(file) == .beforeItsStatedEnd { throw Problem.cutOff }
-    try LostData.check(file, report)
+    if report.hasShortPacket, try ContainerCheck.endOfMP4(file) == .beforeItsStatedEnd { throw Problem.cutOff }
+    try LostDataCheck.check(file, report)
     return report
   }
 
   /// Warns of damage that is likely, but not so certain that the file is refused.
-  private static func warnings(of file: AssetFile, _ report: ProbeReport) throws -> [String] {
+  private static func warnings(of file: AssetFile, _ report: FFprobeReport) throws -> [String] {
     if report.hasSkipped { return [likelyDamage] }
-    return try Container.endOfMP4(file) == .doubtful ? ["may be cut off after one of its fragments"] : []
+    return try ContainerCheck.endOfMP4(file) == .doubtful ? ["may be cut off after one of its fragments"] : []
   }
 
   private static func video(_ file: AssetFile, limits: Limits) throws -> AssetInfo {
@@ -98,11 +98,11 @@ package enum MediaFile {
     guard FFmpeg.clipDemuxers.contains(report.container) else {
       throw Problem(.badInput, "is not a clip that flipd reads; use \(clipFormats)")
     }
-    let look = try PictureLook(of: stream, limits: limits)
+    let format = try VideoFormat(of: stream, limits: limits)
     let sound = report.stream(ofType: "audio")
-    let times = try PictureTimes(of: stream, beside: sound)
+    let times = try VideoTiming(of: stream, beside: sound)
     var media = media(of: times, with: sound)
-    media.picture = look.picture
+    media.picture = format.picture
     media.picture?.analysedBytes = report.analysedBytes
     media.picture?.keyStamps = times.keyStamps
     media.picture?.seekingLead = times.seekingLead
@@ -110,15 +110,15 @@ package enum MediaFile {
     media.sound = sound.map { SoundStream($0, in: report) }
     media.tags = report.tags
     var info = AssetInfo(stamp: file.stamp)
-    info.size = SIMD2(look.picture.uprightSize)
-    info.isOpaque = !look.picture.hasAlpha
-    info.warnings = try look.warnings + warnings(of: file, report)
+    info.size = SIMD2(format.picture.uprightSize)
+    info.isOpaque = !format.picture.hasAlpha
+    info.warnings = try format.warnings + warnings(of: file, report)
     info.media = media
     return info
   }
 
   /// A clip lasts from the start of its earlier stream to the end of its later one.
-  private static func media(of picture: PictureTimes, with sound: ProbeReport.Stream?) -> MediaInfo {
+  private static func media(of picture: VideoTiming, with sound: FFprobeReport.Stream?) -> MediaInfo {
     var frames = picture.frames
     var seconds = picture.seconds
     if let start = sound?.soundStart.map({ max($0, 0) }), let length = sound?.soundSeconds {

@@ -45,7 +45,7 @@ struct Packet {
 }
 
 /// A summary of one stream's packets, of which a long file has too many to keep.
-struct Packets {
+struct PacketSummary {
   /// ffprobe's word for the stream, such as `video`.
   let type: String
   /// A picture's packets, in the order of the file. Those of other streams are only summed up.

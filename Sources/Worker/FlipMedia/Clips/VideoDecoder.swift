@@ -12,7 +12,7 @@ import FlipWire
 /// it was too late. The decoder is used on one thread, which blocks until the frame has come.
 final class VideoDecoder: ClipDecoder {
   /// Why a stream has not given a frame.
-  private struct Miss: Error {
+  private struct MissingFrame: Error {
     let cause: String
   }
 
@@ -44,14 +44,14 @@ final class VideoDecoder: ClipDecoder {
   var memory: Int { current?.stream.memory ?? 0 }
 
   func frame(_ index: Int, reusing spare: Bitmap?) throws -> Bitmap {
-    let stream = try goingOn(to: index) ?? FFmpeg.outlastingKills { try starting(at: index) }
+    let stream = try continuing(to: index) ?? FFmpeg.retryingIfKilled { try starting(at: index) }
     current = index < frames.count - 1 ? (stream, index) : nil
     return try stream.bitmap(reusing: spare)
   }
 
   /// The running stream, moved on to a frame. Nil when it is quicker to start anew, or when the stream fails.
-  private func goingOn(to index: Int) -> FrameStream? {
-    guard let (stream, last) = current.take(), isWorthGoingOn(from: last, to: index) else { return nil }
+  private func continuing(to index: Int) -> FrameStream? {
+    guard let (stream, last) = current.take(), isWorthContinuing(from: last, to: index) else { return nil }
     return (try? stream.file.unchanged { try advance(stream, to: index) }) == nil ? nil : stream
   }
 
@@ -77,7 +77,7 @@ final class VideoDecoder: ClipDecoder {
         let stream = try start(seekingTo: nil)
         try advance(stream, to: index)
         return stream
-      } catch let miss as Miss {
+      } catch let miss as MissingFrame {
         let time = Seconds(frames.start(of: index))
         throw Problem(.badInput, "is damaged at or before \(time) (\(miss.cause)); copy or save it again")
       }
@@ -88,19 +88,19 @@ final class VideoDecoder: ClipDecoder {
   private func advance(_ stream: FrameStream, to index: Int) throws {
     while stream.index != index {
       guard let next = try stream.nextIndex() else {
-        if let failure = try stream.failure() { throw Miss(cause: failure) }
-        if stream.index == nil { throw Miss(cause: "ffmpeg gives no frame") }
+        if let failure = try stream.failure() { throw MissingFrame(cause: failure) }
+        if stream.index == nil { throw MissingFrame(cause: "ffmpeg gives no frame") }
         return
       }
       if next > index, stream.index != nil { return }
-      guard try stream.readFrame() else { throw Miss(cause: try stream.failure() ?? "a frame ends early") }
+      guard try stream.readFrame() else { throw MissingFrame(cause: try stream.failure() ?? "a frame ends early") }
     }
   }
 
   /// The place in `keyStamps` of the keyframe from which a frame is decoded.
   private func keyframe(for index: Int) -> Int? { picture.keyStamps.lastIndex { $0 <= frames.stamps[index] } }
 
-  private func isWorthGoingOn(from last: Int, to index: Int) -> Bool {
+  private func isWorthContinuing(from last: Int, to index: Int) -> Bool {
     guard index >= last else { return false }
     let pixels = picture.size.x * picture.size.y + Self.pixelsForEachFrame
     let farthest = last + 1 + Self.pixelsForEachStart / pixels

@@ -66,7 +66,7 @@ package struct ImageFile {
       info.warnings = try Self.explaining(format) { try file.warnings() }
     case .drawing(let file):
       info.isVector = true
-      let gaps = try SVGGaps(in: file, limits: limits)
+      let gaps = try SVGWarnings(in: file, limits: limits)
       info.hasText = gaps.hasText
       info.warnings = gaps.warnings
     }

@@ -56,7 +56,7 @@ enum ImageFormat: String, CaseIterable {
     }
     vips_error_clear()
     guard let found else {
-      guard Container.isClip(Fields(bytes: start[...])) else { throw Self.unknown }
+      guard ContainerCheck.isClip(Fields(bytes: start[...])) else { throw Self.unknown }
       throw Problem(.badInput, "\(Self.unknown.detail); if it is a clip, give it as \"video\"")
     }
     guard found.isAvailable else {

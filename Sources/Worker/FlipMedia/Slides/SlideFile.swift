@@ -28,36 +28,36 @@ package struct SlideFile {
     } else if format != nil || HEIFFile.recognises(Array(start.bytes)) {
       kind = .picture
     } else {
-      let isClip = Container.isClip(start) || Self.fillerBoxes.contains(start.name(at: MP4Box.nameField))
+      let isClip = ContainerCheck.isClip(start) || Self.fillerBoxes.contains(start.name(at: MP4Box.nameField))
       kind = isClip ? .clip : .other
     }
   }
 
   /// What a picture records of itself.
-  package func photoNotes() throws -> SlideFacts.Photo {
-    var notes = SlideFacts.Photo()
-    let outline = try outline()
-    let xmp = outline?.bytes("xmp-data") ?? []
-    notes.hasMotion = Self.motionMarks.contains { xmp.firstRange(of: $0.utf8) != nil }
+  package func photoFacts() throws -> SlideFacts.Photo {
+    var facts = SlideFacts.Photo()
+    let metadata = try metadata()
+    let xmp = metadata?.bytes("xmp-data") ?? []
+    facts.hasMotion = Self.motionMarks.contains { xmp.firstRange(of: $0.utf8) != nil }
     let exif =
       switch format {
       case .tiff: try EXIF(TIFFDirectory(firstOf: file))
       case .jxl: try EXIF(bytes: JXLFile.exifBytes(of: file))
-      default: try outline.flatMap { try EXIF(of: $0) }
+      default: try metadata.flatMap { try EXIF(of: $0) }
       }
-    guard let exif else { return notes }
-    notes.timesTaken = try exif.timesTaken()
-    notes.timeWritten = try exif.timeWritten()
-    notes.contentIdentifier = try exif.contentIdentifier()
-    return notes
+    guard let exif else { return facts }
+    facts.timesTaken = try exif.timesTaken()
+    facts.timeWritten = try exif.timeWritten()
+    facts.contentIdentifier = try exif.contentIdentifier()
+    return facts
   }
 
   /// Nil for a format whose EXIF libvips does not pass on.
-  private func outline() throws -> Raster? {
+  private func metadata() throws -> Raster? {
     guard let format else { return nil }
     return switch format {
-    case .jpeg, .png, .webp: try VipsFile(file.descriptor, as: format).outline
-    case .heif: try HEIFFile(file).outline
+    case .jpeg, .png, .webp: try VipsFile(file.descriptor, as: format).metadata
+    case .heif: try HEIFFile(file).metadata
     case .gif, .tiff, .jxl, .bmp, .netpbm, .svg: nil
     }
   }

@@ -12,7 +12,7 @@ struct DamageSigns {
   private let longestGap: Double
   private let largestFrame: Int?
 
-  init(of stream: ProbeReport.Stream, in report: ProbeReport) {
+  init(of stream: FFprobeReport.Stream, in report: FFprobeReport) {
     let seconds =
       if report.hasSkipped || stream.container == "flac" {
         Self.leastGapSeconds.exact
@@ -28,10 +28,12 @@ struct DamageSigns {
 
   func isLoss(gap: Int) -> Bool { Double(gap) > longestGap }
   func holdsJunk(packetOf bytes: Int) -> Bool { bytes > largestFrame ?? .max }
-  func show(in packets: Packets) -> Bool { isLoss(gap: packets.longestGap) || holdsJunk(packetOf: packets.largestSize) }
+  func show(in packets: PacketSummary) -> Bool {
+    isLoss(gap: packets.longestGap) || holdsJunk(packetOf: packets.largestSize)
+  }
 }
 
-extension ProbeReport.Stream {
+extension FFprobeReport.Stream {
   /// AMR marks a pause in speech with frames that ffmpeg refuses to decode. Silence is right for those.
   var leavesOutPauses: Bool { text("codec_name")?.hasPrefix("amr_") == true }
 }

@@ -14,7 +14,7 @@ struct EmbeddedTags {
   init(in file: AssetFile) { self.file = file }
 
   /// Whether a packet holds a part of a tag, and so is no damage. Packets have to be given in the order of the file.
-  mutating func explain(_ packet: Packet) -> Bool {
+  mutating func overlap(_ packet: Packet) -> Bool {
     guard let position = packet.position else { return false }
     if position < end { return true }
     // A tag follows a frame, which is in this packet or in the one before.

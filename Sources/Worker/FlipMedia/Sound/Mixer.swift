@@ -153,8 +153,8 @@ package final class Mixer {
 
   private func read(_ count: Int, from reader: SoundReader, for voice: Voice) throws -> [Sample] {
     let samples = try reader.read(count)
-    let isInDoubt = reader.hasComplained || voice.source.media.sound?.isSuspect == true
-    if isInDoubt, damage[voice.cue.asset] == nil {
+    let mayBeDamaged = reader.hasComplained || voice.source.media.sound?.isSuspect == true
+    if mayBeDamaged, damage[voice.cue.asset] == nil {
       let file = try voice.source.open()
       damage[voice.cue.asset] = try file.unchanged { try SoundDamage(of: file) }
     }

@@ -11,7 +11,7 @@ struct SoundDamage {
   private let places: [ClosedRange<Double>]
 
   init(of file: AssetFile) throws {
-    let report = try ProbeReport(of: file) { Problem(.badInput, "cannot be read (\($0)); copy or save it again") }
+    let report = try FFprobeReport(of: file) { Problem(.badInput, "cannot be read (\($0)); copy or save it again") }
     guard let stream = report.stream(ofType: "audio") else { throw Problem.undecodableSound }
     let input = try FFmpeg.input(file, analysing: report.analysedBytes)
     let options = """
@@ -20,8 +20,8 @@ struct SoundDamage {
       """
     let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
     var search = DamageSearch(in: stream, signs: DamageSigns(of: stream, in: report), tags: EmbeddedTags(in: file))
-    var splitter = ReportSplitter()
-    try splitter.read(ffprobe) { search.take($0) }
+    var packetReader = FFprobePacketReader()
+    try packetReader.read(ffprobe) { search.take($0) }
     if let failure = try ffprobe.failure() { throw Problem(.badInput, "has damaged sound (\(failure))") }
     // Some codecs need several packets for a frame, and then nothing is complained of.
     let hasRefusedPackets = ffprobe.hasComplained && !stream.leavesOutPauses
@@ -47,10 +47,10 @@ private struct DamageSearch {
   private(set) var missing: [ClosedRange<Double>] = []
   /// Where packets have given no frame.
   private(set) var undecoded: [ClosedRange<Double>] = []
-  private let stream: ProbeReport.Stream
+  private let stream: FFprobeReport.Stream
   private let signs: DamageSigns
   private var tags: EmbeddedTags
-  private var packets = Packets(type: "audio")
+  private var packets = PacketSummary(type: "audio")
   /// The latest packet, while it has given no frame.
   private var unanswered: (packet: Packet, place: ClosedRange<Double>)?
   /// Of the sound, or of the present link of a chained one.
@@ -58,7 +58,7 @@ private struct DamageSearch {
   private let end: Double
   private var decodedSamples = 0.0
 
-  init(in stream: ProbeReport.Stream, signs: DamageSigns, tags: EmbeddedTags) {
+  init(in stream: FFprobeReport.Stream, signs: DamageSigns, tags: EmbeddedTags) {
     self.stream = stream
     self.signs = signs
     self.tags = tags
@@ -81,7 +81,7 @@ private struct DamageSearch {
     let previous = unanswered.take()
     decodedSamples += Double(fields.integer("nb_samples") ?? 0)
     guard fields["type"]?.text == "packet" else { return }
-    if let (packet, place) = previous, !(signs.isBare && tags.explain(packet)) { Self.add(place, to: &undecoded) }
+    if let (packet, place) = previous, !(signs.isBare && tags.overlap(packet)) { Self.add(place, to: &undecoded) }
     let before = packets.lastShown
     packets.add(fields)
     if let before, let packet = packets.last, !packet.isHidden { examine(packet, after: before) }
@@ -95,7 +95,7 @@ private struct DamageSearch {
     if signs.isLoss(gap: gap) { Self.add((time - Double(gap) * tick)...time, to: &missing) }
     guard time > start + Self.edgeSeconds, time < end - Self.edgeSeconds else { return }
     let place = time...(time + Double(packet.duration) * tick)
-    if signs.holdsJunk(packetOf: packet.size), !tags.explain(packet) { Self.add(place, to: &missing) }
+    if signs.holdsJunk(packetOf: packet.size), !tags.overlap(packet) { Self.add(place, to: &missing) }
     unanswered = (packet, place)
   }
 

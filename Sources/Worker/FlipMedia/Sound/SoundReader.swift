@@ -56,7 +56,7 @@ final class SoundReader {
       filters = ["asetpts=N/SR/TB", resampling]
       discarded += samples(in: from - media.origin)
     } else {
-      filters = ["asetpts=PTS-(\(from))/TB"] + Self.keepingStep(with: stream, by: resampling) + ["atrim=start=0"]
+      filters = ["asetpts=PTS-(\(from))/TB"] + Self.syncFilters(with: stream, by: resampling) + ["atrim=start=0"]
       silence = samples(in: stream.start - from)
     }
     filters += Self.toStereo + Self.tempoFilters(for: playhead.rate)
@@ -77,7 +77,7 @@ final class SoundReader {
   ///
   /// `aresample` stretches a sound toward each packet's stamp, so jitter would make its pitch flutter. It gets steadied
   /// stamps, which count the samples and only lean toward those of the file.
-  private static func keepingStep(with stream: SoundStream, by resampling: String) -> [String] {
+  private static func syncFilters(with stream: SoundStream, by resampling: String) -> [String] {
     if stream.hasExactStamps { return ["\(resampling):async=1:min_hard_comp=\(slackSeconds)"] }
     // Variable 0 is the time at which a packet is due, and variable 1 is how much later its stamp is.
     let length = "NB_SAMPLES/SR"

@@ -1,7 +1,7 @@
 import FlipWire
 
 // The times of a sound, from its packets. What a file's header says of them is often rounded, or only a guess.
-extension ProbeReport.Stream {
+extension FFprobeReport.Stream {
   /// The time of its first sample that is heard, in the seconds of the file's stamps.
   var soundStart: Double? {
     guard let tick, let rate = integer("sample_rate"), rate > 0 else { return nil }
@@ -11,7 +11,7 @@ extension ProbeReport.Stream {
 
   /// Whether it is several sounds in a row, as a recording of web radio is.
   var isChained: Bool {
-    (container == "ogg" || PictureTimes.unindexedContainers.contains(container)) && packets.rewound > 0
+    (container == "ogg" || VideoTiming.unindexedContainers.contains(container)) && packets.rewound > 0
   }
 
   /// In stamps. A packet of WMA Pro or Lossless can hold seconds, and only the file's header tells where the last ends.
@@ -40,7 +40,7 @@ extension SoundStream {
   /// A seek into a longer gap than this, or to a time this long before a picture's first keyframe, may land too late.
   private static let longestGapSeconds = 1.0
 
-  init(_ stream: ProbeReport.Stream, in report: ProbeReport) {
+  init(_ stream: FFprobeReport.Stream, in report: FFprobeReport) {
     self.init(index: stream.integer("index") ?? 0, start: stream.soundStart ?? 0)
     isChained = stream.isChained
     let longestStep = Double(stream.packets.longestStep) * (stream.tick ?? 0)

@@ -20,17 +20,17 @@ enum FontAdvice {
   ]
 
   /// Nil for a list of families that can be used.
-  static func advice(onFamilies list: String, in book: FontBook) -> String? {
-    let names = FontBook.names(in: list)
+  static func advice(onFamilies list: String, in fontSet: FontSet) -> String? {
+    let names = FontSet.names(in: list)
     if let file = names.first(where: Asset.isFontPath) {
       return "a list of fonts takes only families; give the file \(Suggestion.quote(file)) alone"
     }
-    guard book.installedFamilies(among: list) == nil else { return nil }
+    guard fontSet.installedFamilies(among: list) == nil else { return nil }
     let quoted = Suggestion.quote(list)
-    if names.count == 1, case let family = withoutStyle(names[0]), book.installedFamilies(among: family) != nil {
+    if names.count == 1, case let family = withoutStyle(names[0]), fontSet.installedFamilies(among: family) != nil {
       return "\(quoted) is no font family; write \(Suggestion.quote(family)), with a \"weight\" or \"italic\": true"
     }
-    let candidates = names.lazy.flatMap { [$0] + book.catalog.substitutes(for: $0) }
+    let candidates = names.lazy.flatMap { [$0] + fontSet.catalog.substitutes(for: $0) }
     let lack = names.count > 1 ? "none of the font families \(quoted) is" : "the font family \(quoted) is not"
     let install = candidates.compactMap(package).first ?? "the font"
     return "\(lack) installed; install \(install), give its file, or add a fallback, as in \"Brand, serif\""

@@ -41,7 +41,7 @@ final class LineBlock {
   init(_ range: Range<Int>, of text: StyledText, ending: String = "", direction: Passage.Direction?, fonts: TextFonts) {
     self.range = range
     self.text = text
-    layout = pango_layout_new(direction == .rightToLeft ? fonts.book.rightToLeftContext : fonts.book.context)
+    layout = pango_layout_new(direction == .rightToLeft ? fonts.fontSet.rightToLeftContext : fonts.fontSet.context)
     pango_layout_set_auto_dir(layout, direction == nil ? 1 : 0)
     let stretches = text.stretches(in: range)
     withFont(for: stretches[stretches.startIndex].style, among: fonts) { pango_layout_set_font_description(layout, $0) }
@@ -56,7 +56,7 @@ final class LineBlock {
     pango_font_description_set_family(font, families)
     let weight = min(max(style.weight, Self.weights.lowerBound), Self.weights.upperBound)
     pango_font_description_set_weight(font, PangoWeight(UInt32(weight)))
-    let italic = style.isItalic ? fonts.book.italic(of: families, weight: weight) : nil
+    let italic = style.isItalic ? fonts.fontSet.italic(of: families, weight: weight) : nil
     pango_font_description_set_style(font, italic?.style ?? PANGO_STYLE_NORMAL)
     // A span's description is laid over that of the first span, whose variations would otherwise show through.
     if text.stretches.count > 1 || italic?.variations != nil {

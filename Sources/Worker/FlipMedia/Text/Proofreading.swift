@@ -1,7 +1,7 @@
 import FlipScene
 import FlipWire
 
-extension FontShelf {
+extension FontStore {
   /// Sets a lettering's texts as they will be drawn. Says how each trial fits, and what the fonts lack.
   package func proofread(_ lettering: Lettering) -> Proof {
     // A font file is named by a slash and its index, which cannot be mistaken for a family, since those have no slash.
@@ -15,7 +15,7 @@ extension FontShelf {
 
     var proof = Proof()
     for case (let index, .family(let list)) in lettering.fonts.enumerated() {
-      proof.missingFamilies[index] = try? FontAdvice.advice(onFamilies: list, in: system().book)
+      proof.missingFamilies[index] = try? FontAdvice.advice(onFamilies: list, in: system().fontSet)
     }
     let trials = Dictionary(grouping: lettering.trials.indices) { lettering.trials[$0].text }
     proof.fits = [TextFit](repeating: [], count: lettering.trials.count)
@@ -29,7 +29,7 @@ extension FontShelf {
         missing.formUnion(layout.missingCharacters())
       }
       if !missing.isEmpty {
-        proof.missingCharacters[index] = FontAdvice.advice(onCharacters: missing, in: fonts.book.catalog)
+        proof.missingCharacters[index] = FontAdvice.advice(onCharacters: missing, in: fonts.fontSet.catalog)
       }
     }
     return proof

@@ -188,6 +188,6 @@ final class TextLayout {
   /// Whether it is set in an installed font whose file has changed since the fonts were listed.
   var usesChangedFont: Bool {
     let used = Set(runs(align: .left, width: 0).map(\.font))
-    return used.compactMap(flipd_font_file).contains { fonts.book.catalog.hasChanged(file: String(cString: $0)) }
+    return used.compactMap(flipd_font_file).contains { fonts.fontSet.catalog.hasChanged(file: String(cString: $0)) }
   }
 }

@@ -32,7 +32,7 @@ package final class TextPicture: Picture {
     usesChangedFont = placed.layout.usesChangedFont
     // The key is made from the text's JSON, which has every property, so that a new one cannot be forgotten here.
     let look = text.renamingFonts { fonts.ownFamilies[$0] ?? (Asset.isDataURI($0) ? "" : $0) }.json.compact
-    key = AssetFile.digest(Array("\(fonts.book.key)\0\(box.x)\0\(box.y)\0\(look)".utf8))
+    key = AssetFile.digest(Array("\(fonts.fontSet.key)\0\(box.x)\0\(box.y)\0\(look)".utf8))
     finestLevel = finestAffordableLevel
   }
 

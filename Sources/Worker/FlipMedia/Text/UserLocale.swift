@@ -8,7 +8,7 @@ package enum UserLocale {
   ]
 
   /// Takes the language out of this process's environment. The libraries read it once, so this must come first.
-  package static func forget() {
+  package static func removeFromEnvironment() {
     for name in variables { g_unsetenv(name) }
   }
 }

@@ -45,16 +45,16 @@ struct HEIFFile: PixelFile {
     header = plain.header
     isPremultiplied = plain.header.hasAlpha && meta.isPremultiplied
     header.isAnimated = isAnimated
-    if plain.outline.profile == nil { header.colours = meta.colours }
+    if plain.metadata.profile == nil { header.colours = meta.colours }
     // The standard has EXIF's orientation ignored, but some phones and converters write it nowhere else.
-    if !meta.hasOrientation, let noted = try EXIF(of: outline)?.orientation(ofPixels: header.size) {
+    if !meta.hasOrientation, let noted = try EXIF(of: metadata)?.orientation(ofPixels: header.size) {
       orientation = noted
     }
     header.size = orientation.turning(header.size)
   }
 
   /// An image from which only metadata may be read.
-  var outline: Raster { plain.outline }
+  var metadata: Raster { plain.metadata }
 
   func load() throws -> Raster {
     var image = try plain.load()

@@ -22,7 +22,7 @@ struct PNGFile: PixelFile {
     let chunks = try Self.chunksBeforePixels(of: file)
     let frameCount = chunks["acTL"]?.number(at: 0, size: 4) ?? 0
     header.isAnimated = frameCount > 1
-    header.colours = Self.colours(in: chunks, hasProfile: plain.outline.profile != nil)
+    header.colours = Self.colours(in: chunks, hasProfile: plain.metadata.profile != nil)
   }
 
   /// Nil when a profile decides, or the colours are sRGB. The order of precedence is the PNG specification's.

@@ -18,13 +18,13 @@ struct TIFFFile: PixelFile {
   init(_ file: AssetFile) throws {
     let first = try TIFFDirectory(firstOf: file)
     let bands: Int
-    if let odd = try OddFloatTIFF(file, first) {
+    if let odd = try HalfOrDoubleTIFF(file, first) {
       plain = odd
       bands = odd.bands
     } else {
       let usual = try VipsFile(file.descriptor, as: .tiff)
       plain = usual
-      bands = usual.outline.bands
+      bands = usual.metadata.bands
     }
     header = plain.header
     let extras = try first.numbers(.extraSamples)
@@ -50,7 +50,7 @@ struct TIFFFile: PixelFile {
     var colours = try image.bands(0..<colourBands)
     guard let alpha else { return colours }
     let opacity = try image.bands(alpha.band..<alpha.band + 1)
-    if alpha.kind == .premultipliedAlpha, plain is OddFloatTIFF {
+    if alpha.kind == .premultipliedAlpha, plain is HalfOrDoubleTIFF {
       return try colours.joined(with: opacity).applying("unpremultiply", ["max_alpha": "1"])
     }
     if alpha.kind == .premultipliedAlpha, image.hasFloats {

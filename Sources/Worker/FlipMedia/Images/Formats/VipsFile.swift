@@ -5,18 +5,18 @@ import Posix
 struct VipsFile: PixelFile {
   let header: PixelHeader
   /// An image from which only metadata may be read.
-  let outline: Raster
+  let metadata: Raster
   private let descriptor: Descriptor
   private let format: ImageFormat
 
   init(_ descriptor: Descriptor, as format: ImageFormat) throws {
     self.descriptor = descriptor
     self.format = format
-    outline = try Self.load(descriptor, as: format, [:])
-    let isClip = [.gif, .webp].contains(format) && outline.pageCount > 1
+    metadata = try Self.load(descriptor, as: format, [:])
+    let isClip = [.gif, .webp].contains(format) && metadata.pageCount > 1
     header = PixelHeader(
-      size: outline.orientation.turning([outline.width, outline.height]), hasAlpha: outline.hasAlpha,
-      hasFloats: outline.hasFloats, hasOddIntegers: outline.hasOddIntegers, isAnimated: isClip, isClip: isClip)
+      size: metadata.orientation.turning([metadata.width, metadata.height]), hasAlpha: metadata.hasAlpha,
+      hasFloats: metadata.hasFloats, hasOddIntegers: metadata.hasOddIntegers, isAnimated: isClip, isClip: isClip)
   }
 
   func load() throws -> Raster { try load([:]) }

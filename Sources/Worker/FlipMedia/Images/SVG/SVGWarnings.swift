@@ -8,7 +8,7 @@ import FlipScene
 ///
 /// It follows embedded pictures and drawings too, and checks them against the job's limits, since librsvg would decode
 /// them with none.
-struct SVGGaps {
+struct SVGWarnings {
   /// Each is the rest of a sentence that starts with the file's name.
   private(set) var warnings: [String] = []
   /// Whether it, or a drawing in it, has text, which is drawn in the installed fonts.
@@ -109,7 +109,7 @@ struct SVGGaps {
     }
     if let known = drawings[address] { return known }
     guard let text = SVGLinks.markup(at: address) else { return [] }
-    let inner = try SVGGaps(text: text, isHuge: isHuge, limits: limits, depth: depth + 1)
+    let inner = try SVGWarnings(text: text, isHuge: isHuge, limits: limits, depth: depth + 1)
     hasText = hasText || inner.hasText
     drawings[address] = inner.warnings
     return inner.warnings
@@ -136,7 +136,7 @@ struct SVGGaps {
     }
     var gaps: [String] = []
     if format == .svg, let file, let drawing = try? SVGFile(file) {
-      let inner = try SVGGaps(in: drawing, limits: limits, depth: depth + 1)
+      let inner = try SVGWarnings(in: drawing, limits: limits, depth: depth + 1)
       hasText = hasText || inner.hasText
       gaps = inner.warnings
     }

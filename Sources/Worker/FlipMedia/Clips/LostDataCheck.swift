@@ -5,7 +5,7 @@ import FlipScene
 ///
 /// Whole files may overstate their lengths, and may hold stray bytes. So a file is refused only when it is shorter than
 /// it says and also has a hole or a blank end.
-enum LostData {
+enum LostDataCheck {
   /// A file may be this much shorter than its header says before that counts.
   static let mostMissingSeconds = 0.5
   /// The containers whose headers state a length. That of a transport stream or of a bare row of frames is an estimate.
@@ -15,13 +15,13 @@ enum LostData {
   private static let listHeader = 12
 
   /// Throws for a file that has such damage.
-  static func check(_ file: AssetFile, _ report: ProbeReport) throws {
+  static func check(_ file: AssetFile, _ report: FFprobeReport) throws {
     guard let seconds = try timeOfHole(inAVI: file, report) ?? timeOfBlankEnd(of: file, report) else { return }
     throw Problem(.badInput, "is damaged after \(Seconds(seconds)); copy or save it again")
   }
 
   /// A download or a copy that was given up leaves a file of the full size, which ends in zeros.
-  private static func timeOfBlankEnd(of file: AssetFile, _ report: ProbeReport) throws -> Double? {
+  private static func timeOfBlankEnd(of file: AssetFile, _ report: FFprobeReport) throws -> Double? {
     let end = report.streams.compactMap(\.end).max() ?? 0
     let isStated = statingContainers.contains(report.container) && !report.hasGuessedDurations
     let fallsShort = isStated && (report.statedSeconds ?? 0) - end > mostMissingSeconds
@@ -32,7 +32,7 @@ enum LostData {
   }
 
   /// An AVI's stamps only count its chunks, so all that follows a hole would come too early.
-  private static func timeOfHole(inAVI file: AssetFile, _ report: ProbeReport) throws -> Double? {
+  private static func timeOfHole(inAVI file: AssetFile, _ report: FFprobeReport) throws -> Double? {
     guard report.container == "avi", let stream = report.stream(ofType: "video") ?? report.stream(ofType: "audio")
     else { return nil }
     let fallsShort = report.streams.contains { stream in
@@ -67,7 +67,7 @@ enum LostData {
   }
 }
 
-extension ProbeReport.Stream {
+extension FFprobeReport.Stream {
   /// When its last packet ends, in the seconds of the file's stamps.
   fileprivate var end: Double? {
     guard let tick, let last = packets.last else { return nil }

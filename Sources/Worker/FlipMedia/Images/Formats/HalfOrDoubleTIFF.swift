@@ -2,7 +2,7 @@ import CMedia
 import FlipProtocol
 
 /// A TIFF of 16-bit or 64-bit floats, which libvips 8.14 refuses. libtiff reads its rows.
-struct OddFloatTIFF: PixelFile {
+struct HalfOrDoubleTIFF: PixelFile {
   let header: PixelHeader
   let bands: Int
   private let file: AssetFile

@@ -6,7 +6,7 @@ import Posix
 ///
 /// Each combination of files has a Fontconfig configuration of its own, so that one job's font is never a fallback in
 /// another job. Pango's contexts are not thread-safe, so a set is used only on the worker's drawing thread.
-final class FontBook {
+final class FontSet {
   /// How Pango is asked for an italic.
   struct Italic {
     var style = PANGO_STYLE_ITALIC
@@ -25,7 +25,7 @@ final class FontBook {
   private var installedLists = Answers<String?>()
   private var italics = Answers<Italic>()
 
-  /// Throws a `Problem` if a file is no font. `FontShelf` makes the sets, and keeps them. `start` is a time of day
+  /// Throws a `Problem` if a file is no font. `FontStore` makes the sets, and keeps them. `start` is a time of day
   /// before the process loaded any font.
   init(adding files: [FontFile], loadedAfter start: Double) throws {
     key = files.map(\.stamp).joined(separator: "\n")

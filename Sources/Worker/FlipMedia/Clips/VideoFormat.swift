@@ -3,7 +3,7 @@ import FlipScene
 import FlipWire
 
 /// The shape and the colours of a clip's picture, as a player would take them from ffprobe's report.
-struct PictureLook {
+struct VideoFormat {
   private(set) var picture = PictureStream()
   private(set) var warnings: [String] = []
 
@@ -24,7 +24,7 @@ struct PictureLook {
   private static let markingCodecs = ["mpeg2video", "mpeg4", "dvvideo", "vc1"]
 
   /// Throws when ffmpeg cannot decode the stream, or its frames are past a limit.
-  init(of stream: ProbeReport.Stream, limits: Limits) throws {
+  init(of stream: FFprobeReport.Stream, limits: Limits) throws {
     guard let format = stream.text("pix_fmt"), let width = stream.integer("width"),
       let height = stream.integer("height"), min(width, height) > 0
     else {
@@ -38,7 +38,7 @@ struct PictureLook {
     takeColours(from: stream, format: format, stored: [width, height])
   }
 
-  private static func interlacing(of stream: ProbeReport.Stream) -> PictureStream.Interlacing? {
+  private static func interlacing(of stream: FFprobeReport.Stream) -> PictureStream.Interlacing? {
     let codec = stream.text("codec_name") ?? ""
     let hasFields = fieldOrders.contains(stream.text("field_order") ?? "")
     if markingCodecs.contains(codec) { return .marked }
@@ -50,8 +50,9 @@ struct PictureLook {
   }
 
   /// As in a browser, pixels that are not square make one side longer, so that nothing is lost.
-  private static func squareSize(of stream: ProbeReport.Stream, stored: SIMD2<Int>, limits: Limits) throws -> SIMD2<Int>
-  {
+  private static func squareSize(of stream: FFprobeReport.Stream, stored: SIMD2<Int>, limits: Limits) throws -> SIMD2<
+    Int
+  > {
     // From version 7.1, ffmpeg cuts off the margins that a container names.
     let margins = stream.sideData(with: "crop_left")
     func margin(_ side: String) -> Double { Double(margins?.integer("crop_" + side) ?? 0) }
@@ -67,7 +68,7 @@ struct PictureLook {
   }
 
   /// A phone stores its frames as its sensor lies, with a matrix that takes (x, y) to (ax + cy, bx + dy).
-  private mutating func takeTurn(from stream: ProbeReport.Stream) {
+  private mutating func takeTurn(from stream: FFprobeReport.Stream) {
     // Each of its three rows is written after its number and a colon.
     let text = stream.sideData(with: "displaymatrix")?["displaymatrix"]?.text ?? ""
     let rows = text.split(separator: "\n").map { $0.split(separator: " ").compactMap { Double($0) } }
@@ -84,7 +85,7 @@ struct PictureLook {
     }
   }
 
-  private mutating func takeColours(from stream: ProbeReport.Stream, format: String, stored: SIMD2<Int>) {
+  private mutating func takeColours(from stream: FFprobeReport.Stream, format: String, stored: SIMD2<Int>) {
     let isHighDefinition = stored.x >= Self.highDefinition.width || stored.y > Self.highDefinition.height
     picture.matrix = Self.matrices[stream.text("color_space") ?? ""] ?? (isHighDefinition ? .bt709 : .bt601)
     picture.isFullRange = stream.text("color_range") == "pc" || format.hasPrefix("yuvj")

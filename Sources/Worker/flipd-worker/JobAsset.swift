@@ -4,7 +4,7 @@ import FlipScene
 import FlipWire
 
 /// One of a job's assets, with what its probe found.
-struct Input {
+struct JobAsset {
   let asset: Asset
   let pointer: String
   let location: Location
@@ -23,10 +23,10 @@ struct Input {
 
 extension JobSetup {
   /// In the order of the job's `assets`.
-  func inputs(of job: Job) -> [Input] {
+  func inputs(of job: Job) -> [JobAsset] {
     zip(job.assets, zip(locations, assets)).map { use, found in
       let (location, info) = found
-      return Input(asset: use.asset, pointer: use.pointer, location: location ?? job.carried(use.asset), info: info)
+      return JobAsset(asset: use.asset, pointer: use.pointer, location: location ?? job.carried(use.asset), info: info)
     }
   }
 }

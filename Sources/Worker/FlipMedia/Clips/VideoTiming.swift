@@ -8,7 +8,7 @@ import FlipWire
 /// AVI and MPG say when a packet is decoded, but often not when it shows. A decoder that has to reorder frames holds a
 /// few back, and ffmpeg stamps each with the time of the packet that pushes it out. So the frames of such a stream
 /// have the packets' times from the first that pushes one out, and the last few have none.
-struct PictureTimes {
+struct VideoTiming {
   private static let millisecond = 0.001
   /// Stamps that are coarser than this count whole frames, and so are exact.
   private static let coarsestRounding = 0.002
@@ -35,7 +35,7 @@ struct PictureTimes {
   let delay: Double
 
   /// Throws when the stream has no frame, no clock, or more than one clock. `sound` is that of the same file.
-  init(of stream: ProbeReport.Stream, beside sound: ProbeReport.Stream?) throws {
+  init(of stream: FFprobeReport.Stream, beside sound: FFprobeReport.Stream?) throws {
     let packets = stream.packets.frames
     let isStamped = packets.allSatisfy(\.isStamped)
     let held = isStamped ? 0 : Self.framesHeldBack(in: stream)
@@ -59,7 +59,7 @@ struct PictureTimes {
     seconds = frames.start(of: frames.count - 1) + lengthOfLastFrame(lastPacket, of: stream)
   }
 
-  private static func framesHeldBack(in stream: ProbeReport.Stream) -> Int {
+  private static func framesHeldBack(in stream: FFprobeReport.Stream) -> Int {
     let packets = stream.packets.frames
     var held = stream.integer("has_b_frames") ?? 0
     if let first = packets.first, first.isStamped {
@@ -84,7 +84,7 @@ struct PictureTimes {
   }
 
   /// Frames are found by their stamps, so two recordings in one file would be shuffled, or lie hours apart.
-  private static func checkClock(of packets: [Packet], tick: Double, beside sound: ProbeReport.Stream?) throws {
+  private static func checkClock(of packets: [Packet], tick: Double, beside sound: FFprobeReport.Stream?) throws {
     let soundGoesOn = sound.map { Double($0.packets.longestStep) * ($0.tick ?? 0) <= longestStepSeconds } ?? false
     let stamped = packets.filter { $0.isStamped && $0.position != nil }
     for (before, packet) in zip(stamped, stamped.dropFirst()) {
@@ -96,7 +96,7 @@ struct PictureTimes {
     }
   }
 
-  private mutating func findRate(of stream: ProbeReport.Stream) {
+  private mutating func findRate(of stream: FFprobeReport.Stream) {
     if let rate = stream.ratio("r_frame_rate"), areRoundings(ofRate: rate) {
       frames.exactRate = rate
     } else if frames.secondsPerStamp == Self.millisecond {
@@ -115,7 +115,7 @@ struct PictureTimes {
     }
   }
 
-  private func lengthOfLastFrame(_ packet: Packet, of stream: ProbeReport.Stream) -> Double {
+  private func lengthOfLastFrame(_ packet: Packet, of stream: FFprobeReport.Stream) -> Double {
     let tick = frames.secondsPerStamp
     let last = frames.count - 1
     var length = Double(packet.duration) * tick

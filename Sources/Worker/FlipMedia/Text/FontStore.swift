@@ -17,20 +17,20 @@ package struct FontFile {
 
 /// The fonts in which one text is set.
 package struct TextFonts {
-  let book: FontBook
+  let fontSet: FontSet
   /// The set's family name for each of the text's fonts that is a file.
   var ownFamilies: [String: String] = [:]
 
   /// The installed fonts that lie beside the text's own files.
-  package var survey: FontSurvey { book.catalog.survey }
+  package var survey: FontSurvey { fontSet.catalog.survey }
 
   /// What Pango is to be asked for, given the `font` of a text or a span.
   func families(of font: String, in language: Language?) -> String {
-    let own = ownFamilies[font] ?? book.installedFamilies(among: font) ?? font
+    let own = ownFamilies[font] ?? fontSet.installedFamilies(among: font) ?? font
     guard let han = language?.hanFamily(beside: own) else { return own }
     // Fontconfig prefers any named family to a generic one such as "sans", so the family for which that stands is named
     // too.
-    return [own, book.nearestFamily(to: own), han].joined(separator: ",")
+    return [own, fontSet.nearestFamily(to: own), han].joined(separator: ",")
   }
 }
 
@@ -39,28 +39,28 @@ package struct TextFonts {
 /// Cairo remembers a font by its file's name for as long as the process lives, so none is ever closed, and a worker has
 /// one set of installed fonts for its whole life. Once the store `isFull`, the worker asks to be replaced. It has no
 /// lock, and belongs to the worker's drawing thread.
-package final class FontShelf {
-  private static let mostBooks = 24
+package final class FontStore {
+  private static let mostFontSets = 24
 
   /// The process loads no font before it makes its store.
   private let start = Host.wallTime
   private var files: [String: FontFile] = [:]
   /// By the stamps of their files.
-  private var books: [[String]: FontBook] = [:]
+  private var fontSets: [[String]: FontSet] = [:]
 
   package init() {}
 
   /// Whether so many are open that the process should be replaced.
-  package var isFull: Bool { books.count > Self.mostBooks }
+  package var isFull: Bool { fontSets.count > Self.mostFontSets }
 
   /// The system's fonts alone.
-  package func system() throws -> TextFonts { TextFonts(book: try book(of: [])) }
+  package func system() throws -> TextFonts { TextFonts(fontSet: try fontSet(of: [])) }
 
   /// The font file with this stamp. `open` is called only the first time. Throws if the file is no font.
   package func file(_ stamp: String, open: () throws -> AssetFile) throws -> FontFile {
     if let known = files[stamp] { return known }
     let file = try FontFile(open())
-    _ = try book(of: [file])
+    _ = try fontSet(of: [file])
     files[stamp] = file
     return file
   }
@@ -74,15 +74,15 @@ package final class FontShelf {
       guard let file = try file(font) else { continue }
       let place = files.firstIndex { $0.stamp == file.stamp } ?? files.count
       if place == files.count { files.append(file) }
-      families[font] = FontBook.family(ofFile: place)
+      families[font] = FontSet.family(ofFile: place)
     }
-    return TextFonts(book: try book(of: files), ownFamilies: families)
+    return TextFonts(fontSet: try fontSet(of: files), ownFamilies: families)
   }
 
-  private func book(of files: [FontFile]) throws -> FontBook {
+  private func fontSet(of files: [FontFile]) throws -> FontSet {
     let stamps = files.map(\.stamp)
-    let book = try books[stamps] ?? FontBook(adding: files, loadedAfter: start)
-    books[stamps] = book
-    return book
+    let fontSet = try fontSets[stamps] ?? FontSet(adding: files, loadedAfter: start)
+    fontSets[stamps] = fontSet
+    return fontSet
   }
 }

@@ -3,7 +3,7 @@ import FlipPixels
 import FlipScene
 
 /// Finds a photo's subject by libvips's measure of what draws the eye: edges, skin and strong colour.
-package enum Attention {
+package enum SubjectFinder {
   /// libvips scores a grid of so many cells a side.
   private static let cells = 32.0
   /// The picture is decoded at least 2⁷ pixels long, and then squeezed into a square of that side.

@@ -5,13 +5,13 @@ import FlipProtocol
 ///
 /// Headers round or guess durations and frame rates, so all times are taken from the packets, which ffprobe lists with
 /// next to no decoding. Making a report blocks the calling thread until ffprobe has read the whole file.
-struct ProbeReport {
+struct FFprobeReport {
   /// One track of the file.
   struct Stream {
     let fields: JSON
     /// As the report has it.
     let container: String
-    let packets: Packets
+    let packets: PacketSummary
 
     func text(_ key: String) -> String? { fields[key]?.text }
     func integer(_ key: String) -> Int? { fields.integer(key) }
@@ -76,8 +76,8 @@ struct ProbeReport {
 
   /// Throws `unreadable` with ffprobe's words when the file is of no format that is allowed.
   init(of file: AssetFile, unreadable: (_ complaint: String) -> Problem) throws {
-    func report(analysing bytes: Int?) throws -> ProbeReport {
-      try FFmpeg.outlastingKills { try ProbeReport(of: file, analysing: bytes, unreadable: unreadable) }
+    func report(analysing bytes: Int?) throws -> FFprobeReport {
+      try FFmpeg.retryingIfKilled { try FFprobeReport(of: file, analysing: bytes, unreadable: unreadable) }
     }
     let quick = try report(analysing: nil)
     // By itself ffprobe looks only at the first five seconds, and a picture or a sound may start later.
@@ -89,11 +89,11 @@ struct ProbeReport {
     let input = try FFmpeg.input(file, analysing: bytes)
     let options = "-v warning -of json=compact=1 -show_entries \(Self.entries) \(input)"
     let ffprobe = try FFmpeg(.ffprobe, options, reading: file)
-    var splitter = ReportSplitter()
-    var packets: [Int: Packets] = [:]
-    try splitter.read(ffprobe) { fields in
+    var packetReader = FFprobePacketReader()
+    var packets: [Int: PacketSummary] = [:]
+    try packetReader.read(ffprobe) { fields in
       guard let index = fields.integer("stream_index") else { return }
-      packets[index, default: Packets(type: fields["codec_type"]?.text ?? "")].add(fields)
+      packets[index, default: PacketSummary(type: fields["codec_type"]?.text ?? "")].add(fields)
     }
     if let failure = try ffprobe.failure() {
       if ffprobe.complaints.mentions("moov atom not found") { throw Problem.cutOff }
@@ -102,7 +102,7 @@ struct ProbeReport {
     let complaints = ffprobe.complaints
     // A Matroska file that was written as a stream does not tell by its own sizes that it is cut off.
     if complaints.mentions("File ended prematurely") { throw Problem.cutOff }
-    var reader = JSONReader(splitter.rest)
+    var reader = JSONReader(packetReader.rest)
     guard let report = try? reader.document() else { throw unreadable("ffprobe's report is not JSON") }
     let container = String(report["format"]?["format_name"]?.text?.prefix { $0 != "," } ?? "")
     self.container = container
@@ -112,7 +112,7 @@ struct ProbeReport {
     hasShortPacket = complaints.mentions("Packet corrupt")
     hasSkipped = Self.signsOfSkipping.contains(where: complaints.mentions)
     let streams = (report["streams"]?.items ?? []).enumerated().map { index, fields in
-      Stream(fields: fields, container: container, packets: packets[index] ?? Packets(type: ""))
+      Stream(fields: fields, container: container, packets: packets[index] ?? PacketSummary(type: ""))
     }
     self.streams = streams
     startOfUnknownStream = Self.startOfUnknownStream(among: streams, packets: packets)
@@ -124,7 +124,7 @@ struct ProbeReport {
     }
   }
 
-  private static func startOfUnknownStream(among streams: [Stream], packets: [Int: Packets]) -> Int? {
+  private static func startOfUnknownStream(among streams: [Stream], packets: [Int: PacketSummary]) -> Int? {
     let unknown = packets.filter { index, packets in
       // A container with no list of its streams shows them only as they come.
       guard streams.indices.contains(index) else { return true }

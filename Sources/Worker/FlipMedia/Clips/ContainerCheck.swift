@@ -5,7 +5,7 @@ import FlipProtocol
 /// ffmpeg plays many files that are cut off as if they were only short, and follows playlists to other files. So each
 /// container's own lengths are compared with the file's size here. Real programs often write those lengths wrong, so
 /// each check counts only what a whole file would not have.
-enum Container {
+enum ContainerCheck {
   /// Whether an MP4 is whole, as far as the lengths of its boxes tell.
   enum End {
     case unremarkable, doubtful, cut

@@ -3,7 +3,7 @@ import FlipJSON
 /// Takes the packets out of ffprobe's JSON while it comes, since a long file has millions.
 ///
 /// They are the objects in the report's first array, and none of their strings holds a bracket or a brace.
-struct ReportSplitter {
+struct FFprobePacketReader {
   private enum Place { case beforePackets, amongPackets, afterPackets }
 
   /// The report so far, with an empty array for its packets.
