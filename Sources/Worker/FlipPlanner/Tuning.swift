@@ -93,8 +93,7 @@ package enum Tuning {
 
   // MARK: Kept pictures
 
-  /// Seconds. In a shorter move, a picture is shown too few times to save time. A card's takes about 20 frames to.
-  /// Bytes.
+  /// Seconds. In a shorter move, a picture is shown too few times to save time. A card needs about 20 frames. Bytes.
   static let shortestMoveThatKeeps = (ofFace: 1.0, ofEffects: 0.3)
   /// Pixels of a kept picture to each of the screen's, along each axis. Bytes.
   static let leastKeptFineness = 1.4

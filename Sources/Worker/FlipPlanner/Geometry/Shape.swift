@@ -5,7 +5,7 @@ struct Shape: Hashable {
   var size: SIMD2<Double>
   var radius = 0.0
   /// Pixels by which the left, top, right and bottom sides are moved out. Two smooth edges on one line would let
-  /// the backdrop through, so a side that something else will cover or cut is moved out of the way.
+  /// the background through, so a side that something else will cover or cut is moved out of the way.
   var bleed = SIMD4<Double>.zero
   /// One more boundary: a parent's horizon, or the line along which another layer cuts this one.
   var limit: ScreenLine?
