@@ -15,7 +15,7 @@ import Testing
 private let start: Result<Void, any Error> = Result {
   let tests = Path.split(Path.split(#filePath).folder).folder
   Host.setEnvironment("FONTCONFIG_FILE", to: tests + "/fonts.conf")
-  UserLocale.forget()
+  UserLocale.removeFromEnvironment()
   try Vips.start()
 }
 
@@ -37,6 +37,12 @@ func littleEndian(_ number: Int, _ size: Int) -> [UInt8] {
 func bigEndian(_ number: Int, _ size: Int) -> [UInt8] { littleEndian(number, size).reversed() }
 
 func joined(_ parts: [UInt8]...) -> [UInt8] { parts.flatMap { $0 } }
+
+/// An MP4 box with this body.
+func box(_ name: String, _ parts: [UInt8]...) -> [UInt8] {
+  let body = parts.flatMap { $0 }
+  return joined(bigEndian(8 + body.count, 4), ascii(name), body)
+}
 
 func info(of bytes: [UInt8]) throws -> AssetInfo { try ImageFile(asset(bytes)).info(limits: Limits()) }
 

@@ -1,7 +1,11 @@
 import FlipPixels
 import FlipPlanner
 
-/// Runs plans on OpenGL, step by step. It decides nothing.
+/// Runs plans on OpenGL, step by step.
+///
+/// Every choice that affects a pixel is the planner's, and this only supplies the programs, textures and framebuffers
+/// that a plan names. It runs on the thread that owns the context. It is re-entered when a pass needs a
+/// `PaintedPicture` that is not in the cache, so the state of one plan lives in `PlanTargets` and not here.
 final class Executor {
   let context: GLContext
   let programs: ProgramLibrary
@@ -28,11 +32,11 @@ final class Executor {
         reader.copy(run, corner: corner, isTransposed: readback.isTransposed, to: surface.frame)
       }
     }
-    for delivery in plan.deliveries {
-      let source = try textures.bitmap(.zero, of: delivery.picture)
-      for run in delivery.runs {
+    for copy in plan.directCopies {
+      let source = try textures.bitmap(.zero, of: copy.picture)
+      for run in copy.runs {
         surface.frame.store(
-          source, from: run.corner &+ delivery.shift, columns: run.left..<run.right, rows: run.top..<run.bottom)
+          source, from: run.corner &+ copy.shift, columns: run.left..<run.right, rows: run.top..<run.bottom)
       }
     }
     try context.checkErrors()
@@ -54,7 +58,7 @@ final class Executor {
       case .draw(let pass): try draw(pass, with: &targets)
       case .readBack(let readback):
         let corner = plan[readback.target].corner
-        context.aim(at: try targets.framebuffer(readback.target), corner: corner)
+        context.bindTarget(try targets.framebuffer(readback.target), corner: corner)
         read(readback, corner)
       }
       targets.release(after: index)
@@ -69,11 +73,11 @@ final class Executor {
       case .target(let id): try targets.framebuffer(id).texture
       }
     }
-    context.aim(at: try targets.framebuffer(pass.target), corner: targets.plan[pass.target].corner)
+    context.bindTarget(try targets.framebuffer(pass.target), corner: targets.plan[pass.target].corner)
     try blamingUser(for: pass.program.shader) {
       let program = try programs.use(pass.program.shader)
       uniforms.removeAll()
-      pass.program.list(&uniforms)
+      pass.program.setUniforms(&uniforms)
       program.set(uniforms)
       for (unit, input) in pass.inputs.enumerated() {
         context.bind(inputs[unit], unit: unit, isNearest: input.isNearest)

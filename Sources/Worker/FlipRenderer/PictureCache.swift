@@ -2,11 +2,15 @@ import FlipPixels
 import FlipPlanner
 
 /// Keeps pictures' levels and textures within a budget, and drops the least recently used first.
+///
+/// There are two budgets, because dropping what the next frame needs would have it decoded again in every frame. What
+/// recent frames have not used is held to the small one, and what is in use may grow to the large one. It has no lock,
+/// and belongs to the renderer's thread.
 final class PictureCache {
   struct Key: Hashable {
     enum Part: Hashable {
       case level(SIMD2<Int>)
-      case texture(PictureTexture.Cut)
+      case texture(PictureTexture.Spec)
     }
 
     let picture: String
@@ -36,12 +40,12 @@ final class PictureCache {
     }
   }
 
-  /// Freeing one part in this many more than is needed spares the next few calls a sort.
+  /// A sweep frees an extra one part in this many of the budget, so that the next few calls need no sort.
   private static let spareParts = 16
 
-  /// In bytes. What recent frames have not used goes at `idle`, and anything at `all`.
+  /// In bytes. Past `idle`, what recent frames have not used is dropped. Past `all`, anything is.
   var budget = (idle: Tuning.idleTextureBytes, all: Int.max)
-  private let afterUrgentDrop: () -> Void
+  private let afterDroppingUsedEntries: () -> Void
   private var entries: [Key: Entry] = [:]
   private var byteCount = 0
   private var frame = 0
@@ -50,8 +54,8 @@ final class PictureCache {
   /// What this frame is unlikely to use, with the least recently used last. Found when something first has to go.
   private var idleKeys: [Key]?
 
-  /// `afterUrgentDrop` is called when entries have gone that this frame has used.
-  init(afterUrgentDrop: @escaping () -> Void) { self.afterUrgentDrop = afterUrgentDrop }
+  /// `afterDroppingUsedEntries` is called when entries have gone that this frame has used.
+  init(afterDroppingUsedEntries: @escaping () -> Void) { self.afterDroppingUsedEntries = afterDroppingUsedEntries }
 
   /// `neededPictures` gives the keys of the frame's pictures. It is asked only when something has to go.
   func beginFrame(neededPictures: @escaping () -> Set<String>) {
@@ -88,7 +92,7 @@ final class PictureCache {
     guard byteCount + bytes > budget.all else { return }
     let oldestFirst = entries.sorted { $0.value.lastUse < $1.value.lastUse }.map(\.key)
     for key in oldestFirst where isOver(budget.all) { remove(key) }
-    afterUrgentDrop()
+    afterDroppingUsedEntries()
   }
 
   private func noteUse(of entry: Entry) {

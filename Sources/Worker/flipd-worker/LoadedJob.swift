@@ -10,6 +10,10 @@ import FlipWire
 import Posix
 
 /// A job that a worker can draw, and the library of its images, clips, texts and shaders.
+///
+/// It is made once from the job's setup, and serves every run of frames until flipd tells the worker to forget the job.
+/// It joins the modules: the timeline poses a frame, and the planner asks this for the pictures that FlipMedia makes.
+/// It is used only on the worker's drawing thread.
 final class LoadedJob: AssetLibrary {
   private struct Pair<First: Hashable, Second: Hashable>: Hashable {
     let first: First
@@ -27,16 +31,16 @@ final class LoadedJob: AssetLibrary {
   private let shutterSeconds: Double
   /// Kept only where a shared space may have to be named in a message.
   private let jobWithSpaces: Job?
-  private let inputs: [Input]
+  private let inputs: [JobAsset]
   private let indices: [Asset: Int]
-  private let fonts: FontShelf
+  private let fonts: FontStore
   private let decoded: DecodedPictures?
   private var images: [Pair<Int, Rect>: ImagePicture] = [:]
   private var texts = TextCache()
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
   init(
-    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontShelf, clips: ClipPlayer, painter: any PlanPainter,
+    _ setup: JobSetup, text: [UInt8], file: Descriptor?, fonts: FontStore, clips: ClipPlayer, painter: any PlanPainter,
     decoded: DecodedPictures? = nil
   ) throws {
     if !setup.fonts.isEmpty { try setup.check(fonts.system()) }
@@ -144,11 +148,11 @@ final class LoadedJob: AssetLibrary {
       Problem(.badInput, "cannot be run (\(error)); its uniforms must be numbers, vectors, matrices or sampler2D"))
   }
 
-  private func input(_ asset: Asset) -> Input? { indices[asset].map { inputs[$0] } }
+  private func input(_ asset: Asset) -> JobAsset? { indices[asset].map { inputs[$0] } }
 }
 
 extension JobSetup {
-  /// flipd has held the job to its limits, so a worker need not.
+  /// flipd has checked the job against its limits already, so a worker need not.
   private static let noLimits = Limits.widest
 
   /// The job that flipd has checked already, with the one output that is to be drawn.

@@ -3,14 +3,15 @@ import FlipPixels
 import FlipRenderer
 import FlipScene
 
-/// Draws and encodes one piece of an animation.
+/// Draws and encodes one *piece* of an animation: a few neighbouring frames that need no other piece, so that workers
+/// can share one file.
 struct PieceRun {
   let job: LoadedJob
   let surface: Surface
   /// Draws a frame on the surface, and says what changed.
   let draw: (_ index: Int) throws -> Renderer.Change?
-  /// Tells flipd that the work goes on, since the limit on a frame's time counts from the last word.
-  let showLife: () throws -> Void
+  /// Tells flipd that the work goes on. Its limit on a frame's time counts from the worker's last message.
+  let sendHeartbeat: () throws -> Void
 
   /// The frame before the piece is drawn again, so that the encoder can leave out what has not changed since.
   func encode(_ frames: Range<Int>) throws -> [UInt8] {
@@ -19,7 +20,7 @@ struct PieceRun {
     let hasOtherPieces = frames.count < plan.frames.count
     let palette = isTransparentGIF && hasOtherPieces ? try commonPalette() : nil
     let isFirst = frames.lowerBound == 0
-    if isFirst { surface.forget() } else { _ = try show(frames.lowerBound - 1) }
+    if isFirst { surface.invalidate() } else { _ = try show(frames.lowerBound - 1) }
     let encoder = try surface.frame.withPixels { try plan.encoder(ofPiece: frames, after: isFirst ? nil : $0) }
     for index in frames {
       let changed = try show(index).map { PixelBox(columns: $0.columns, rows: $0.rows) }
@@ -27,7 +28,7 @@ struct PieceRun {
     }
     if let gif = encoder as? GIFPieceEncoder {
       gif.commonPalette = palette
-      gif.onFrame = showLife
+      gif.onFrame = sendHeartbeat
       if isTransparentGIF, frames.upperBound < plan.frames.count {
         _ = try show(frames.upperBound)
         surface.frame.withPixels(gif.look(ahead:))
@@ -37,7 +38,7 @@ struct PieceRun {
   }
 
   private func show(_ index: Int) throws -> Renderer.Change? {
-    try showLife()
+    try sendHeartbeat()
     return try draw(index)
   }
 

@@ -10,9 +10,9 @@ guard let role = WorkerRole(rawValue: CommandLine.arguments.dropFirst().joined(s
 }
 Signals.ignoreWriteSignals()
 Host.keepHeapWarm()
-UserLocale.forget()
+UserLocale.removeFromEnvironment()
 
-// OpenGL needs one thread for good, and deep layer trees need its large stack.
+// An OpenGL context must stay on one thread, and deep layer trees need a larger stack than the main thread's.
 Thread { [channel, role] in
   do {
     switch role {

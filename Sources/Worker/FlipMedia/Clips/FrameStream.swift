@@ -5,8 +5,12 @@ import FlipWire
 import Posix
 
 /// One run of ffmpeg, which gives a clip's frames in the order in which they show, and tells which each one is.
+///
+/// Pixels come through a pipe, and their timestamps through a memory file. ffmpeg decodes ahead in its own process
+/// until the pipe is full, and the caller's thread blocks on each read. A *stamp* is a timestamp in the stream's own
+/// unit.
 final class FrameStream {
-  private static let notesChunk = 4096
+  private static let stampLogChunk = 4096
 
   let file: AssetFile
   /// The place in the clip's `FrameTimes` of the frame that was read last. Nil before the first.
@@ -18,8 +22,8 @@ final class FrameStream {
   /// The frame that was read last, as ffmpeg gave it.
   private let pixels: UnsafeMutableRawBufferPointer
   /// Raw frames have no stamps, so a filter writes each one's into this file before it passes the frame on.
-  private let notes: Descriptor
-  private var notesRead = 0
+  private let stampLog: Descriptor
+  private var stampLogOffset = 0
   private var comingStamps: ArraySlice<Int> = []
 
   /// It starts at the keyframe before `seconds` on the file's own clock. It gives the frame at which decoding began,
@@ -31,8 +35,8 @@ final class FrameStream {
     let seeking = seconds.map(FFmpeg.seeking) ?? ""
     let decoder = picture.alphaDecoder.map { "-c:v \($0.rawValue)" } ?? ""
     let choosing = #"select=not(n)+gte(pts\,\#(frames.stamps[first]))"#
-    let noting = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
-    let filters = [choosing] + picture.deinterlacing + [noting] + picture.fitting + picture.turning
+    let loggingStamps = #"metadata=mode=add:key=k:value=1,metadata=mode=print:direct=1:file=pipe\\:3"#
+    let filters = [choosing] + picture.deinterlacing + [loggingStamps] + picture.fitting + picture.turning
     let input = try FFmpeg.input(file, analysing: picture.analysedBytes)
     // A damaged frame would be patched up from those before it, and so would depend on where decoding began.
     let options = """
@@ -44,8 +48,8 @@ final class FrameStream {
     self.picture = picture
     self.frames = frames
     lightTables = picture.lightTables
-    notes = try .memoryFile()
-    ffmpeg = try FFmpeg(.ffmpeg, options, reading: file, notes: notes)
+    stampLog = try .memoryFile()
+    ffmpeg = try FFmpeg(.ffmpeg, options, reading: file, stampLog: stampLog)
     pixels = .allocate(byteCount: picture.frameBytes, alignment: MemoryLayout<UInt64>.alignment)
   }
 
@@ -60,7 +64,7 @@ final class FrameStream {
   func nextIndex() throws -> Int? {
     while comingStamps.isEmpty {
       let isReady = Descriptor.waitForInput([ffmpeg.output], seconds: nil) == [true]
-      try readNotes()
+      try readStampLog()
       if isReady, comingStamps.isEmpty { return nil }
     }
     return comingStamps.first.map(index(ofNext:))
@@ -73,7 +77,8 @@ final class FrameStream {
     return true
   }
 
-  /// A stamp that ffmpeg has worked out may be a little off, and one that it has made up may be anything.
+  /// The index of the frame with this stamp. ffmpeg may be a little off with a stamp that it works out, and far off
+  /// with those that it makes up for the last frames, so those are counted instead.
   private func index(ofNext stamp: Int) -> Int {
     let nearest = frames.index(nearest: stamp)
     guard let index, index + 1 >= frames.count - picture.unstampedTail else { return nearest }
@@ -81,12 +86,12 @@ final class FrameStream {
   }
 
   /// Takes in whole lines, of which those that matter read "frame:0    pts:512     pts_time:0.04".
-  private func readNotes() throws {
+  private func readStampLog() throws {
     let lineBreak = UInt8(ascii: "\n")
     let label = "pts:"
-    let text = try notes.read(upTo: Self.notesChunk, at: notesRead)
+    let text = try stampLog.read(upTo: Self.stampLogChunk, at: stampLogOffset)
     guard let end = text.lastIndex(of: lineBreak) else { return }
-    notesRead += end + 1
+    stampLogOffset += end + 1
     let words = String(decoding: text[..<end], as: UTF8.self).split(whereSeparator: \.isWhitespace)
     // A frame with no stamp stands for an early one, which the next replaces.
     comingStamps += words.filter { $0.hasPrefix(label) }.map { Int($0.dropFirst(label.count)) ?? .min }
@@ -108,7 +113,7 @@ final class FrameStream {
     return bitmap
   }
 
-  /// HDR and wide colours go the way of a photo's, so that a phone's clips and photos look alike.
+  /// HDR and wide colours are converted as a photo's are, so that a phone's clips and photos look alike.
   private func deepBitmap(from source: UnsafeRawBufferPointer) throws -> Bitmap {
     let size = picture.uprightSize
     let copy = try UnsafeMutableRawBufferPointer.forRaster(source.count)

@@ -5,6 +5,9 @@ import FlipScene
 import FlipWire
 
 /// An image file whose format is known from its content.
+///
+/// Every image goes through here, to be checked and to be decoded, so that what a probe accepts is what a frame draws.
+/// libvips keeps one error message for the whole process, so images must be opened and decoded on one thread only.
 package struct ImageFile {
   private enum Content {
     case pixels(any PixelFile)
@@ -63,7 +66,7 @@ package struct ImageFile {
       info.warnings = try Self.explaining(format) { try file.warnings() }
     case .drawing(let file):
       info.isVector = true
-      let gaps = try SVGGaps(in: file, limits: limits)
+      let gaps = try SVGWarnings(in: file, limits: limits)
       info.hasText = gaps.hasText
       info.warnings = gaps.warnings
     }

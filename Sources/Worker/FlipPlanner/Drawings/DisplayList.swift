@@ -1,6 +1,9 @@
 import FlipScene
 
-/// A frame as a list of drawings in pixels. Making one takes little of the time that painting does.
+/// A frame as a list of drawings in pixels, from the bottom up.
+///
+/// It stands between the posed layers and the plan. It is cheap to make and can be compared with the last frame's,
+/// which is how `FramePlanner` finds what has changed before anything is painted.
 package struct DisplayList {
   var group: Group
 
@@ -9,7 +12,7 @@ package struct DisplayList {
     let area = PixelRect(size: size)
     let toPoints = ScreenToLayer.scale(SIMD2(repeating: 1 / frame.pixelRatio))
     let stage = Stage(
-      assets: assets, kept: KeptPictures(for: area, painter: assets.painter), mostCuts: limits.count(.spaceCuts),
+      assets: assets, kept: KeptPictureBudget(for: area, painter: assets.painter), mostCuts: limits.count(.spaceCuts),
       pixelRatio: frame.pixelRatio, clip: area, toLocal: toPoints)
     let drawings = try stage.drawings(of: frame.nodes)
     let under = matte?.premultiplied ?? .zero

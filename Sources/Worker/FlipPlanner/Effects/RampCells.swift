@@ -2,7 +2,8 @@ import FlipScene
 
 /// The interior of a linear gradient as rectangles that read its ramp by an affine fit, on the linear rasterizer.
 struct RampCells {
-  /// Ramps from the gradient's start. Farther off, the rasterizer's fixed-point coordinates would overflow.
+  /// In lengths of the ramp from the gradient's start. Farther off, the rasterizer's fixed-point coordinates would
+  /// overflow.
   private static let farthestPlace = 3.5
   /// The levels by which a fit may be wrong.
   private static let tolerance = 0.3
@@ -13,8 +14,8 @@ struct RampCells {
   init?(of gradient: PosedGradient, in placed: CanvasDrawing) {
     let shape = placed.drawing.shape
     guard gradient.kind == .linear, !gradient.isSharp, let corners = shape.corners else { return nil }
-    let way = gradient.end - gradient.start
-    let perShare = way / (way * way).sum()
+    let startToEnd = gradient.end - gradient.start
+    let perShare = startToEnd / (startToEnd * startToEnd).sum()
     let perPoint = perShare / shape.size
     let along = Line<LayerSpace>(perPoint.x, perPoint.y, -(gradient.start * perShare).sum())
     let map = LayerToSource(u: along, v: Line(0, 0, 0)) * shape.toLocal
@@ -25,21 +26,18 @@ struct RampCells {
     let steepest = tangents.map { SIMD2($0.across.x, $0.down.x).length }.max() ?? 0
     let levelsPerPixel = steepest * Double(UInt8.max) / gradient.shortestSpan
     let bend = tangents.map(\.bend.magnitude).reduce(.zero, pointwiseMax)
-    let cell = CellSize(bend: bend * Tuning.fitTolerance * levelsPerPixel / Self.tolerance)
+    let cell = MosaicCellSize(bend: bend * Tuning.fitTolerance * levelsPerPixel / Self.tolerance)
     guard cell.isAffine else { return nil }
 
     let texture = SampledTexture(PictureTexture(whole: GradientRamp(gradient)))
     let toRamp =
       Homography<SourceSpace, SourceSpace>.scale([Double(GradientRamp.length - 1), 1], then: [0.5, 0.5]) * map
-    let tessellator = Tessellator(shape, borderWidth: 0)
-    for row in tessellator.outer.tileRows(in: placed.bounds) {
-      tessellator.cover(row, stripHeight: TileGrid.side) { area, part in
-        guard part == .interior else { return }
-        for top in stride(from: area.top, to: area.bottom, by: cell.height) {
-          area.rows(from: top, to: min(top + cell.height, area.bottom)).forEachCell(width: cell.width) { cell in
-            if placed.shows(within: cell) {
-              rectangles.append(texture.fit(cell, tangent: toRamp.tangent(at: cell.centre)))
-            }
+    Tessellator(shape, borderWidth: 0).cover(within: placed.bounds) { area, part in
+      guard part == .interior else { return }
+      for top in stride(from: area.top, to: area.bottom, by: cell.height) {
+        area.rows(from: top, to: min(top + cell.height, area.bottom)).forEachCell(width: cell.width) { cell in
+          if placed.shows(within: cell) {
+            rectangles.append(texture.fit(cell, tangent: toRamp.tangent(at: cell.centre)))
           }
         }
       }

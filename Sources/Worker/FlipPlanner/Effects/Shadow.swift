@@ -1,7 +1,7 @@
 import FlipScene
 import Shaders
 
-/// The shadow of the drawing's shape.
+/// The shadow of the drawing's shape, which `shadow.frag` works out from the outline with no blur pass.
 struct CastShadow: Effect {
   /// The other side of a cube transition, under which the shadow does not lie either.
   struct Neighbour: Hashable {
@@ -24,7 +24,7 @@ struct CastShadow: Effect {
   var reach: Shape
   var neighbour: Neighbour?
 
-  var paintsAside: Bool { false }
+  var paintsOffscreen: Bool { false }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let shape = placed.drawing.shape
@@ -34,17 +34,15 @@ struct CastShadow: Effect {
     var plain: [Rectangle] = []
     var full: [Rectangle] = []
     let tessellator = Tessellator(outer: Region(reach.boundaries), inner: Region(shape.interior(border: 0)))
-    for row in tessellator.outer.tileRows(in: placed.bounds) {
-      tessellator.cover(row, stripHeight: Tuning.shadowCellSide) { area, part in
-        // No shadow lies under the face.
-        guard part == .edge else { return }
-        area.forEachCell(width: Tuning.shadowCellSide) { cell in
-          guard placed.shows(within: cell) else { return }
-          if canBePlain, isAwayFromCorners(cell, of: shape, toCentre: toCentre) {
-            plain.append(Rectangle(cell))
-          } else {
-            full.append(Rectangle(cell))
-          }
+    tessellator.cover(within: placed.bounds, stripHeight: Tuning.shadowCellSide) { area, part in
+      // No shadow lies under the face.
+      guard part == .edge else { return }
+      area.forEachCell(width: Tuning.shadowCellSide) { cell in
+        guard placed.shows(within: cell) else { return }
+        if canBePlain, isAwayFromCorners(cell, of: shape, toCentre: toCentre) {
+          plain.append(Rectangle(cell))
+        } else {
+          full.append(Rectangle(cell))
         }
       }
     }
@@ -109,9 +107,7 @@ extension LayerComposer {
 
 /// `shadow.frag`.
 private struct ShadowProgram: Program {
-  private static let plain = Shader("shadow", source: Shaders.shadow)
-  private static let withCorners = Shader("shadow", source: Shaders.shadow, flags: ["CORNERS"])
-  private static let withNeighbour = Shader("shadow", source: Shaders.shadow, flags: ["CORNERS", "NEIGHBOUR"])
+  private static let family = ShaderFamily("shadow", source: Shaders.shadow)
 
   let shader: Shader
   private let shadow: CastShadow
@@ -122,21 +118,18 @@ private struct ShadowProgram: Program {
     self.shadow = shadow
     coverage = Coverage(of: drawing)
     tint = shadow.color * drawing.tint
-    if shadow.neighbour != nil {
-      shader = Self.withNeighbour
-    } else {
-      shader = hasCorners ? Self.withCorners : Self.plain
-    }
+    let flags = shadow.neighbour != nil ? ["CORNERS", "NEIGHBOUR"] : hasCorners ? ["CORNERS"] : []
+    shader = Self.family.shader(flags: flags)
   }
 
-  func list(_ uniforms: inout Uniforms) {
-    coverage.list(&uniforms)
+  func setUniforms(_ uniforms: inout Uniforms) {
+    coverage.setUniforms(&uniforms)
     uniforms.set("blur", shadow.offset, [shadow.deviation, shadow.faceAlpha])
     uniforms.set("tint", tint)
     guard let neighbour = shadow.neighbour else { return }
     let origin = coverage.origin
-    SideUniforms(neighbour.shape.sides(), from: origin).list(&uniforms, as: "besideA", "besideB", "besideC")
-    MapUniforms(neighbour.shape.toCentred, from: origin).list(&uniforms, as: "besideU", "besideV", "besideW")
+    SideUniforms(neighbour.shape.sides(), from: origin).setUniforms(&uniforms, as: "besideA", "besideB", "besideC")
+    MapUniforms(neighbour.shape.toCentred, from: origin).setUniforms(&uniforms, as: "besideU", "besideV", "besideW")
     uniforms.set("neighbour", [neighbour.presence, 0, 0, 0])
   }
 }

@@ -40,8 +40,8 @@ struct Region {
     return left < right ? area.columns(from: Int(left), to: Int(right)) : .empty
   }
 
-  /// The rows at which level lines start and stop covering whole pixels.
-  var levelBreaks: [Int] {
+  /// The rows at which horizontal lines start and stop covering whole pixels.
+  var horizontalBreaks: [Int] {
     lines.compactMap { line in
       guard line.a == 0, line.b != 0 else { return nil }
       return Int(flooring: (Self.edgeReach - line.c) / line.b + 0.5)

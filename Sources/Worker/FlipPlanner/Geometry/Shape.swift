@@ -5,7 +5,7 @@ struct Shape: Hashable {
   var size: SIMD2<Double>
   var radius = 0.0
   /// Pixels by which the left, top, right and bottom sides are moved out. Two smooth edges on one line would let
-  /// the backdrop through, so a side that something else will cover or cut is moved out of the way.
+  /// the background through, so a side that something else will cover or cut is moved out of the way.
   var bleed = SIMD4<Double>.zero
   /// One more boundary: a parent's horizon, or the line along which another layer cuts this one.
   var limit: ScreenLine?
@@ -60,8 +60,11 @@ struct Shape: Hashable {
     return lines + throughCorners.map { onScreen($0.pushedOut(by: -(radius + border))) }
   }
 
-  /// All that it may paint. The extra pixel is for a sliver, whose exact coverage is rounded outward.
-  var touched: Region { Region(boundaries.map { $0.pushedOut(by: 1) }) }
+  /// All that it may paint of each row of tiles. A shape that is turned leaves the corners of its bounds alone.
+  func tileRows(in bounds: PixelRect) -> [PixelRect] {
+    // The extra pixel is for a sliver, whose exact coverage is rounded outward.
+    Region(boundaries.map { $0.pushedOut(by: 1) }).tileRows(in: bounds)
+  }
 
   func polygon(within area: PixelRect) -> Polygon { area.polygon.clipped(by: boundaries) }
 
@@ -84,7 +87,8 @@ struct Shape: Hashable {
     return local.map(toScreen.apply)
   }
 
-  /// The upright block between the corners, short of the round ones. It is a guess at what the shape fills.
+  /// The upright block between the corners, without the rows of the round ones. The shape may not fill all of it, so
+  /// callers have to check.
   var uprightMiddle: PixelRect {
     let straight = Shape(toLocal: toLocal.measuring(from: [0, radius]), size: [size.x, size.y - 2 * radius])
     guard let corners = straight.corners else { return .empty }

@@ -1,12 +1,12 @@
 import FlipScene
 
-// The still part of a face, as one picture. See `KeptPictures`.
+// The still part of a face, as one picture. See `KeptPictureBudget`.
 extension LayerComposer {
   /// A face whose ground, text and first sublayers are one picture. Nil when that would not pay.
   func kept(_ face: PosedFace) throws -> [Drawing]? {
     guard stage.movingSeconds >= Tuning.shortestMoveThatKeeps.ofFace, face.gradient != nil || !face.sublayers.isEmpty,
       layer.activity.hasStillOutline, face.hasStillGround, isOffThePixelGrid,
-      let fineness = stage.keepingFineness(of: rect)
+      let fineness = stage.keptResolution(of: rect)
     else { return nil }
     let size = (layer.size * fineness).rounded(.up)
     guard stage.kept.hasRoom(for: size) else { return nil }
@@ -34,8 +34,8 @@ extension LayerComposer {
     return stage.kept.picture(of: flat.group.drawings, in: PixelRect(size: flat.size)).map(PictureReference.init)
   }
 
-  /// Whether the face is plainly turned or scaled. While it lies on the screen's pixels, its hairlines are sharper than
-  /// a picture's, and the change would show as it starts to move.
+  /// Whether the face is visibly turned or scaled. While it lies on the screen's pixels, its hairlines are sharper than
+  /// a kept picture's, so switching to the picture would show as it starts to move.
   private var isOffThePixelGrid: Bool {
     guard let corners = Shape(toLocal: stage.toLocal, size: layer.size).corners else { return true }
     let atRest: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]].map { $0 * layer.size * stage.pixelRatio }
@@ -53,7 +53,7 @@ extension LayerComposer {
       let inside = Region(flat.outline.interior(border: 0))
       guard overlay.allSatisfy({ inside.covered(in: $0.bounds) == $0.bounds }) else { return nil }
     }
-    return try flat.bare.ground(of: face, inset: 0) + overlay
+    return try flat.withoutOutline.ground(of: face, inset: 0) + overlay
   }
 }
 

@@ -1,4 +1,7 @@
 /// Covers a shape with rectangles, and sorts them into those of its interior and those that its edge crosses.
+///
+/// llvmpipe is fast only for rectangles of whole pixels, so no shape is drawn as a polygon. The interior takes a cheap
+/// shader, and only the thin rim takes one that works out coverage.
 final class Tessellator {
   /// Which of the two a rectangle is.
   enum Part { case interior, edge }
@@ -14,7 +17,7 @@ final class Tessellator {
   init(outer: Region, inner: Region) {
     self.outer = outer
     self.inner = inner
-    breaks = inner.levelBreaks
+    breaks = inner.horizontalBreaks
   }
 
   /// For a fill, whose border counts as its edge.
@@ -22,7 +25,12 @@ final class Tessellator {
     self.init(outer: Region(shape.boundaries), inner: Region(shape.interior(border: borderWidth)))
   }
 
-  /// Covers one of `outer.tileRows(in:)`. No rectangle crosses a multiple of `stripHeight`, which is a power of two.
+  /// Covers the shape within `bounds`. No rectangle crosses a multiple of `stripHeight`, which is a power of two.
+  func cover(within bounds: PixelRect, stripHeight: Int = TileGrid.side, visit: (PixelRect, Part) -> Void) {
+    for row in outer.tileRows(in: bounds) { cover(row, stripHeight: stripHeight, visit: visit) }
+  }
+
+  /// The same for one of `outer.tileRows(in:)`, for a caller that skips rows or cuts each in its own way.
   func cover(_ tileRow: PixelRect, stripHeight: Int, visit: (PixelRect, Part) -> Void) {
     var top = tileRow.top
     while top < tileRow.bottom {
@@ -33,7 +41,7 @@ final class Tessellator {
     }
   }
 
-  /// Parts the interior of a strip from the edges at its two ends.
+  /// Separates the interior of a strip from the edges at its two ends.
   private func split(_ area: PixelRect, _ visit: (PixelRect, Part) -> Void) {
     let area = outer.touched(in: area)
     guard !area.isEmpty else { return }
@@ -44,7 +52,7 @@ final class Tessellator {
     narrow(area.columns(from: core.right, to: area.right), visit)
   }
 
-  /// Halves the height of an edge's rectangle, as long as that may uncover enough that is not edge.
+  /// Halves the height of an edge's rectangle, as long as that takes enough pixels away from the costly edge shader.
   private func narrow(_ area: PixelRect, _ visit: (PixelRect, Part) -> Void) {
     guard !area.isEmpty else { return }
     let middle = ((area.top + area.bottom) / 2).roundedDown(toMultipleOf: Self.blockSide)
@@ -67,11 +75,14 @@ final class Tessellator {
 
 extension Region {
   /// What the region touches of each row of tiles.
-  func tileRows(in bounds: PixelRect) -> [PixelRect] {
+  func tileRows(in bounds: PixelRect) -> [PixelRect] { strips(in: bounds, height: TileGrid.side) }
+
+  /// What the region touches of `bounds`, cut at every multiple of `height`, which is a power of two.
+  func strips(in bounds: PixelRect, height: Int) -> [PixelRect] {
     guard !bounds.isEmpty else { return [] }
-    let first = bounds.top.roundedDown(toMultipleOf: TileGrid.side)
-    return stride(from: first, to: bounds.bottom, by: TileGrid.side).compactMap { top in
-      let part = touched(in: bounds.rows(from: top, to: top + TileGrid.side).intersection(bounds))
+    let first = bounds.top.roundedDown(toMultipleOf: height)
+    return stride(from: first, to: bounds.bottom, by: height).compactMap { top in
+      let part = touched(in: bounds.rows(from: top, to: top + height).intersection(bounds))
       return part.isEmpty ? nil : part
     }
   }

@@ -2,6 +2,9 @@
 ///
 /// That part is the tile's *damage*. What lands outside it does not matter, since it is never read. A rectangle that
 /// resamples is drawn whole or not at all, so a pixel has the same bytes whichever others are painted with it.
+///
+/// The grid also notes which opaque drawings hide the ones under them, so that those are not painted. It is a class
+/// because the copies of a `Canvas` share it while a plan is made, on the worker's drawing thread.
 final class TileGrid {
   private struct Tile {
     var damage = PixelRect.empty
@@ -9,28 +12,29 @@ final class TileGrid {
   }
 
   /// A large block of pixels that an opaque drawing fills.
-  private struct Cover {
+  private struct Occluder {
     let drawing: Int
     let core: PixelRect
     /// Whether its pixels have gone to the frame without passing through this grid's target.
-    var isDelivered = false
+    var isCopiedDirectly = false
   }
 
   static let side = Llvmpipe.tileSide
-  /// Drawings are told by their place in the canvas's list. The base colour lies just under the first.
+  /// A drawing is named by its index in the canvas's list. This index stands for the base colour, under the first.
   static let base = -1
-  /// A place above all drawings, which nothing hides.
+  /// An index above all drawings, which nothing hides.
   static let top = Int.max
 
   let area: PixelRect
-  /// A slab is always painted whole, so its rectangles may span tiles.
-  private(set) var isSlab = false
+  /// Whether it is one row of a frame that is painted row by row. That is always painted whole, so its rectangles may
+  /// span tiles.
+  private(set) var isTileRow = false
   /// Around all the damage.
   private(set) var damaged = PixelRect.empty
   /// The columns and rows of the tiles.
   private let range: PixelRect
   private var tiles: [Tile]
-  private var covers: [Cover] = []
+  private var occluders: [Occluder] = []
 
   /// A grid in which everything is to be painted, or nothing so far.
   init(area: PixelRect, isDamaged: Bool) {
@@ -40,9 +44,9 @@ final class TileGrid {
     if isDamaged { damage(area) }
   }
 
-  convenience init(slab: PixelRect) {
-    self.init(area: slab, isDamaged: true)
-    isSlab = true
+  convenience init(tileRow: PixelRect) {
+    self.init(area: tileRow, isDamaged: true)
+    isTileRow = true
   }
 
   static func tile(around pixel: SIMD2<Int>) -> PixelRect {
@@ -91,22 +95,25 @@ final class TileGrid {
     return found
   }
 
-  /// The same parts, without what later drawings cover and what this one has delivered.
-  func forEachBarePart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) -> Void) {
-    func hides(_ cover: Cover) -> Bool { cover.drawing > drawing || (cover.drawing == drawing && cover.isDelivered) }
+  /// The same parts, without what later drawings cover and what of this one goes straight to the frame.
+  func forEachUncoveredPart(of bounds: PixelRect, showing drawing: Int, _ visit: (PixelRect) -> Void) {
+    func hides(_ occluder: Occluder) -> Bool {
+      occluder.drawing > drawing || (occluder.drawing == drawing && occluder.isCopiedDirectly)
+    }
     forEachPart(of: bounds, showing: drawing) { cut($0, around: hides, visit) }
   }
 
   /// Visits what is left of `area` outside the blocks that later drawings fill, in parts that may span tiles.
-  func cut(_ area: PixelRect, aroundCoversOver drawing: Int, _ visit: (PixelRect) -> Void) {
+  func cut(_ area: PixelRect, aroundOccludersOver drawing: Int, _ visit: (PixelRect) -> Void) {
     cut(area, around: { $0.drawing > drawing }, visit)
   }
 
-  /// Visits what is left of `area` outside the covers that `hides` picks, from the one at `start` on.
-  private func cut(_ area: PixelRect, from start: Int = 0, around hides: (Cover) -> Bool, _ visit: (PixelRect) -> Void)
-  {
-    for index in start..<covers.count where hides(covers[index]) && covers[index].core.overlaps(area) {
-      return area.forEachPart(outside: covers[index].core) { cut($0, from: index + 1, around: hides, visit) }
+  /// Visits what is left of `area` outside the occluders that `hides` picks, from the one at `start` on.
+  private func cut(
+    _ area: PixelRect, from start: Int = 0, around hides: (Occluder) -> Bool, _ visit: (PixelRect) -> Void
+  ) {
+    for index in start..<occluders.count where hides(occluders[index]) && occluders[index].core.overlaps(area) {
+      return area.forEachPart(outside: occluders[index].core) { cut($0, from: index + 1, around: hides, visit) }
     }
     visit(area)
   }
@@ -125,7 +132,7 @@ final class TileGrid {
     return grid
   }
 
-  // MARK: Damage and cover
+  // MARK: Damage and occlusion
 
   func damage(_ bounds: PixelRect) {
     let bounds = bounds.intersection(area)
@@ -139,13 +146,13 @@ final class TileGrid {
     let read = drawings.enumerated().flatMap { index, drawing in drawing.areasRead.map { (reader: index, area: $0) } }
     for (index, drawing) in drawings.enumerated().reversed() {
       let bounds = drawing.bounds.intersection(damaged)
-      guard bounds.pixelCount >= Tuning.smallestCover, drawing.isOpaque, let fill = drawing.fill else { continue }
-      // What a drawing reads around has to be painted even where it does not show.
+      guard bounds.pixelCount >= Tuning.smallestOccluder, drawing.isOpaque, let fill = drawing.fill else { continue }
+      // A blurred backdrop reads what lies under it, so that has to be painted even where it does not show.
       guard !read.contains(where: { $0.reader <= index && $0.area.overlaps(bounds) }) else { continue }
       let interior = Region(drawing.shape.interior(border: fill.borderWidth))
       let core = interior.covered(in: drawing.shape.uprightMiddle.intersection(bounds))
-      if core.pixelCount >= Tuning.smallestCover, covers.count < Tuning.mostCovers {
-        covers.append(Cover(drawing: index, core: core))
+      if core.pixelCount >= Tuning.smallestOccluder, occluders.count < Tuning.mostOccluders {
+        occluders.append(Occluder(drawing: index, core: core))
       }
       forEachSlot(touching: bounds) { slot, part in
         let damage = tiles[slot].damage
@@ -170,21 +177,21 @@ final class TileGrid {
     return runs
   }
 
-  /// Hands over what lies in `bounds` of the block that a drawing fills, if `isFinal` says that nothing is painted over
-  /// that block later. The caller brings its pixels to the frame. The whole block counts as delivered from then on, so
-  /// a caller that paints in parts has to ask for each part.
-  func deliverCover(of drawing: Int, within bounds: PixelRect, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
-    guard let index = covers.firstIndex(where: { $0.drawing == drawing }), isFinal(covers[index].core) else {
+  /// Returns the damage within `bounds` of the block that a drawing fills, for the caller to copy straight to the
+  /// frame. It is empty unless `isFinal` says that nothing is painted over that block later. The whole block counts as
+  /// copied from then on, so a caller that paints in parts has to ask for each part.
+  func claimForDirectCopy(of drawing: Int, within bounds: PixelRect, isFinal: (PixelRect) -> Bool) -> [PixelRect] {
+    guard let index = occluders.firstIndex(where: { $0.drawing == drawing }), isFinal(occluders[index].core) else {
       return []
     }
-    covers[index].isDelivered = true
-    return runs(within: covers[index].core.intersection(bounds))
+    occluders[index].isCopiedDirectly = true
+    return runs(within: occluders[index].core.intersection(bounds))
   }
 
-  /// The damage that no drawing has delivered.
-  var undeliveredRuns: [PixelRect] {
+  /// The damage that no drawing has copied straight to the frame.
+  var runsToReadBack: [PixelRect] {
     var parts: [PixelRect] = []
-    for run in runs(within: area) { cut(run, around: \.isDelivered) { parts.append($0) } }
+    for run in runs(within: area) { cut(run, around: \.isCopiedDirectly) { parts.append($0) } }
     return parts
   }
 }

@@ -7,7 +7,7 @@ struct HEIFFile: PixelFile {
   private(set) var header: PixelHeader
   private let plain: VipsFile
   private let isPremultiplied: Bool
-  /// What is left to do once libheif has obeyed the file's own boxes.
+  /// The turn that is left to do once libheif has obeyed the file's own boxes.
   private var orientation = Orientation.upright
 
   private static let brands: Set = [
@@ -19,8 +19,8 @@ struct HEIFFile: PixelFile {
   /// libvips does not know the brand of an animated AVIF.
   static func recognises(_ start: [UInt8]) -> Bool {
     let fields = Fields(bytes: start[...])
-    let kind = fields.name(at: HEIFBox.nameField)
-    let brand = fields.name(at: HEIFBox.headerLength)
+    let kind = fields.name(at: MP4Box.nameField)
+    let brand = fields.name(at: MP4Box.headerLength)
     return kind == "ftyp" && brands.contains(brand)
   }
 
@@ -45,16 +45,16 @@ struct HEIFFile: PixelFile {
     header = plain.header
     isPremultiplied = plain.header.hasAlpha && meta.isPremultiplied
     header.isAnimated = isAnimated
-    if plain.outline.profile == nil { header.colours = meta.colours }
+    if plain.metadata.profile == nil { header.colours = meta.colours }
     // The standard has EXIF's orientation ignored, but some phones and converters write it nowhere else.
-    if !meta.hasOrientation, let noted = try EXIF(of: outline)?.orientation(ofPixels: header.size) {
+    if !meta.hasOrientation, let noted = try EXIF(of: metadata)?.orientation(ofPixels: header.size) {
       orientation = noted
     }
     header.size = orientation.turning(header.size)
   }
 
-  /// An image whose pixels are not to be read.
-  var outline: Raster { plain.outline }
+  /// An image from which only metadata may be read.
+  var metadata: Raster { plain.metadata }
 
   func load() throws -> Raster {
     var image = try plain.load()
@@ -69,11 +69,8 @@ struct HEIFFile: PixelFile {
   /// Where each box lies in the file.
   private static func topBoxes(of file: AssetFile) throws -> [String: Range<Int>] {
     var places: [String: Range<Int>] = [:]
-    var offset = 0
-    while let box = HEIFBox(try file.fields(at: offset, count: HEIFBox.longHeaderLength)) {
-      places[box.name] = offset..<offset + box.length
-      offset += box.length
-    }
+    var walk = MP4Box.walk(over: file)
+    while let box = try walk.next() { places[box.name] = walk.offset - box.length..<walk.offset }
     return places
   }
 }

@@ -1,9 +1,12 @@
 /// The `meta` box of a HEIC or AVIF file, which lists its pictures and how they belong together.
+///
+/// libvips passes on neither colour codes nor premultiplied alpha, and some versions refuse files that phones write. So
+/// the box is read here, and `patches` says what to change in a copy of the file before it is loaded.
 struct HEIFMeta {
   /// Bytes to write at an offset from the start of the `meta` box.
   typealias Patch = (offset: Int, bytes: [UInt8])
 
-  private typealias Box = HEIFBox
+  private typealias Box = MP4Box
 
   /// An entry of the `iref` box, such as "the grid 1 is made of the tiles 2 and 3".
   private struct Reference {

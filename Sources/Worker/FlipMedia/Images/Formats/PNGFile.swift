@@ -22,7 +22,7 @@ struct PNGFile: PixelFile {
     let chunks = try Self.chunksBeforePixels(of: file)
     let frameCount = chunks["acTL"]?.number(at: 0, size: 4) ?? 0
     header.isAnimated = frameCount > 1
-    header.colours = Self.colours(in: chunks, hasProfile: plain.outline.profile != nil)
+    header.colours = Self.colours(in: chunks, hasProfile: plain.metadata.profile != nil)
   }
 
   /// Nil when a profile decides, or the colours are sRGB. The order of precedence is the PNG specification's.
@@ -46,7 +46,8 @@ struct PNGFile: PixelFile {
 
   func load() throws -> Raster { try plain.load() }
 
-  private static func chunksBeforePixels(of file: AssetFile) throws -> [String: Fields] {
+  /// The start of the body of each chunk before the first `IDAT`, by its name.
+  static func chunksBeforePixels(of file: AssetFile) throws -> [String: Fields] {
     var chunks: [String: Fields] = [:]
     var offset = signatureLength
     while true {

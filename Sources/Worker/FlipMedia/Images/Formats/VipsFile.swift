@@ -4,26 +4,26 @@ import Posix
 /// A file that a loader of libvips reads as it is.
 struct VipsFile: PixelFile {
   let header: PixelHeader
-  /// An image whose pixels are not to be read.
-  let outline: Raster
+  /// An image from which only metadata may be read.
+  let metadata: Raster
   private let descriptor: Descriptor
   private let format: ImageFormat
 
   init(_ descriptor: Descriptor, as format: ImageFormat) throws {
     self.descriptor = descriptor
     self.format = format
-    outline = try Self.load(descriptor, as: format, [:])
-    let isClip = [.gif, .webp].contains(format) && outline.pageCount > 1
+    metadata = try Self.load(descriptor, as: format, [:])
+    let isClip = [.gif, .webp].contains(format) && metadata.pageCount > 1
     header = PixelHeader(
-      size: outline.orientation.turning([outline.width, outline.height]), hasAlpha: outline.hasAlpha,
-      hasFloats: outline.hasFloats, hasOddIntegers: outline.hasOddIntegers, isAnimated: isClip, isClip: isClip)
+      size: metadata.orientation.turning([metadata.width, metadata.height]), hasAlpha: metadata.hasAlpha,
+      hasFloats: metadata.hasFloats, hasOddIntegers: metadata.hasOddIntegers, isAnimated: isClip, isClip: isClip)
   }
 
   func load() throws -> Raster { try load([:]) }
 
   func load(_ options: [String: String]) throws -> Raster { try Self.load(descriptor, as: format, options) }
 
-  /// A source with no name, so that no loader has a folder from which to load more.
+  /// A source with no name, so that no loader has a folder from which to load other files.
   static func source(_ descriptor: Descriptor) throws -> GLibObject {
     // Opened anew, since two sources must not share a position.
     let own = try Descriptor.reading(descriptor.procPath)

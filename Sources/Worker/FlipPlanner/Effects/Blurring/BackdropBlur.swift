@@ -5,20 +5,21 @@ struct BackdropBlur: Effect {
   /// In pixels of the screen.
   var deviation: SIMD2<Double>
 
-  var readsAround: Bool { true }
+  var readsNeighbours: Bool { true }
   var isWorthKeeping: Bool { true }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     var blur = GaussianBlur(of: gather(under: placed, into: &plan), area: placed.bounds, edges: .mirrored)
     blur.run(deviation: deviation, isResampled: false, in: &plan)
     let sampling = Sampling(
-      supply: .painting(blur.painting), map: blur.fromOriginal * ScreenToSource(), window: blur.window)
+      source: .painting(blur.painting), map: blur.fromOriginal * ScreenToSource(), window: blur.window)
     plan.paintMosaic(of: sampling, as: Fill(source: .backdrop(blur.painting, isOpaque: false)), of: placed)
   }
 
   /// The drawing's canvas as it is now, over those of the groups around it.
   private func gather(under placed: CanvasDrawing, into plan: inout FramePlan) -> Painting {
-    // A copy of its own keeps the blur's rounding the same on the frame and on a kept backdrop.
+    // Always blurring a copy makes texture coordinates round alike, whether the canvas is the frame or the cached
+    // backdrop.
     let target = plan.add(RenderTarget.scratch(holding: placed.bounds))
     for (index, source) in (placed.canvas.beneath + [placed.canvas.target]).enumerated() {
       plan.copy([placed.bounds], from: source, to: target, blend: index == 0 ? .replace : .over)

@@ -1,9 +1,13 @@
 import FlipScene
 
 /// Drawings that are painted flat in their own plane and blurred there, so that the blur is foreshortened with them.
+///
+/// A blur in screen pixels would be equally wide at the near and the far end of a turned card. So the content is
+/// composed again on a `FlatGrid`, blurred by `GaussianBlur`, and the result fills the drawing's shape as a picture
+/// would. A filter's blur and a `content` shadow both use this.
 struct FlatBlur: Effect {
   var content: Group
-  /// The flat pixels that count.
+  /// The flat pixels that hold the content.
   var area: PixelRect
   var edges: GaussianBlur.Edges
   /// In flat pixels.
@@ -26,7 +30,7 @@ struct FlatBlur: Effect {
   }
 
   private func run(isResampled: Bool, in plan: inout FramePlan) -> GaussianBlur {
-    let flat = plan.paintAside(content, grid: TileGrid(area: area, isDamaged: true))
+    let flat = plan.paintOffscreen(content, grid: TileGrid(area: area, isDamaged: true))
     var blur = GaussianBlur(of: flat, area: area, edges: edges)
     if shadowColor != nil, content.drawings.count == 1, let caster = content.drawings.first, caster.isOpaque {
       blur.solid = caster.shape.interior(border: caster.fill?.borderWidth ?? 0) + caster.bounds.sides
@@ -77,8 +81,8 @@ extension Stage {
 }
 
 extension LayerComposer {
-  /// A blur narrower than this many pixels fades in over the sharp layer, unless the two have the same pixels. Being
-  /// painted flat softens a layer a little, which would otherwise pop.
+  /// A blur narrower than this many pixels fades in over the sharp layer, unless the two have the same pixels. Painting
+  /// flat softens a layer a little, which would otherwise show as a jump when the blur starts.
   private static let blurOnset = 0.5
 
   /// The body, its gloss and its shadow, under the blur of the layer's filter.
@@ -103,7 +107,7 @@ extension LayerComposer {
       return try shadow(under: [])
     }
     let flat = on(stage.flattened(clip: grid.area, toLocal: grid.toLocal, forBlur: true))
-    let drawings = try flat.glossy(flat.bare.body()) + flat.border()
+    let drawings = try flat.glossy(flat.withoutOutline.body()) + flat.border()
     let blur = FlatBlur(
       content: Group(drawings: drawings), area: grid.area, edges: .mirrored, deviation: deviation / grid.pixelSize,
       toFlat: .scale(1 / grid.pixelSize))

@@ -1,4 +1,7 @@
-// Which instants a frame with motion blur averages, and of which of its drawings.
+// Motion blur: chooses the instants that a frame averages, and the drawings that take part.
+//
+// Painting a whole frame for each instant would multiply its cost. So a few probes measure how far anything travels
+// while the shutter is open, which sets the number of instants, and only the tiles in which they differ are averaged.
 extension DisplayList {
   /// A frame of `size` pixels as the average over `shutter` seconds around `time`. `instant` lays out one moment.
   package init(at time: Double, shutter: Double, size: SIMD2<Int>, instant: (Double) throws -> DisplayList) rethrows {
@@ -14,32 +17,35 @@ extension DisplayList {
     let wanted = travel < Double(Tuning.motionSamples.upperBound) ? Int(travel) + 1 : .max
     let count = wanted.clamped(from: Tuning.motionSamples.lowerBound, to: Tuning.motionSamples.upperBound)
     let instants = try (0..<count).map { try frame(atShare: (Double($0) + 0.5) / Double(count)) }
-    group.expose(instants.holdingSlowBlurs(), in: PixelRect(size: size))
+    group.average(instants.sharingSlowBlurs(), in: PixelRect(size: size))
   }
 }
 
 extension Group {
   /// Makes this frame the average of others that differ from it in part.
-  fileprivate mutating func expose(_ instants: [Group], in area: PixelRect) {
+  fileprivate mutating func average(_ instants: [Group], in area: PixelRect) {
     let moving = TileGrid(area: area, isDamaged: false)
     for instant in instants {
       if instant.base != base { moving.damage(area) }
       moving.damage(changesFrom: drawings, to: instant.drawings)
     }
     // Where only a small part of a group moves, painting that part of the whole frame is less work.
-    let mostPixels = Double(moving.damagedPixelCount) * Tuning.mostMoversArea
-    if let movers = Movers(of: self, among: instants, in: area), Double(movers.grid.damagedPixelCount) <= mostPixels {
-      let average = Exposure(instants: movers.instants, moving: movers.grid.parts, isWholeFrame: false)
-      drawings.replaceSubrange(movers.places, with: average.animatedDrawing(in: movers.grid.damaged))
+    let mostPixels = Double(moving.damagedPixelCount) * Tuning.mostMovingDrawingsArea
+    if let movingDrawings = MovingDrawings(of: self, among: instants, in: area),
+      Double(movingDrawings.grid.damagedPixelCount) <= mostPixels
+    {
+      let average = MotionAverage(
+        instants: movingDrawings.instants, moving: movingDrawings.grid.parts, isWholeFrame: false)
+      drawings.replaceSubrange(movingDrawings.places, with: average.animatedDrawing(in: movingDrawings.grid.damaged))
     } else {
       moving.spreadDamage(over: instants.flatMap(\.drawings) + drawings)
-      let average = Exposure(instants: instants, moving: moving.parts, isWholeFrame: true)
+      let average = MotionAverage(instants: instants, moving: moving.parts, isWholeFrame: true)
       drawings += average.animatedDrawing(in: moving.damaged)
     }
   }
 }
 
-extension Exposure {
+extension MotionAverage {
   fileprivate func animatedDrawing(in bounds: PixelRect) -> [Drawing] {
     bounds.isEmpty ? [] : [Drawing(kind: .effect(self), shape: Shape(bounds), bounds: bounds, isAnimated: true)]
   }
@@ -49,11 +55,11 @@ extension TileGrid {
   fileprivate var damagedPixelCount: Int { parts.reduce(0) { $0 + $1.pixelCount } }
 }
 
-/// The drawings of a frame that move, where they follow one another.
+/// The neighbouring drawings of a frame that move, when no still drawing lies between them.
 ///
 /// Laying one picture over another is linear in each. So they can be averaged by themselves, and what lies under and over
 /// them is painted once.
-private struct Movers {
+private struct MovingDrawings {
   let places: Range<Int>
   let instants: [Group]
   /// Its damage is all that they cover.
@@ -79,14 +85,15 @@ private struct Movers {
 }
 
 extension [Group] {
-  /// The same instants, in which a blur that moves little for its width keeps one place for several in a row.
-  fileprivate func holdingSlowBlurs() -> [Group] {
+  /// The same instants, in which a blur that moves little for its width is shared by several in a row, so that it is
+  /// painted once for all of them.
+  fileprivate func sharingSlowBlurs() -> [Group] {
     guard let first, allSatisfy({ $0.drawings.count == first.drawings.count }) else { return self }
     var held = self
     for place in first.drawings.indices where first.drawings[place].effect is FlatBlur {
       let blurs = map { [$0.drawings[place]] }
       let travel = zip(blurs, blurs.dropFirst()).reduce(0) { $0 + $1.0.travel(to: $1.1) }
-      let wanted = (travel / Tuning.heldBlurStep).rounded(.up)
+      let wanted = (travel / Tuning.sharedBlurStep).rounded(.up)
       guard wanted < Double(count) else { continue }
       let steps = Swift.max(Int(wanted), 1)
       let instantsPerStep = Double(count) / Double(steps)
