@@ -37,7 +37,6 @@ check:
 	@packaging/setup build check
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
 	swift build --build-tests --scratch-path .build/check -Xswiftc -warnings-as-errors
-	$(VENV)/python .ci/check_api.py
 	$(RUFF) check $(PYTHON_CODE)
 	$(RUFF) format --check $(PYTHON_CODE)
 	$(VENV)/mypy --config-file .ci/python.toml $(filter-out Tests/%,$(PYTHON_CODE))

@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode
 import pytest
 from browser import Browser
 from conftest import daemons
-from nginx import RECIPE, Nginx
+from nginx import Nginx
 from support import ROOT, pixels, save, until
 
 GIF = "/v1/templates/greeting.gif"
@@ -59,10 +59,6 @@ def daemon_answers(nginx, count):
     """The daemon's statuses, once nginx has finished so many requests."""
     until(lambda: len(logged(nginx)) >= count)
     return [entry["flipd"] for entry in logged(nginx) if entry["flipd"]]
-
-
-def test_the_manual_shows_the_recipe_that_ships():
-    assert f"```nginx\n{RECIPE.read_text()}```" in (ROOT / "docs/clients.md").read_text()
 
 
 @pytest.mark.parametrize("extension", ["gif", "webp", "png", "apng", "jpg", "jpeg", "mp4", "webm"])

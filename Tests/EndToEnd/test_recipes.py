@@ -15,7 +15,7 @@ ODD_FOLDER = "C++ & co/100%41 #1?{a,b}=[é]"
 def test_the_curl_of_the_readme_works_in_a_folder_with_any_name(daemon, tmp_path):
     folder = tmp_path / ODD_FOLDER
     shutil.copytree(ROOT / "examples", folder / "examples", ignore=shutil.ignore_patterns("out"))
-    (command,) = re.findall(r"^    curl (?:.*\\\n)*.*", (ROOT / "README.md").read_text(), re.MULTILINE)
+    (command,) = re.findall(r"^curl (?:.*\\\n)*.*", (ROOT / "README.md").read_text(), re.MULTILINE)
     environment = {**os.environ, "FLIPD_SOCKET": str(daemon.socket)}
     run = subprocess.run(["sh", "-c", command], cwd=folder, env=environment, capture_output=True, check=True)
     status = json.loads(run.stdout)
