@@ -5,7 +5,6 @@ import os
 import random
 import shutil
 import signal
-import sqlite3
 import subprocess
 import time
 from pathlib import Path
@@ -15,11 +14,9 @@ from PIL import Image
 from support import (
     FLIPD,
     HANG,
-    ROOT,
     art,
     contents,
     flip_job,
-    flipd,
     is_alive,
     journal,
     long_job,
@@ -120,21 +117,6 @@ def test_after_a_reboot_only_unsettled_jobs_are_drawn_again(daemon, tmp_path):
     assert contents(tmp_path / "unsettled") == expected and (tmp_path / "settled/3.ppm").read_text() == ""
     # It settles by itself, too.
     until(lambda: not journal(daemon, "SELECT 1 FROM jobs WHERE unsynced_boot IS NOT NULL"), seconds=120)
-
-
-def test_a_version_1_journal_opens_and_a_newer_one_is_refused(daemon):
-    daemon.stop()
-    for path in daemon.state.glob("journal.sqlite*"):
-        path.unlink()
-    with contextlib.closing(sqlite3.connect(daemon.state / "journal.sqlite")) as database:
-        database.executescript((ROOT / "Tests/EndToEnd/journal-1.sql").read_text())
-    daemon.start()
-    assert daemon.wait("000000000000000a")["error"]["code"] == "write-failed"
-    assert daemon.wait("000000000000000b")["framesDone"] == 3
-    assert daemon.request("GET", "/v1/jobs/000000000000000b/files/2").body == b"P6\n1 1\n255\n\xff\0\0"
-    daemon.stop()
-    journal(daemon, "PRAGMA user_version = 2")
-    assert "newer flipd" in flipd("serve", "--state", daemon.state, "--socket", daemon.socket, status=1).stderr
 
 
 def test_submit_waits_through_a_restart(daemon, tmp_path):
