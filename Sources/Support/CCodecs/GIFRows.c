@@ -4,15 +4,10 @@
 // - still has that source to within a level, or already shows its nearest colour, or
 // - shows a colour that will do, and whose source changes again within the piece.
 // So a pixel's last change is always made good, and each piece starts afresh: no error builds up, and no trail stays.
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "LZW.h"
-
-/// The share of a pixel's error that the row below makes up for, in sixteenths. More hides bands better, and costs
-/// bytes, so a frame that is seen for long gets more.
-enum { PASSING_SHARE = 7, LASTING_SHARE = 13 };
 
 /// The most levels of error that a pixel hands on.
 enum { MOST_ERROR = 24 };
@@ -26,17 +21,16 @@ enum { NEIGHBOURHOOD = 2 };
 typedef struct {
   flipd_palette *palette;
   size_t count;
-  /// By how much a colour's squared distance may pass that of the nearest.
+  /// As in `flipd_gif_options`.
   int tolerance;
   int16_t diffused_share;
-  /// The size of the fixed dither, in levels from its lowest to its highest.
-  int dither;
+  int dither_size;
 
   // These have an entry for each pixel of the row.
 
   /// 1 if the source has changed, and otherwise 0. It has a margin on both sides.
   uint8_t *changes;
-  /// The source with its dither. A kept colour, for which no other will do, has 0 as its highest byte.
+  /// The source with its dither. An exact colour, for which no other will do, has 0 as its highest byte.
   uint32_t *wanted;
   /// What the palette is searched for, and then the colours of `indices`.
   uint32_t *colors;
@@ -80,7 +74,7 @@ INLINE void dither(Rows *rows, const uint32_t *restrict pixels, size_t left, siz
   const uint32_t across = 49472, down = 37345, green_phase = 64, blue_phase = 32;
   uint32_t *restrict wanted = rows->wanted;
   uint32_t count = (uint32_t)rows->count, start = (uint32_t)(left * across + y * down);
-  int size = rows->dither;
+  int size = rows->dither_size;
   for (uint32_t x = 0; x < count; x++) {
     uint32_t noise = (start + x * across) >> 8;
     uint32_t color = color_of(dithered(red_of(pixels[x]), (int8_t)noise, size),
@@ -100,7 +94,7 @@ INLINE void look_up_colors(Rows *rows) {
   for (size_t x = 0; x < count; x++) colors[x] = palette[indices[x]];
 }
 
-/// Sets `indices` and `colors` to the palette's nearest to `wanted`. A kept colour loses its dither.
+/// Sets `indices` and `colors` to the palette's nearest to `wanted`. An exact colour loses its dither.
 INLINE void find_nearest(Rows *rows, const uint32_t *restrict pixels) {
   flipd_palette *palette = rows->palette;
   uint32_t *restrict wanted = rows->wanted, *restrict colors = rows->colors;
@@ -108,9 +102,9 @@ INLINE void find_nearest(Rows *rows, const uint32_t *restrict pixels) {
   size_t count = rows->count;
   uint32_t mask = palette->search_mask;
   for (size_t x = 0; x < count; x++) colors[x] = search_key(wanted[x], mask);
-  if (palette->kept_count > 0) {
+  if (palette->exact_count > 0) {
     for (size_t x = 0; x < count; x++)
-      if (is_kept(palette, pixels[x])) colors[x] = wanted[x] = pixels[x] & COLOR_BITS;
+      if (is_exact(palette, pixels[x])) colors[x] = wanted[x] = pixels[x] & COLOR_BITS;
   }
   for (size_t x = 0; x < count; x++) {
     uint8_t index = nearest_index(palette, colors[x]);
@@ -221,23 +215,15 @@ VECTORIZED void write_rows(Rows *rows, flipd_gif_frame frame, flipd_gif_canvas c
   }
 }
 
-/// The tolerance follows the palette's own error, so that a fine picture stays fine. At the default `lossy`, these
-/// numbers make photos smaller than ffmpeg's two-pass palette does, with about its error and less banding.
-static int tolerance_for(flipd_gif_options options, int palette_error) {
-  enum { TIMES_ERROR = 4, LEAST_EXTRA = 4, MOST_EXTRA = 12, EXCESS_DIVISOR = 8 };
-  int usual = TIMES_ERROR * palette_error + clamped(palette_error / 2, LEAST_EXTRA, MOST_EXTRA);
-  // Beyond the default, it also grows whatever the picture is.
-  int excess = greater(options.lossy - options.usual_lossy, 0);
-  return usual * options.lossy / options.usual_lossy + excess * excess / EXCESS_DIVISOR;
-}
-
 bool flipd_gif_compress(flipd_gif_frame frame, flipd_gif_canvas canvas, flipd_palette *palette,
                         flipd_gif_options options, flipd_sink sink) {
-  Rows rows = {.palette = palette, .count = frame.box.right - frame.box.left};
-  rows.tolerance = tolerance_for(options, palette->error) / (options.lasts ? 2 : 1);
-  if (options.diffuses) rows.diffused_share = options.lasts ? LASTING_SHARE : PASSING_SHARE;
-  // Colours that lie evenly have an error of a quarter of their spacing squared.
-  rows.dither = (int)(2 * sqrt(palette->error));
+  Rows rows = {
+      .palette = palette,
+      .count = frame.box.right - frame.box.left,
+      .tolerance = options.tolerance,
+      .diffused_share = options.diffused_share,
+      .dither_size = options.dither_size,
+  };
   // One allocation holds the arrays, the widest entries first, each with room for margins.
   size_t room = rows.count + 2 * NEIGHBOURHOOD;
   enum { CHANNELS = 4, DISTANCE_ROWS = 3 };

@@ -105,7 +105,7 @@ INLINE void end_string(LZW *lzw, int string, int index) {
   lzw->code_bits += code >> lzw->code_bits;
   lzw->table[table_slot(string, index)] = code;
   lzw->keys[code] = key_of(string, index);
-  if (lzw->options.lossy == 0) return;
+  if (!lzw->options.is_lossy) return;
   forget_branches(lzw, code);
   // The clear index has an unused entry's colour, so it never stands in for another.
   Branches *branches = &lzw->branches[string];
@@ -230,7 +230,7 @@ LZW *flipd_lzw_create(const flipd_palette *palette, flipd_gif_options options, f
 void flipd_lzw_write(LZW *lzw, Choices row) {
   size_t x = 0;
   if (lzw->string == NO_STRING) lzw->string = row.indices[x++];
-  if (lzw->options.looks_ahead && lzw->options.lossy > 0)
+  if (lzw->options.looks_ahead && lzw->options.is_lossy)
     write_looking_ahead(lzw, row, x);
   else
     write_greedily(lzw, row, x);

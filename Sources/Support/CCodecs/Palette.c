@@ -1,9 +1,7 @@
 #include "Palette.h"
 
 #include <stdlib.h>
-
-/// The errors from which a palette is so coarse that one, or two, of a channel's bits hardly change what is nearest.
-enum { ERROR_FOR_7_BITS = 4, ERROR_FOR_6_BITS = 16 };
+#include <string.h>
 
 /// Up to this difference in each channel, a squared distance fits in 16 bits.
 enum { SHORT_REACH = 147 };
@@ -39,6 +37,14 @@ VECTORIZED int search(const flipd_palette *palette, uint32_t color) {
 
 int flipd_palette_search(const flipd_palette *palette, uint32_t color) { return search(palette, color); }
 
+flipd_palette *flipd_palette_create(void) {
+  flipd_palette *palette = malloc(sizeof(flipd_palette));
+  if (!palette) return NULL;
+  memset(palette, 0, offsetof(flipd_palette, cache));
+  for (int i = 0; i < PALETTE_SIZE; i++) palette->red[i] = FAR_AWAY;
+  return palette;
+}
+
 void flipd_palette_set(flipd_palette *palette, int index, uint32_t color) {
   palette->colors[index] = color;
   palette->red[index] = red_of(color);
@@ -46,9 +52,18 @@ void flipd_palette_set(flipd_palette *palette, int index, uint32_t color) {
   palette->blue[index] = blue_of(color);
 }
 
-void flipd_palette_start_cache(flipd_palette *palette) {
-  int dropped_bits = (palette->error >= ERROR_FOR_7_BITS) + (palette->error >= ERROR_FOR_6_BITS);
-  palette->search_mask = (255u >> dropped_bits << dropped_bits) * EACH_CHANNEL;
+void flipd_palette_append(flipd_palette *palette, uint32_t color) {
+  flipd_palette_set(palette, palette->count++, color);
+}
+
+void flipd_palette_append_exact(flipd_palette *palette, uint32_t color) {
+  palette->exact[slot_of(color, palette->exact, EXACT_BITS)] = color;
+  flipd_palette_append(palette, color);
+  palette->exact_count = palette->count;
+}
+
+void flipd_palette_prepare_cache(flipd_palette *palette, int ignored_bits) {
+  palette->search_mask = (255u >> ignored_bits << ignored_bits) * EACH_CHANNEL;
   // An entry is never empty: each starts as the answer for black.
   uint32_t black = (uint32_t)search(palette, 0) << INDEX_SHIFT;
   for (size_t i = 0; i < 1 << CACHE_BITS; i++) palette->cache[i] = black;
@@ -56,6 +71,8 @@ void flipd_palette_start_cache(flipd_palette *palette) {
 
 void flipd_palette_destroy(flipd_palette *palette) { free(palette); }
 int flipd_palette_count(const flipd_palette *palette) { return palette->count; }
+int flipd_palette_exact_count(const flipd_palette *palette) { return palette->exact_count; }
+bool flipd_palette_is_exact(const flipd_palette *palette, uint32_t color) { return is_exact(palette, color); }
 uint32_t flipd_palette_color(const flipd_palette *palette, int index) { return palette->colors[index]; }
 
 int flipd_palette_bits(const flipd_palette *palette) {

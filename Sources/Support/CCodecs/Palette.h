@@ -4,7 +4,7 @@
 #include "Vectors.h"
 
 /// A table with so many `BITS` has two to that power of slots.
-enum { PALETTE_SIZE = 256, CACHE_BITS = 16, KEPT_BITS = 12 };
+enum { PALETTE_SIZE = 256, CACHE_BITS = 16, EXACT_BITS = 12 };
 
 /// Where an entry of the cache has its index.
 enum { INDEX_SHIFT = 24 };
@@ -17,15 +17,13 @@ enum { FAR_AWAY = 1000 };
 
 struct flipd_palette {
   int count;
-  /// The first colours are kept: they are those of flat areas, and come out exactly.
-  int kept_count;
-  /// The mean squared distance of a pixel in the picture from its nearest colour.
-  int error;
+  /// The first colours are exact: they are those of flat areas, and are never dithered.
+  int exact_count;
   uint32_t colors[PALETTE_SIZE];
   /// The same by channel, for the search.
   int16_t red[PALETTE_SIZE], green[PALETTE_SIZE], blue[PALETTE_SIZE];
-  /// The kept colours, each at its hash or in the next free slot. A free slot is 0.
-  uint32_t kept[1 << KEPT_BITS];
+  /// The exact colours, each at its hash or in the next free slot. A free slot is 0.
+  uint32_t exact[1 << EXACT_BITS];
   /// The bits of a colour that count in the search. A coarse palette needs fewer, and then more searches are saved.
   uint32_t search_mask;
   /// Past searches: the masked colour, with its nearest index in the highest byte.
@@ -52,18 +50,9 @@ INLINE uint32_t slot_of(uint32_t color, const uint32_t *table, int bits) {
   return slot;
 }
 
-INLINE bool is_kept(const flipd_palette *palette, uint32_t color) {
-  return palette->kept[slot_of(color, palette->kept, KEPT_BITS)] != 0;
+INLINE bool is_exact(const flipd_palette *palette, uint32_t color) {
+  return palette->exact[slot_of(color, palette->exact, EXACT_BITS)] != 0;
 }
-
-/// Searches the whole palette.
-int flipd_palette_search(const flipd_palette *palette, uint32_t color);
-
-/// Sets the colour at an index.
-void flipd_palette_set(flipd_palette *palette, int index, uint32_t color);
-
-/// Readies the cache, once the colours and the error are final.
-void flipd_palette_start_cache(flipd_palette *palette);
 
 /// The middle of the colours that agree with one in the bits of `mask`, and so share a search.
 INLINE uint32_t search_key(uint32_t color, uint32_t mask) {

@@ -71,16 +71,16 @@ typedef struct {
 typedef struct flipd_palette flipd_palette;
 
 typedef struct {
-  /// 0 to 100: how far a pixel may stray from its nearest colour to make the file smaller.
-  int lossy;
-  /// The default `lossy`, for which the tolerance is tuned. It is above 0.
-  int usual_lossy;
-  /// Whether a pixel's error is made up for in the next row. Without that, the dither is a fixed pattern.
-  bool diffuses;
+  /// By how much a colour's squared distance may pass that of the nearest.
+  int tolerance;
+  /// The share of a pixel's error that the row below makes up for, in sixteenths. With 0, the dither is a fixed pattern.
+  int diffused_share;
+  /// The size of that pattern, in levels from its lowest to its highest.
+  int dither_size;
+  /// Whether a string may go on with a near colour.
+  bool is_lossy;
   /// Whether to search for the longest string of near colours, and not take the nearest at each step.
   bool looks_ahead;
-  /// Whether the frame may be seen for long, and so is worth more bytes.
-  bool lasts;
 } flipd_gif_options;
 
 /// Copies an image to `width * height` such pixels. One that is less than half opaque becomes clear.
@@ -89,17 +89,24 @@ void flipd_gif_import(flipd_image image, uint32_t *pixels);
 /// Whether a pixel is clear that was not before. A GIF can show that only by wiping the frame before.
 bool flipd_gif_uncovers(const uint32_t *pixels, const uint32_t *before, size_t count);
 
-/// Chooses at most `most_colors` (2 to 255) from about `samples` of the pixels that the frames change, and then
-/// improves them `rounds` times. Null if memory ran out.
-flipd_palette *flipd_palette_create(const flipd_gif_frame *frames, size_t count, int most_colors, size_t samples,
-                                    int rounds);
-
-/// Sets `error` to the mean squared distance of some frames' new pixels from their nearest colours, rounded up.
-/// False if memory ran out.
-bool flipd_palette_measure(const flipd_palette *palette, const flipd_gif_frame *frames, size_t count, size_t samples,
-                           int *error);
-
+/// An empty palette, with room for 255 colours. Null if memory ran out.
+flipd_palette *flipd_palette_create(void);
 void flipd_palette_destroy(flipd_palette *palette);
+
+void flipd_palette_append(flipd_palette *palette, uint32_t color);
+/// Replaces a colour that is not exact.
+void flipd_palette_set(flipd_palette *palette, int index, uint32_t color);
+
+/// A pixel with an exact colour is never dithered, nor swapped for a near colour. These come before all other colours.
+void flipd_palette_append_exact(flipd_palette *palette, uint32_t color);
+bool flipd_palette_is_exact(const flipd_palette *palette, uint32_t color);
+int flipd_palette_exact_count(const flipd_palette *palette);
+
+/// The index of the nearest colour, found without the cache.
+int flipd_palette_search(const flipd_palette *palette, uint32_t color);
+
+/// Readies the cache of searches, once the colours are final. It ignores so many of each channel's lowest bits.
+void flipd_palette_prepare_cache(flipd_palette *palette, int ignored_bits);
 
 /// The number of colours, which is also the index of the clear one.
 int flipd_palette_count(const flipd_palette *palette);

@@ -1,4 +1,3 @@
-import CCodecs
 import FlipPixels
 import FlipProtocol
 import FlipScene
@@ -11,10 +10,7 @@ import FlipWire
 /// frame after it.
 package final class GIFPieceEncoder: PieceEncoder {
   private struct Frame {
-    let picture: GIFPicture
-    /// What the canvas holds before this frame. Nil when it is empty.
-    let before: GIFPicture?
-    var box: PixelBox
+    var update: GIFUpdate
     var disposal = GIFBlocks.Disposal.keep
   }
 
@@ -44,7 +40,7 @@ package final class GIFPieceEncoder: PieceEncoder {
 
   package func add(_ frame: Pixels, changed: PixelBox?) throws {
     if let last, changed == nil {
-      return frames.append(Frame(picture: last, before: last, box: .empty))
+      return frames.append(Frame(update: GIFUpdate(picture: last, before: last, box: .empty)))
     }
     let picture = GIFPicture(frame)
     if hasAlpha, let last, picture.uncovers(last) { wipeLastFrame() }
@@ -54,9 +50,9 @@ package final class GIFPieceEncoder: PieceEncoder {
       } else if piece.beginsFile, frames.isEmpty {
         picture.bounds
       } else {
-        picture.solidBox
+        picture.opaqueBox
       }
-    frames.append(Frame(picture: picture, before: last, box: box))
+    frames.append(Frame(update: GIFUpdate(picture: picture, before: last, box: box)))
     last = picture
   }
 
@@ -65,31 +61,30 @@ package final class GIFPieceEncoder: PieceEncoder {
     last = nil
     guard let index = frames.indices.last else { return }
     frames[index].disposal = .wipe
-    if frames[index].before != nil { frames[index].box = frames[index].picture.solidBox }
+    let update = frames[index].update
+    if update.before != nil { frames[index].update.box = update.picture.opaqueBox }
   }
 
   package func finish() throws -> [UInt8] {
     if repeatsPixels && isWipedAfter { wipeLastFrame() }
-    let sources = frames.map {
-      flipd_gif_frame(pixels: $0.picture.pixels, before: $0.before?.pixels, width: piece.width, box: flipd_box($0.box))
-    }
-    let written = zip(sources, frames).filter { !$1.box.isEmpty }.map(\.0)
+    let written = frames.map(\.update).filter { !$0.box.isEmpty }
     var palette = try GIFPalette(for: written, settings: settings)
-    if let commonPalette, try commonPalette.rivals(palette, on: written) { palette = commonPalette }
+    if let commonPalette, commonPalette.isNearlyAsGood(as: palette, for: written) { palette = commonPalette }
     let leavesOutNearPixels = lossy > 0 && written.count > 1 && !repeatsPixels
     let canvas = leavesOutNearPixels ? last.map(GIFCanvas.init) : nil
     var blocks = GIFBlocks()
     if piece.beginsFile { blocks.begin(width: piece.width, height: piece.height, plays: piece.plays) }
     for (index, frame) in frames.enumerated() {
       try onFrame()
-      guard !frame.box.isEmpty else {
+      let update = frame.update
+      guard !update.box.isEmpty else {
         blocks.addPause(ticks: piece.ticks[index])
         continue
       }
-      let clearIndex = hasAlpha || frame.before != nil ? palette.clearIndex : nil
+      let clearIndex = hasAlpha || update.before != nil ? palette.clearIndex : nil
       blocks.addControl(ticks: piece.ticks[index], disposal: frame.disposal, clearIndex: clearIndex)
-      blocks.beginImage(in: frame.box, table: palette.table, bits: palette.bits)
-      try palette.compress(sources[index], on: canvas, options: options(forFrame: index), to: &blocks.bytes)
+      blocks.beginImage(in: update.box, table: palette.tableBytes, bits: palette.indexBits)
+      try palette.compress(update, on: canvas, by: compression(forFrame: index), to: &blocks.bytes)
     }
     if piece.endsFile { blocks.end() }
     return blocks.bytes
@@ -104,12 +99,11 @@ package final class GIFPieceEncoder: PieceEncoder {
     return min(max(settings.lossy ?? usual, 0), CodecSettings.topOfScale)
   }
 
-  private func options(forFrame index: Int) -> flipd_gif_options {
+  private func compression(forFrame index: Int) -> GIFCompression {
     let isAtAnEnd = [0, piece.frameCount - 1].contains(piece.frames.lowerBound + index)
-    let comesToRest = frames.indices.contains(index + 1) && frames[index + 1].box.isEmpty
-    return flipd_gif_options(
-      lossy: Int32(lossy), usual_lossy: Int32(RenderPlan.usualLossy), diffuses: !repeatsPixels,
-      looks_ahead: settings.effort == .small,
-      lasts: isAtAnEnd || comesToRest)
+    let comesToRest = frames.indices.contains(index + 1) && frames[index + 1].update.box.isEmpty
+    return GIFCompression(
+      lossy: lossy, diffusesError: !repeatsPixels, looksAhead: settings.effort == .small,
+      isHeld: isAtAnEnd || comesToRest)
   }
 }
