@@ -1,19 +1,23 @@
-// Decides, row by row, which pixels of a GIF's frame are written, and which colours will do for them.
+// Decides, row by row, which pixels of a GIF's frame are written, and how far each may stray from its nearest colour.
 //
-// A pixel whose source is unchanged is left out. With `lossy`, so is one that this piece has written and that
+// A pixel that is left out gets the clear index, so the frame before shows through, and runs of those compress well. A
+// pixel whose source is unchanged is always left out. With a tolerance, so is one that this piece has written and that
 // - still has that source to within a level, or already shows its nearest colour, or
-// - shows a colour that will do, and whose source changes again within the piece.
-// So a pixel's last change is always made good, and each piece starts afresh: no error builds up, and no trail stays.
+// - shows a colour within the tolerance, and whose source changes again within the piece.
+// So a pixel's last change in a piece is always written, and each piece starts afresh. No error builds up, and moving
+// things leave no trail.
+//
+// Each step is a loop over a whole row, so that it vectorizes. All of it runs on the caller's thread.
 #include <stdlib.h>
 #include <string.h>
 
 #include "LZW.h"
 
-/// The most levels of error that a pixel hands on.
-enum { MOST_ERROR = 24 };
+/// The most levels of error that a pixel passes to the row below.
+enum { ERROR_CAP = 24 };
 
 /// The squared distance of two colours that differ by one level in each channel.
-enum { ONE_LEVEL = 3 };
+enum { ONE_LEVEL_DISTANCE = 3 };
 
 /// An unchanged pixel may be written to make a string longer, if others this near on both its sides have changed.
 enum { NEIGHBOURHOOD = 2 };
@@ -30,13 +34,13 @@ typedef struct {
 
   /// 1 if the source has changed, and otherwise 0. It has a margin on both sides.
   uint8_t *changes;
-  /// The source with its dither. An exact colour, for which no other will do, has 0 as its highest byte.
+  /// The source with its dither. An exact colour, which no other may replace, has 0 as its highest byte.
   uint32_t *wanted;
   /// What the palette is searched for, and then the colours of `indices`.
   uint32_t *colors;
   uint8_t *indices;
   uint16_t *limits;
-  /// What the row above hands on, for each byte of a pixel. It has a margin on both sides.
+  /// The error that the row above passes down, for each byte of a pixel. It has a margin on both sides.
   int16_t *errors;
   /// Room for three rows of squared distances.
   int32_t *distances;
@@ -44,15 +48,14 @@ typedef struct {
   uint32_t *empty;
 } Rows;
 
-/// Fills `changes`.
-INLINE void compare(Rows *rows, const uint32_t *restrict pixels, const uint32_t *restrict before) {
+INLINE void mark_changes(Rows *rows, const uint32_t *restrict pixels, const uint32_t *restrict before) {
   uint8_t *restrict changes = rows->changes;
   size_t count = rows->count;
   for (size_t x = 0; x < count; x++) changes[x] = pixels[x] != before[x];
 }
 
-/// Adds what the three pixels above hand on. Nothing is handed sideways, so that a whole row can be done at once.
-INLINE void diffuse(Rows *rows, const uint8_t *restrict source) {
+/// Adds the errors of the three pixels above. None is passed sideways, so that a whole row can be done at once.
+INLINE void add_diffused_error(Rows *rows, const uint8_t *restrict source) {
   uint8_t *restrict wanted = (uint8_t *)rows->wanted;
   const int16_t *restrict errors = rows->errors;
   ptrdiff_t count = 4 * rows->count;
@@ -69,7 +72,7 @@ INLINE void diffuse(Rows *rows, const uint8_t *restrict source) {
 INLINE int dithered(int level, int8_t noise, int size) { return clamped(level + ((noise * size + 128) >> 8), 0, 255); }
 
 /// Adds the R2 sequence, which is even, like blue noise, and a pure function of the place.
-INLINE void dither(Rows *rows, const uint32_t *restrict pixels, size_t left, size_t y) {
+INLINE void add_fixed_dither(Rows *rows, const uint32_t *restrict pixels, size_t left, size_t y) {
   // The sequence's two steps, in 65,536ths of its cycle. The phases are in 256ths.
   const uint32_t across = 49472, down = 37345, green_phase = 64, blue_phase = 32;
   uint32_t *restrict wanted = rows->wanted;
@@ -80,7 +83,7 @@ INLINE void dither(Rows *rows, const uint32_t *restrict pixels, size_t left, siz
     uint32_t color = color_of(dithered(red_of(pixels[x]), (int8_t)noise, size),
                               dithered(green_of(pixels[x]), (int8_t)(noise + green_phase), size),
                               dithered(blue_of(pixels[x]), (int8_t)(noise + blue_phase), size));
-    // A clear pixel stays clear, so that no colour will do for it.
+    // A clear pixel stays clear, so that no colour is taken for it.
     wanted[x] = color & (pixels[x] | COLOR_BITS);
   }
 }
@@ -113,17 +116,17 @@ INLINE void find_nearest(Rows *rows, const uint32_t *restrict pixels) {
   }
 }
 
-/// The squared distances of two rows of colours. A channel counts only up to `LZW_REACH`, which is beyond any limit.
-INLINE void measure(const uint32_t *a, const uint32_t *b, size_t count, int32_t *restrict distances) {
+/// The squared distances of two rows of colours. A channel counts only up to a cap, which is beyond any limit.
+INLINE void measure_distances(const uint32_t *a, const uint32_t *b, size_t count, int32_t *restrict distances) {
   typedef uint16_t Halves __attribute__((vector_size(sizeof(WideBytes))));
   typedef uint32_t Words __attribute__((vector_size(sizeof(WideBytes)), aligned(1), may_alias));
   const size_t lanes = sizeof(Words) / sizeof(uint32_t);
-  const WideBytes reach = (WideBytes)((Words){0} + LZW_REACH * (uint32_t)EACH_CHANNEL);
+  const WideBytes cap = (WideBytes)((Words){0} + LZW_DIFFERENCE_CAP * (uint32_t)EACH_CHANNEL);
   size_t x = 0;
   for (; x + lanes <= count; x += lanes) {
     WideBytes first = *(const WideBytes *)(a + x), second = *(const WideBytes *)(b + x);
     WideBytes sizes = __builtin_elementwise_max(first, second) - __builtin_elementwise_min(first, second);
-    Halves pairs = (Halves)__builtin_elementwise_min(sizes, reach);
+    Halves pairs = (Halves)__builtin_elementwise_min(sizes, cap);
     Words squares = (Words)((pairs & 255) * (pairs & 255) + (pairs >> 8) * (pairs >> 8));
     *(Words *)(distances + x) = (squares & 0xffff) + (squares >> 16);
   }
@@ -144,53 +147,53 @@ INLINE void set_limits(Rows *rows, const uint32_t *restrict pixels, const uint32
     return;
   }
   int32_t *to_nearest = rows->distances, *to_shown = to_nearest + count, *drift = to_shown + count;
-  measure(wanted, nearest, count, to_nearest);
-  measure(wanted, shown, count, to_shown);
-  measure(pixels, sources, count, drift);
+  measure_distances(wanted, nearest, count, to_nearest);
+  measure_distances(wanted, shown, count, to_shown);
+  measure_distances(pixels, sources, count, drift);
 #pragma clang loop vectorize(assume_safety)
   for (ptrdiff_t x = 0; x < (ptrdiff_t)count; x++) {
     int is_amid_changes = (changes[x - 1] | changes[x - 2]) & (changes[x + 1] | changes[x + 2]);
     bool may_stray = ((changes[x] | is_amid_changes) != 0) & (wanted[x] >= OPAQUE);
     int limit = lesser(to_nearest[x] + tolerance, LZW_MOST_LIMIT);
-    bool is_right = (drift[x] <= ONE_LEVEL) | (shown[x] == nearest[x]);
-    bool will_do = (pixels[x] != last[x]) & (to_shown[x] < limit);
-    bool stays = !changes[x] | (may_stray & (shown[x] != 0) & (is_right | will_do));
+    bool is_up_to_date = (drift[x] <= ONE_LEVEL_DISTANCE) | (shown[x] == nearest[x]);
+    bool is_tolerable = (pixels[x] != last[x]) & (to_shown[x] < limit);
+    bool is_left_out = !changes[x] | (may_stray & (shown[x] != 0) & (is_up_to_date | is_tolerable));
     uint8_t index = indices[x];
     limits[x] = may_stray ? limit : 0;
-    indices[x] = stays ? clear : index;
+    indices[x] = is_left_out ? clear : index;
   }
 }
 
-/// Notes what was written, and fills in the colours of the pixels that stayed.
-INLINE void remember(Rows *rows, const uint32_t *restrict pixels, uint32_t *restrict shown,
-                     uint32_t *restrict sources) {
+/// Notes in the canvas what was written, and fills in the colours of the pixels that were left out.
+INLINE void update_canvas(Rows *rows, const uint32_t *restrict pixels, uint32_t *restrict shown,
+                          uint32_t *restrict sources) {
   const uint16_t *restrict limits = rows->limits;
   uint32_t *restrict colors = rows->colors;
   size_t count = rows->count;
   for (size_t x = 0; x < count; x++) {
     uint32_t color = colors[x];
     // All ones for a pixel that was left out. Masks vectorize, where branches would not.
-    uint32_t stayed = -(uint32_t)(color == 0);
-    sources[x] = (sources[x] & stayed) | (pixels[x] & ~stayed);
-    shown[x] = color | (shown[x] & stayed);
+    uint32_t left_out = -(uint32_t)(color == 0);
+    sources[x] = (sources[x] & left_out) | (pixels[x] & ~left_out);
+    shown[x] = color | (shown[x] & left_out);
     colors[x] = limits[x] ? shown[x] : color;
   }
 }
 
-/// Sets what this row hands on to the next.
+/// Sets the errors that this row passes to the next.
 INLINE void measure_errors(Rows *rows) {
   const uint32_t *restrict wanted = rows->wanted;
   uint32_t *restrict colors = rows->colors;
   int16_t *restrict errors = rows->errors;
   size_t count = rows->count;
-  // A pixel whose colour is not known hands on nothing. Nor does alpha.
+  // A pixel whose shown colour is not known passes on no error, and alpha never does.
   for (size_t x = 0; x < count; x++) {
     uint32_t want = wanted[x];
     colors[x] = colors[x] ? (colors[x] & COLOR_BITS) | (want & OPAQUE) : want;
   }
   for (size_t i = 0; i < 4 * count; i++) {
     int16_t error = ((const uint8_t *)wanted)[i] - ((const uint8_t *)colors)[i];
-    errors[i] = error < -MOST_ERROR ? -MOST_ERROR : error > MOST_ERROR ? MOST_ERROR : error;
+    errors[i] = error < -ERROR_CAP ? -ERROR_CAP : error > ERROR_CAP ? ERROR_CAP : error;
   }
 }
 
@@ -198,19 +201,19 @@ VECTORIZED void write_rows(Rows *rows, flipd_gif_frame frame, flipd_gif_canvas c
   for (size_t y = frame.box.top; y < frame.box.bottom; y++) {
     size_t start = y * frame.width + frame.box.left;
     const uint32_t *pixels = frame.pixels + start;
-    compare(rows, pixels, frame.before ? frame.before + start : rows->empty);
+    mark_changes(rows, pixels, frame.before ? frame.before + start : rows->empty);
     if (rows->diffused_share)
-      diffuse(rows, (const uint8_t *)pixels);
+      add_diffused_error(rows, (const uint8_t *)pixels);
     else
-      dither(rows, pixels, frame.box.left, y);
+      add_fixed_dither(rows, pixels, frame.box.left, y);
     find_nearest(rows, pixels);
     if (canvas.shown)
       set_limits(rows, pixels, canvas.last + start, canvas.shown + start, canvas.sources + start);
     else
       set_limits(rows, pixels, pixels, rows->empty, rows->empty);
-    flipd_lzw_write(lzw, (Choices){rows->count, rows->indices, rows->wanted, rows->limits});
+    flipd_lzw_write(lzw, (LZWRow){rows->count, rows->indices, rows->wanted, rows->limits});
     look_up_colors(rows);
-    if (canvas.shown) remember(rows, pixels, canvas.shown + start, canvas.sources + start);
+    if (canvas.shown) update_canvas(rows, pixels, canvas.shown + start, canvas.sources + start);
     measure_errors(rows);
   }
 }

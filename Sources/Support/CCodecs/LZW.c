@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// What the GIF format fixes.
+/// The GIF format fixes these.
 enum { MOST_CODE_BITS = 12, CODE_COUNT = 1 << MOST_CODE_BITS, BLOCK_SIZE = 255 };
 enum { TABLE_BITS = 15, BUFFERED_BLOCKS = 64, BUFFER_SIZE = BUFFERED_BLOCKS * BLOCK_SIZE };
 
@@ -50,8 +50,8 @@ struct LZW {
   uint8_t buffer[BUFFER_SIZE + 4 * sizeof(uint64_t)];
 };
 
-/// Sends the buffer's first bytes, as blocks that each begin with their length.
-static void send(LZW *lzw, size_t count) {
+/// Gives the sink the buffer's first bytes, as blocks that each begin with their length.
+static void flush_blocks(LZW *lzw, size_t count) {
   uint8_t blocks[(BUFFERED_BLOCKS + 1) * (1 + BLOCK_SIZE)];
   size_t length = 0;
   for (size_t start = 0; start < count; start += BLOCK_SIZE) {
@@ -66,7 +66,7 @@ static void send(LZW *lzw, size_t count) {
 }
 
 /// Appends a code. It stores a whole word, and then counts only the bytes that are full.
-INLINE void put(LZW *lzw, int code) {
+INLINE void write_code(LZW *lzw, int code) {
   uint64_t bits = lzw->bits | (uint64_t)code << lzw->bit_count;
   int count = lzw->bit_count + lzw->code_bits;
   size_t used = lzw->used;
@@ -74,7 +74,7 @@ INLINE void put(LZW *lzw, int code) {
   lzw->bit_count = count & 7;
   lzw->used = used + (count >> 3);
   memcpy(lzw->buffer + used, &bits, sizeof bits);
-  if (lzw->used >= BUFFER_SIZE) send(lzw, BUFFER_SIZE);
+  if (lzw->used >= BUFFER_SIZE) flush_blocks(lzw, BUFFER_SIZE);
 }
 
 INLINE int clear_code(const LZW *lzw) { return 1 << lzw->index_bits; }
@@ -83,13 +83,13 @@ INLINE uint32_t key_of(int string, int index) { return KEY_IN_USE | string << PR
 INLINE uint32_t table_slot(int string, int index) { return string ^ hash_of(index, TABLE_BITS); }
 
 INLINE void forget_branches(LZW *lzw, int code) {
-  lzw->branches[code].red = (Lanes){0} + FAR_AWAY;
+  lzw->branches[code].red = (Lanes){0} + UNUSED_RED;
   lzw->branch_counts[code] = 0;
 }
 
 /// Writes the clear code, and forgets every string.
-static void start_over(LZW *lzw) {
-  put(lzw, clear_code(lzw));
+static void reset_dictionary(LZW *lzw) {
+  write_code(lzw, clear_code(lzw));
   lzw->code_bits = lzw->index_bits + 1;
   lzw->next_code = end_code(lzw) + 1;
   memset(lzw->keys, 0, sizeof lzw->keys);
@@ -98,9 +98,9 @@ static void start_over(LZW *lzw) {
 
 /// Writes a string, and gives the next code to that string followed by `index`, as the decoder will.
 INLINE void end_string(LZW *lzw, int string, int index) {
-  put(lzw, string);
+  write_code(lzw, string);
   int code = lzw->next_code++;
-  if (code == CODE_COUNT) return start_over(lzw);
+  if (code == CODE_COUNT) return reset_dictionary(lzw);
   // Codes widen by a bit when the new one no longer fits.
   lzw->code_bits += code >> lzw->code_bits;
   lzw->table[table_slot(string, index)] = code;
@@ -122,30 +122,30 @@ INLINE int exact_branch(const LZW *lzw, int string, int index) {
   return lzw->keys[code] == key_of(string, index) ? code : 0;
 }
 
-INLINE Scores square_within_reach(Lanes difference) {
-  Lanes size = __builtin_elementwise_min(__builtin_elementwise_abs(difference), (Lanes){0} + LZW_REACH);
+INLINE Scores capped_squares(Lanes difference) {
+  Lanes size = __builtin_elementwise_min(__builtin_elementwise_abs(difference), (Lanes){0} + LZW_DIFFERENCE_CAP);
   return (Scores)(size * size);
 }
 
 /// Each lane's squared distance from a colour, with the lane's number in the lowest bits.
-INLINE Scores score(const Branches *branches, uint32_t color) {
-  Scores distances = square_within_reach(branches->red - (int16_t)red_of(color)) +
-                     square_within_reach(branches->green - (int16_t)green_of(color)) +
-                     square_within_reach(branches->blue - (int16_t)blue_of(color));
+INLINE Scores score_branches(const Branches *branches, uint32_t color) {
+  Scores distances = capped_squares(branches->red - (int16_t)red_of(color)) +
+                     capped_squares(branches->green - (int16_t)green_of(color)) +
+                     capped_squares(branches->blue - (int16_t)blue_of(color));
   return distances << LANE_BITS | (Scores){0, 1, 2, 3, 4, 5, 6, 7};
 }
 
 /// The code of the string's best continuation at `x`, or 0.
-INLINE int best_branch(const LZW *lzw, int string, const Choices *row, size_t x) {
+INLINE int best_branch(const LZW *lzw, int string, const LZWRow *row, size_t x) {
   int code = exact_branch(lzw, string, row->indices[x]);
   if (code || row->limits[x] == 0) return code;
   const Branches *branches = &lzw->branches[string];
-  unsigned best = __builtin_reduce_min(score(branches, row->wanted[x]));
+  unsigned best = __builtin_reduce_min(score_branches(branches, row->wanted[x]));
   return best >> LANE_BITS < row->limits[x] ? branches->codes[best % LANES] : 0;
 }
 
 /// Writes the row from `x` on, and goes on with each string by its best branch.
-VECTORIZED void write_greedily(LZW *restrict lzw, Choices row, size_t x) {
+VECTORIZED void write_greedily(LZW *restrict lzw, LZWRow row, size_t x) {
   int string = lzw->string;
   for (; x < row.count; x++) {
     int code = best_branch(lzw, string, &row, x);
@@ -167,7 +167,7 @@ typedef struct {
 } Match;
 
 /// Searches depth first for the longest match that goes on from `start`, and among equals for the nearest.
-INLINE Match longest_match(const LZW *lzw, const Choices *row, Match start) {
+INLINE Match longest_match(const LZW *lzw, const LZWRow *row, Match start) {
   Match best = start, waiting[MOST_TRIES];
   int tries = 1, count = 1;
   waiting[0] = start;
@@ -179,7 +179,7 @@ INLINE Match longest_match(const LZW *lzw, const Choices *row, Match start) {
       if (!code) break;
       if (row->limits[x]) {
         const Branches *branches = &lzw->branches[match.string];
-        Scores distances = score(branches, row->wanted[x]) >> LANE_BITS;
+        Scores distances = score_branches(branches, row->wanted[x]) >> LANE_BITS;
         for (int lane = 0; lane < lesser(lzw->branch_counts[match.string], LANES) && tries < MOST_TRIES; lane++) {
           if (distances[lane] >= row->limits[x] || branches->codes[lane] == code) continue;
           waiting[count++] = (Match){branches->codes[lane], match.error + distances[lane], x + 1};
@@ -196,7 +196,7 @@ INLINE Match longest_match(const LZW *lzw, const Choices *row, Match start) {
 }
 
 /// Writes the row from `x` on, in the longest strings that can be found.
-VECTORIZED void write_looking_ahead(LZW *restrict lzw, Choices row, size_t x) {
+VECTORIZED void write_looking_ahead(LZW *restrict lzw, LZWRow row, size_t x) {
   while (x < row.count) {
     Match match = longest_match(lzw, &row, (Match){.string = lzw->string, .end = x});
     int code = match.string;
@@ -223,11 +223,11 @@ LZW *flipd_lzw_create(const flipd_palette *palette, flipd_gif_options options, f
   lzw->code_bits = lzw->index_bits + 1;
   lzw->string = NO_STRING;
   sink.write(sink.context, &(uint8_t){lzw->index_bits}, 1);
-  start_over(lzw);
+  reset_dictionary(lzw);
   return lzw;
 }
 
-void flipd_lzw_write(LZW *lzw, Choices row) {
+void flipd_lzw_write(LZW *lzw, LZWRow row) {
   size_t x = 0;
   if (lzw->string == NO_STRING) lzw->string = row.indices[x++];
   if (lzw->options.looks_ahead && lzw->options.is_lossy)
@@ -238,11 +238,11 @@ void flipd_lzw_write(LZW *lzw, Choices row) {
 
 void flipd_lzw_finish(LZW *lzw) {
   // The decoder adds a string after the last code too, and may widen its codes for that.
-  put(lzw, lzw->string);
+  write_code(lzw, lzw->string);
   if (lzw->next_code < CODE_COUNT) lzw->code_bits += lzw->next_code >> lzw->code_bits;
-  put(lzw, end_code(lzw));
+  write_code(lzw, end_code(lzw));
   lzw->used += lzw->bit_count > 0;
-  send(lzw, lzw->used);
+  flush_blocks(lzw, lzw->used);
   lzw->sink.write(lzw->sink.context, &(uint8_t){0}, 1);
   free(lzw);
 }

@@ -4,25 +4,25 @@
 #include <string.h>
 
 /// Up to this difference in each channel, a squared distance fits in 16 bits.
-enum { SHORT_REACH = 147 };
+enum { DIFFERENCE_CAP = 147 };
 
-INLINE uint16_t short_square(int16_t difference) {
+INLINE uint16_t capped_square(int16_t difference) {
   int16_t size = difference < 0 ? -difference : difference;
-  uint16_t reach = size < SHORT_REACH ? size : SHORT_REACH;
-  return reach * reach;
+  uint16_t capped = size < DIFFERENCE_CAP ? size : DIFFERENCE_CAP;
+  return capped * capped;
 }
 
-/// Compares in 16 bits, which vectorizes well, and searches again in full only if no colour is within that reach.
+/// Compares in 16 bits, which vectorizes well, and searches again in full only if no colour is within the cap.
 VECTORIZED int search(const flipd_palette *palette, uint32_t color) {
   int16_t red = red_of(color), green = green_of(color), blue = blue_of(color);
   uint16_t distances[PALETTE_SIZE];
   uint16_t least = UINT16_MAX, found = PALETTE_SIZE;
   for (int i = 0; i < PALETTE_SIZE; i++) {
-    distances[i] = short_square(palette->red[i] - red) + short_square(palette->green[i] - green) +
-                   short_square(palette->blue[i] - blue);
+    distances[i] = capped_square(palette->red[i] - red) + capped_square(palette->green[i] - green) +
+                   capped_square(palette->blue[i] - blue);
     least = distances[i] < least ? distances[i] : least;
   }
-  if (least < SHORT_REACH * SHORT_REACH) {
+  if (least < DIFFERENCE_CAP * DIFFERENCE_CAP) {
     for (uint16_t i = 0; i < PALETTE_SIZE; i++) {
       uint16_t index = distances[i] == least ? i : PALETTE_SIZE;
       found = index < found ? index : found;
@@ -41,7 +41,7 @@ flipd_palette *flipd_palette_create(void) {
   flipd_palette *palette = malloc(sizeof(flipd_palette));
   if (!palette) return NULL;
   memset(palette, 0, offsetof(flipd_palette, cache));
-  for (int i = 0; i < PALETTE_SIZE; i++) palette->red[i] = FAR_AWAY;
+  for (int i = 0; i < PALETTE_SIZE; i++) palette->red[i] = UNUSED_RED;
   return palette;
 }
 

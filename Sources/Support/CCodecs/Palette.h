@@ -1,26 +1,30 @@
-// A GIF's colours, and the search for the nearest of them.
+// A GIF's colours, and the search for the nearest of them. `PaletteChooser` chooses the colours.
+//
+// Every written pixel needs a search, so the colours are also stored by channel for vector code, and past searches are
+// cached. The row kernel inlines the look-up, which is why this is C. A look-up writes to the cache, so a palette is
+// for one thread at a time.
 #pragma once
 #include "CCodecs.h"
 #include "Vectors.h"
 
-/// A table with so many `BITS` has two to that power of slots.
+/// The cache has 2^CACHE_BITS slots, and the set of exact colours has 2^EXACT_BITS.
 enum { PALETTE_SIZE = 256, CACHE_BITS = 16, EXACT_BITS = 12 };
 
 /// Where an entry of the cache has its index.
 enum { INDEX_SHIFT = 24 };
 
-/// Times a level, it is that level in red, green and blue.
+/// Multiplying a level by this puts it in red, green and blue.
 enum { EACH_CHANNEL = 0x010101 };
 
-/// An unused entry's red, which is out of any colour's reach.
-enum { FAR_AWAY = 1000 };
+/// An unused entry's red. It is so far from any real level that no search finds the entry.
+enum { UNUSED_RED = 1000 };
 
 struct flipd_palette {
   int count;
   /// The first colours are exact: they are those of flat areas, and are never dithered.
   int exact_count;
   uint32_t colors[PALETTE_SIZE];
-  /// The same by channel, for the search.
+  /// The same colours by channel, for the search.
   int16_t red[PALETTE_SIZE], green[PALETTE_SIZE], blue[PALETTE_SIZE];
   /// The exact colours, each at its hash or in the next free slot. A free slot is 0.
   uint32_t exact[1 << EXACT_BITS];

@@ -1,4 +1,7 @@
-// RGB to planar 4:2:0, with each chroma sample in the middle of its four pixels.
+// Converts RGB to planar 4:2:0, with each chroma sample in the middle of its four pixels.
+//
+// Videos and opaque WebPs both start from these planes, and libwebp's own conversion is slow. It uses only integers, so
+// every instruction set gives the same bytes.
 #include <string.h>
 
 #include "CCodecs.h"
@@ -8,11 +11,14 @@
 typedef struct {
   int16_t luma[3], blue[3], red[3];
   /// Whether chroma keeps more detail than a mean would. In a WebP, that costs more bytes than it is worth.
-  bool is_sharp;
+  bool sharpens_chroma;
 } Matrix;
 
-/// All but the first are levels of the limited range.
-enum { WEIGHT_BITS = 15, BLACK = 16, NEUTRAL = 128, LEAST_CHROMA = 16, MOST_CHROMA = 240 };
+enum { WEIGHT_BITS = 15 };
+
+/// Levels of the limited range.
+enum { BLACK = 16, NEUTRAL = 128, LEAST_CHROMA = 16, MOST_CHROMA = 240 };
+
 static const Matrix BT709 = {{5983, 20127, 2032}, {-3298, -11094, 14392}, {14392, -13072, -1320}, true};
 static const Matrix BT601 = {{8414, 16519, 3208}, {-4857, -9535, 14392}, {14392, -12051, -2341}, false};
 
@@ -56,8 +62,8 @@ INLINE void write_alpha(const uint32_t *restrict pixels, size_t count, uint8_t *
 
 /// Filters with [-1, 9, 9, -1] around a pair of columns, or else with [8, 8]. A bias stops one half of the word from
 /// borrowing from the other. It is the same in all channels, so it adds no chroma.
-INLINE uint32_t filter_columns(const uint32_t *pair, bool is_sharp) {
-  if (!is_sharp) return 8 * (pair[0] + pair[1]);
+INLINE uint32_t filter_columns(const uint32_t *pair, bool sharpens_chroma) {
+  if (!sharpens_chroma) return 8 * (pair[0] + pair[1]);
   const uint32_t bias = 4 * 255 * EACH_HALF;
   return 9 * (pair[0] + pair[1]) + bias - pair[-1] - pair[2];
 }
@@ -72,8 +78,8 @@ INLINE void write_chroma(const Span *upper, const Span *lower, size_t count, con
   // Two rows of a filter that sums to 16.
   const int sum_bits = 5;
   for (size_t i = 0; i < count / 2; i++) {
-    uint32_t red_blue_sum = filter_columns(red_blue + MARGIN + 2 * i, matrix->is_sharp);
-    uint32_t green_alpha_sum = filter_columns(green_alpha + MARGIN + 2 * i, matrix->is_sharp);
+    uint32_t red_blue_sum = filter_columns(red_blue + MARGIN + 2 * i, matrix->sharpens_chroma);
+    uint32_t green_alpha_sum = filter_columns(green_alpha + MARGIN + 2 * i, matrix->sharpens_chroma);
     int blue_chroma = weigh(red_blue_sum, green_alpha_sum, matrix->blue, NEUTRAL, sum_bits);
     int red_chroma = weigh(red_blue_sum, green_alpha_sum, matrix->red, NEUTRAL, sum_bits);
     blue[i] = clamped(blue_chroma, LEAST_CHROMA, MOST_CHROMA);

@@ -54,13 +54,14 @@ static inline bool flipd_jxl_profile(const JxlDecoder *decoder, uint8_t *profile
   return JxlDecoderGetColorAsICCProfile(decoder, FLIPD_JXL_PIXELS, profile, size) == JXL_DEC_SUCCESS;
 }
 
+/// An image with the bands of both, or null if libvips fails.
 static inline VipsImage *flipd_join_bands(VipsImage *first, VipsImage *second) {
   VipsImage *joined = NULL;
   return vips_bandjoin2(first, second, &joined, NULL) == 0 ? joined : NULL;
 }
 
-// Makes `owner` call `release` on `data` when it ends.
-static inline void flipd_own(void *owner, void *data, GDestroyNotify release) {
+/// Makes a GObject call `release` on `data` when it is freed. An owner can hold only one such thing.
+static inline void flipd_release_with_owner(void *owner, void *data, GDestroyNotify release) {
   g_object_set_data_full(owner, "flipd-owned", data, release);
 }
 
@@ -70,13 +71,14 @@ static inline void flipd_set_object(void *owner, const char *name, void *value) 
   g_object_set(owner, name, value, NULL);
 }
 
+/// The image that a libvips operation made. The caller owns the reference.
 static inline VipsImage *flipd_get_output(void *operation) {
   VipsImage *image = NULL;
   g_object_get(operation, "out", &image, NULL);
   return image;
 }
 
-static inline void flipd_add_fonts_to(PangoFontMap *map, FcConfig *config) {
+static inline void flipd_set_font_config(PangoFontMap *map, FcConfig *config) {
   pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
 }
 
@@ -104,6 +106,7 @@ static inline bool flipd_is_sheared_font(PangoFont *font) {
   return matrix && matrix->xy != 0;
 }
 
+/// The path of a font's file, which the font owns. Null if it has none.
 static inline const FcChar8 *flipd_font_file(PangoFont *font) {
   FcChar8 *file = NULL;
   if (!font || !PANGO_IS_FC_FONT(font)) return NULL;
@@ -125,7 +128,7 @@ static inline int flipd_line_breaks(const uint8_t *text, int length, int *offset
   return count;
 }
 
-// Pango has deprecated this with no successor, and still gives its own paragraphs their direction by it.
+// The direction of a text's first letter. Pango has deprecated this call with no successor, but still uses it itself.
 G_GNUC_BEGIN_IGNORE_DEPRECATIONS
 static inline PangoDirection flipd_first_direction(const char *text, int length) {
   return pango_find_base_dir(text, length);

@@ -1,3 +1,8 @@
+// Opens an OpenGL 3.3 context that draws on the CPU, with no display.
+//
+// Newer versions of Mesa have dropped OSMesa, so there is also a way through EGL. Each library is loaded at run time,
+// so that the worker starts with either one. A context stays current on the thread that opened it, and only that thread
+// may call its functions. Their table is static, so a process has one context.
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
@@ -7,17 +12,17 @@
 
 #include "COpenGL.h"
 
-typedef void *(*Lookup)(const char *name);
+typedef void *(*FunctionLookup)(const char *name);
 
-static const GLFunctions *refuse(const char **failure, const char *reason) {
+static const GLFunctions *fail_with(const char **failure, const char *reason) {
   *failure = reason;
   return NULL;
 }
 
-static const GLFunctions *load(Lookup lookup, const char **failure) {
+static const GLFunctions *load_functions(FunctionLookup lookup, const char **failure) {
   static GLFunctions functions;
 #define LOAD(upper, name) \
-  if (!(functions.name = (PFNGL##upper##PROC)lookup("gl" #name))) return refuse(failure, "it lacks gl" #name);
+  if (!(functions.name = (PFNGL##upper##PROC)lookup("gl" #name))) return fail_with(failure, "it lacks gl" #name);
   FLIPD_GL_FUNCTIONS(LOAD)
   return &functions;
 }
@@ -27,23 +32,23 @@ enum { FORMAT = 0x22, DEPTH_BITS = 0x30, PROFILE = 0x33, CORE_PROFILE = 0x34, MA
 
 const GLFunctions *flipd_open_osmesa(const char **failure) {
   void *library = dlopen("libOSMesa.so.8", RTLD_LAZY | RTLD_LOCAL);
-  if (!library) return refuse(failure, dlerror());
+  if (!library) return fail_with(failure, dlerror());
   void *(*create)(const int *, void *) = dlsym(library, "OSMesaCreateContextAttribs");
   GLboolean (*make_current)(void *, void *, GLenum, GLsizei, GLsizei) = dlsym(library, "OSMesaMakeCurrent");
-  Lookup lookup = dlsym(library, "OSMesaGetProcAddress");
-  if (!create || !make_current || !lookup) return refuse(failure, "the library is too old");
+  FunctionLookup lookup = dlsym(library, "OSMesaGetProcAddress");
+  if (!create || !make_current || !lookup) return fail_with(failure, "the library is too old");
 
-  // OSMesa copies its own buffer on every flush, so that is one pixel, and drawing goes to framebuffer objects.
+  // OSMesa copies its own buffer on every flush, so that buffer is one pixel. Drawing goes to framebuffer objects.
   static unsigned pixel;
   const int attributes[] = {FORMAT, GL_RGBA, DEPTH_BITS, 0, PROFILE, CORE_PROFILE, MAJOR, 3, MINOR, 3, 0};
   void *context = create(attributes, NULL);
   if (!context || !make_current(context, &pixel, GL_UNSIGNED_BYTE, 1, 1))
-    return refuse(failure, "it gave no OpenGL 3.3 context");
-  return load(lookup, failure);
+    return fail_with(failure, "it gave no OpenGL 3.3 context");
+  return load_functions(lookup, failure);
 }
 
 // The device with which Mesa draws on the CPU, or NULL. Any other display may belong to a GPU's driver.
-static EGLDeviceEXT software_device(Lookup lookup) {
+static EGLDeviceEXT find_software_device(FunctionLookup lookup) {
   PFNEGLQUERYDEVICESEXTPROC list = lookup("eglQueryDevicesEXT");
   PFNEGLQUERYDEVICESTRINGEXTPROC describe = lookup("eglQueryDeviceStringEXT");
   enum { MOST_DEVICES = 256 };
@@ -58,27 +63,27 @@ static EGLDeviceEXT software_device(Lookup lookup) {
 }
 
 const GLFunctions *flipd_open_egl(const char **failure) {
-  // Mesa would load the driver that this names even for the software device.
+  // Mesa would load the driver that this variable names even for the software device.
   unsetenv("MESA_LOADER_DRIVER_OVERRIDE");
   void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
-  if (!library) return refuse(failure, dlerror());
-  Lookup lookup = dlsym(library, "eglGetProcAddress");
+  if (!library) return fail_with(failure, dlerror());
+  FunctionLookup lookup = dlsym(library, "eglGetProcAddress");
   PFNEGLGETPLATFORMDISPLAYPROC get_display = dlsym(library, "eglGetPlatformDisplay");
   PFNEGLINITIALIZEPROC initialize = dlsym(library, "eglInitialize");
   PFNEGLBINDAPIPROC bind_api = dlsym(library, "eglBindAPI");
   PFNEGLCREATECONTEXTPROC create = dlsym(library, "eglCreateContext");
   PFNEGLMAKECURRENTPROC make_current = dlsym(library, "eglMakeCurrent");
   if (!lookup || !get_display || !initialize || !bind_api || !create || !make_current)
-    return refuse(failure, "the library is too old");
+    return fail_with(failure, "the library is too old");
 
-  EGLDeviceEXT device = software_device(lookup);
-  if (!device) return refuse(failure, "it has no software device");
+  EGLDeviceEXT device = find_software_device(lookup);
+  if (!device) return fail_with(failure, "it has no software device");
   EGLDisplay display = get_display(EGL_PLATFORM_DEVICE_EXT, device, NULL);
   if (display == EGL_NO_DISPLAY || !initialize(display, NULL, NULL) || !bind_api(EGL_OPENGL_API))
-    return refuse(failure, "its software device does not start");
+    return fail_with(failure, "its software device does not start");
   const EGLint attributes[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
   EGLContext context = create(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
   if (context == EGL_NO_CONTEXT || !make_current(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context))
-    return refuse(failure, "it gave no OpenGL 3.3 context");
-  return load(lookup, failure);
+    return fail_with(failure, "it gave no OpenGL 3.3 context");
+  return load_functions(lookup, failure);
 }

@@ -1,7 +1,7 @@
 import FlipPixels
 import FlipScene
 
-/// An output's keys that steer its encoder. Nil takes the format's default.
+/// The settings of an output that its encoder reads. Nil takes the format's default.
 package struct CodecSettings: Sendable {
   /// From 1 to 100. A WebP is lossless at 100.
   package var quality: Int?
@@ -21,7 +21,9 @@ package protocol StillEncoder {
   static func encode(_ pixels: Pixels, settings: CodecSettings) throws -> [UInt8]
 }
 
-/// A few neighbouring frames of an animation, and what they must know of the whole.
+/// A few neighbouring frames of an animation, with the facts about the whole animation that their encoder needs.
+///
+/// An animation is cut into pieces so that several workers can encode it at once.
 package struct Piece: Sendable {
   package let width: Int
   package let height: Int
@@ -49,6 +51,8 @@ package struct Piece: Sendable {
 }
 
 /// Encodes one piece, to bytes that depend on no other piece. The first piece begins the file, and the last ends it.
+///
+/// An encoder has no lock, so one thread must make all of its calls.
 package protocol PieceEncoder: AnyObject {
   /// `previous` is the frame before the piece's first. It is nil for the first piece.
   init(_ piece: Piece, settings: CodecSettings, previous: Pixels?) throws

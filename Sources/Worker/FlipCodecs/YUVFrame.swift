@@ -8,7 +8,7 @@ package enum YUVFrame {
   ///
   /// ffmpeg 5.1 decodes chroma as if it lay in that middle. Sampling it on the even columns would cost up to 1 dB.
   package static func convert(_ pixels: Pixels, into buffer: inout [UInt8]) {
-    let layout = PlaneLayout(width: pixels.width, height: pixels.height, hasAlpha: pixels.hasAlpha)
+    let layout = YUVLayout(width: pixels.width, height: pixels.height, hasAlpha: pixels.hasAlpha)
     if buffer.count != layout.size { buffer = [UInt8](repeating: 0, count: layout.size) }
     buffer.withUnsafeMutableBufferPointer { buffer in
       guard let start = buffer.baseAddress else { return }
@@ -18,7 +18,7 @@ package enum YUVFrame {
 }
 
 /// Where the planes of a 4:2:0 image lie in one buffer.
-struct PlaneLayout {
+struct YUVLayout {
   /// The length of a row of luma or alpha. A row of chroma has half of it.
   let stride: Int
   private let lumaSize: Int

@@ -1,8 +1,11 @@
 import CPixels
 
 /// Pixels in memory: premultiplied B, G, R, A, top row first.
+///
+/// That is the format which llvmpipe samples fastest, so pictures are decoded to it and filtered in it. A bitmap owns
+/// its memory and has no lock.
 package final class Bitmap {
-  /// A softening's weights are parts of this.
+  /// The weight that stands for 1 in `soften`.
   package static let wholeWeight: Int32 = 256
   /// Past a third, the filter would start to let the finest stripes through again.
   private static let mostWeight = wholeWeight / 3 + 1
@@ -29,7 +32,7 @@ package final class Bitmap {
 
   deinit { storage.deallocate() }
 
-  /// What a bitmap of this size takes.
+  /// The memory that a bitmap of this size takes.
   package static func byteCount(of size: SIMD2<Int>) -> Int { size.x * size.y * bytesPerPixel }
 
   package var byteCount: Int { Self.byteCount(of: [width, height]) }
@@ -60,7 +63,7 @@ package final class Bitmap {
     row(y).update(from: strip.storage, count: strip.byteCount)
   }
 
-  /// Half the size along one axis or both. An odd last row or column stands alone, so that nothing shifts.
+  /// A copy of half the size along one axis or both. An odd last row or column stands alone, so that nothing shifts.
   package func halved(across: Bool = true, down: Bool = true) -> Bitmap {
     let half = Bitmap(width: across ? (width + 1) / 2 : width, height: down ? (height + 1) / 2 : height)
     let halve = across ? flipd_halve_both : flipd_halve_down
@@ -72,14 +75,14 @@ package final class Bitmap {
     return half
   }
 
-  /// With rows for columns.
+  /// A copy whose rows are this bitmap's columns.
   package func transposed() -> Bitmap {
-    let turned = Bitmap(width: height, height: width)
-    transpose([width, height], into: turned)
-    return turned
+    let result = Bitmap(width: height, height: width)
+    transpose([width, height], into: result)
+    return result
   }
 
-  /// The same, for a block of this size at the start of each bitmap.
+  /// Transposes a block of this size, whose rows lie with no gap at the start of each bitmap's memory.
   package func transpose(_ size: SIMD2<Int>, into target: Bitmap) {
     precondition(Self.byteCount(of: size) <= min(byteCount, target.byteCount))
     flipd_transpose(storage, size.x, size.y, target.storage)
@@ -91,15 +94,15 @@ package final class Bitmap {
     precondition(corner.x < width && corner.x + target.width > 0)
     guard weights != .zero else { return copy(into: target, from: corner) }
     // The filter reads one pixel more on every side.
-    let wider = SIMD2(target.width, target.height) &+ 2
+    let padded = SIMD2(target.width, target.height) &+ 2
     guard weights.max() <= Self.mostWeight else {
-      // Two runs with half the weight have the same variance.
+      // Two passes with half the weight blur as much as one with all of it.
       let first = weights.replacing(with: weights / 2, where: weights .> Self.mostWeight)
-      let between = Bitmap(width: wider.x, height: wider.y)
-      soften(into: between, from: corner &- 1, weights: first)
-      return between.soften(into: target, from: .one, weights: weights &- first)
+      let firstPass = Bitmap(width: padded.x, height: padded.y)
+      soften(into: firstPass, from: corner &- 1, weights: first)
+      return firstPass.soften(into: target, from: .one, weights: weights &- first)
     }
-    withUnsafeTemporaryAllocation(of: Int16.self, capacity: wider.x * Self.bytesPerPixel) { scratch in
+    withUnsafeTemporaryAllocation(of: Int16.self, capacity: padded.x * Self.bytesPerPixel) { scratch in
       for line in 0..<target.height {
         let y = corner.y + line
         flipd_soften(

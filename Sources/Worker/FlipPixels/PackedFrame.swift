@@ -1,6 +1,6 @@
 import CPixels
 
-/// A frame as it is written: a header, then RGB or straight RGBA.
+/// A frame as it is written: a header, then RGB or straight RGBA. Both lie in one buffer, so one write sends them.
 package final class PackedFrame {
   package let width: Int
   package let height: Int

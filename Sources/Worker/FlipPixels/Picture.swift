@@ -1,4 +1,4 @@
-/// Something that can be had as a pyramid of bitmaps: part of an image or of a clip's frame, or a text.
+/// A source of bitmaps at several levels of detail: part of an image or of a clip's frame, or a text.
 ///
 /// A pixel of level `n` covers exactly 2ⁿ × 2ⁿ pixels of level 0, counted from the top left.
 package protocol Picture: AnyObject {
@@ -9,9 +9,9 @@ package protocol Picture: AnyObject {
   var isOpaque: Bool { get }
   /// Whether each level is drawn from outlines. Such a picture has levels below 0.
   var isVector: Bool { get }
-  /// Whether it is a frame of a clip, which is of no use once it is out of view.
+  /// Whether it is a frame of a clip, which is not worth caching once it is out of view.
   var isFleeting: Bool { get }
-  /// The lowest level that can be had.
+  /// The lowest level that can be decoded, which has the most pixels.
   var finestLevel: Int { get }
 
   /// The level that is decoded in order to get `level`. The levels between are its halvings.
@@ -28,7 +28,7 @@ extension Picture {
     SIMD2<Int>(pointwiseMax((size / level.powerOfTwo).rounded(.up), .one))
   }
 
-  /// The finest level of a vector picture that stays within a sane amount of memory.
+  /// The finest level of a vector picture that fits the limits on a bitmap's pixels and sides.
   package var finestAffordableLevel: Int {
     let mostPixels = 40e6
     // Cairo's surfaces end at 32,767.

@@ -2,7 +2,7 @@ import CPixels
 
 /// How a video's planes of Y, U and V stand for colours.
 package struct PlaneCoding {
-  fileprivate let numbers: flipd_plane_coding
+  fileprivate let weights: flipd_plane_coding
 
   /// `red` and `blue` are their shares in luma. `hasChromaOnLeft` puts a chroma sample on the left one of its two
   /// pixels, and not between them.
@@ -14,27 +14,27 @@ package struct PlaneCoding {
     let blueFromU = 2 * (1 - blue) * chromaScale
     let green = 1 - red - blue
     func fixed(_ weight: Double) -> Int16 { Int16((weight * Double(1 << FLIPD_PLANE_WEIGHT_BITS)).rounded()) }
-    numbers = flipd_plane_coding(
+    weights = flipd_plane_coding(
       black: isFullRange ? 0 : 16, luma: fixed(lumaScale), red_from_v: fixed(redFromV),
       green_from_u: fixed(-blueFromU * blue / green), green_from_v: fixed(-redFromV * red / green),
       blue_from_u: fixed(blueFromU), has_chroma_on_left: hasChromaOnLeft)
   }
 }
 
-/// How the red, green and blue of planes of ten bits become sRGB.
+/// The tables by which a ten-bit video's red, green and blue become linear light, and then sRGB.
 package struct LightTables {
   fileprivate let light: [Int16]
   fileprivate let matrix: [Int16]
   fileprivate let levels: [UInt8]
 
-  /// `light` and `sRGBLight` take a sample from 0 to 1 to its light from 0 to 1. `matrix` has three rows, which make
-  /// sRGB's light of the planes'.
+  /// `light` and `sRGBLight` take a sample from 0 to 1 to its light from 0 to 1. `matrix` has three rows, which take
+  /// light from the video's primaries to sRGB's.
   package init(isFullRange: Bool, light: (Double) -> Double, matrix: [Float], sRGBLight: (Double) -> Double) {
     precondition(matrix.count == 9)
     let white = Double(1 << FLIPD_LIGHT_BITS)
     // The weights of a `PlaneCoding` bring white to 255 in eight bits, and leave a full range as it is.
     let stepOfWhite = isFullRange ? 1023.0 * 4 : 255.0 * 16
-    self.light = (0..<FLIPD_DEEP_STEPS).map { Int16((light(min(Double($0) / stepOfWhite, 1)) * white).rounded()) }
+    self.light = (0..<FLIPD_LIGHT_STEPS).map { Int16((light(min(Double($0) / stepOfWhite, 1)) * white).rounded()) }
     self.matrix = matrix.map { Int16(($0 * Float(1 << FLIPD_MATRIX_BITS)).rounded()) }
     var levels: [UInt8] = []
     for level in UInt8.min...UInt8.max {
@@ -53,14 +53,15 @@ extension Bitmap {
   /// longer than all the rest of a frame.
   package func fill(fromPlanes planes: UnsafeRawBufferPointer, as coding: PlaneCoding) {
     precondition((width | height) & 1 == 0 && planes.count == width * height * 3 / 2)
-    flipd_from_planes(planes.bindMemory(to: UInt8.self).baseAddress, width, height, coding.numbers, storage)
+    flipd_from_planes(planes.bindMemory(to: UInt8.self).baseAddress, width, height, coding.weights, storage)
   }
 
-  /// The same from planes of ten bits, in colours other than sRGB's.
-  package func fill(fromDeepPlanes planes: UnsafeRawBufferPointer, as coding: PlaneCoding, through tables: LightTables)
+  /// Fills a bitmap whose sides are even from planes of ten bits, in colours other than sRGB's.
+  package func fill(from10BitPlanes planes: UnsafeRawBufferPointer, as coding: PlaneCoding, through tables: LightTables)
   {
     precondition((width | height) & 1 == 0 && planes.count == width * height * 3)
     let samples = planes.bindMemory(to: UInt16.self).baseAddress
-    flipd_from_deep_planes(samples, width, height, coding.numbers, tables.light, tables.matrix, tables.levels, storage)
+    flipd_from_10_bit_planes(
+      samples, width, height, coding.weights, tables.light, tables.matrix, tables.levels, storage)
   }
 }

@@ -1,4 +1,7 @@
-// The encoders' hot loops.
+// The encoders' vector kernels. FlipCodecs makes the decisions, and passes them in as numbers.
+//
+// No kernel starts a thread or has global state. A palette and a canvas are written to, so each is for one thread at a
+// time.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,10 +31,10 @@ typedef struct {
   uint8_t *luma, *blue, *red, *alpha;
 } flipd_planes;
 
-/// BT.709.
+/// Converts by BT.709, with sharpened chroma.
 void flipd_to_video_yuv(flipd_image image, flipd_planes planes);
 
-/// BT.601.
+/// Converts by BT.601, as WebP requires.
 void flipd_to_webp_yuv(flipd_image image, flipd_planes planes);
 
 // PNG
@@ -73,7 +76,7 @@ typedef struct flipd_palette flipd_palette;
 typedef struct {
   /// By how much a colour's squared distance may pass that of the nearest.
   int tolerance;
-  /// The share of a pixel's error that the row below makes up for, in sixteenths. With 0, the dither is a fixed pattern.
+  /// The share of a pixel's error that the row below makes up for, in sixteenths. With 0, a fixed pattern dithers.
   int diffused_share;
   /// The size of that pattern, in levels from its lowest to its highest.
   int dither_size;
@@ -83,11 +86,11 @@ typedef struct {
   bool looks_ahead;
 } flipd_gif_options;
 
-/// Copies an image to `width * height` such pixels. One that is less than half opaque becomes clear.
+/// Copies an image to `width * height` GIF pixels. One that is less than half opaque becomes clear.
 void flipd_gif_import(flipd_image image, uint32_t *pixels);
 
 /// Whether a pixel is clear that was not before. A GIF can show that only by wiping the frame before.
-bool flipd_gif_uncovers(const uint32_t *pixels, const uint32_t *before, size_t count);
+bool flipd_gif_clears_pixels(const uint32_t *pixels, const uint32_t *before, size_t count);
 
 /// An empty palette, with room for 255 colours. Null if memory ran out.
 flipd_palette *flipd_palette_create(void);

@@ -1,4 +1,6 @@
 // Row kernels. Unless a name says otherwise, a pixel is premultiplied B, G, R, A: llvmpipe's fast format.
+//
+// No kernel has any state, so any thread may call them.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,12 +27,13 @@ void flipd_from_planes(const uint8_t *planes, size_t width, size_t height, flipd
 
 /// Red, green and blue are looked up in twelve bits, light is in units of 2^-FLIPD_LIGHT_BITS of white, and the
 /// matrix's weights are in units of 2^-FLIPD_MATRIX_BITS.
-enum { FLIPD_DEEP_STEPS = 4096, FLIPD_LIGHT_BITS = 14, FLIPD_MATRIX_BITS = 12 };
+enum { FLIPD_LIGHT_STEPS = 4096, FLIPD_LIGHT_BITS = 14, FLIPD_MATRIX_BITS = 12 };
 
-/// The same for samples of ten bits, in colours other than sRGB's. `light` has FLIPD_DEEP_STEPS entries, `matrix` has
-/// three rows that make sRGB's light of that, and `levels` has a byte for each light from black up to white itself.
-void flipd_from_deep_planes(const uint16_t *planes, size_t width, size_t height, flipd_plane_coding coding,
-                            const int16_t *light, const int16_t *matrix, const uint8_t *levels, uint8_t *target);
+/// Converts a frame of ten bits a sample, in colours other than sRGB's. `light` takes each of FLIPD_LIGHT_STEPS values
+/// to linear light, the three rows of `matrix` take that to sRGB's primaries, and `levels` has the sRGB byte for each
+/// light from black up to and including white.
+void flipd_from_10_bit_planes(const uint16_t *planes, size_t width, size_t height, flipd_plane_coding coding,
+                              const int16_t *light, const int16_t *matrix, const uint8_t *levels, uint8_t *target);
 
 /// Makes each of `height` rows of `width` pixels a column.
 void flipd_transpose(const uint8_t *source, size_t width, size_t height, uint8_t *target);

@@ -33,5 +33,5 @@ INLINE int clamped(int value, int low, int high) { return lesser(greater(value, 
 INLINE uint32_t even_channels(uint32_t pixel) { return pixel & 0x00ff00ff; }
 INLINE uint32_t odd_channels(uint32_t pixel) { return even_channels(pixel >> 8); }
 
-/// Times a number, it is that number in both halves of a word.
+/// Multiplying a number by this puts it in both halves of a word.
 enum { EACH_HALF = 0x00010001 };

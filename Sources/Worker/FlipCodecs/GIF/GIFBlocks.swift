@@ -14,7 +14,7 @@ struct GIFBlocks {
   private static let controlLabel: UInt8 = 0xf9
   private static let imageMark: UInt8 = 0x2c
   private static let trailer: UInt8 = 0x3b
-  private static let eightBitsAChannel: UInt8 = 0x70
+  private static let eightBitsPerChannel: UInt8 = 0x70
   private static let hasLocalTable: UInt8 = 0x80
   /// The code size 2, and one block with the codes for "clear", index 0 and "end".
   private static let onePixelOfIndexZero: [UInt8] = [2, 2, 0x44, 0x01, 0]
@@ -30,13 +30,13 @@ struct GIFBlocks {
 
   var bytes: [UInt8] = []
 
-  /// `plays` is nil for ever.
+  /// Writes the header. With nil for `plays`, the animation repeats for ever.
   mutating func begin(width: Int, height: Int, plays: Int?) {
     bytes += "GIF89a".utf8
     bytes.append(littleEndian: width, size: 2)
     bytes.append(littleEndian: height, size: 2)
     // There is no global table, so no background colour either, and pixels are square.
-    bytes += [Self.eightBitsAChannel, 0, 0]
+    bytes += [Self.eightBitsPerChannel, 0, 0]
     guard plays != 1 else { return }
     // The block counts the repeats after the first play.
     let name = "NETSCAPE2.0".utf8
@@ -47,7 +47,7 @@ struct GIFBlocks {
     bytes.append(Self.terminator)
   }
 
-  /// How the next image is shown.
+  /// Says how the next image is shown.
   mutating func addControl(ticks: Int, disposal: Disposal, clearIndex: UInt8?) {
     var flags = disposal.rawValue << Self.disposalShift
     if clearIndex != nil { flags |= Self.hasClearIndex }
@@ -56,7 +56,7 @@ struct GIFBlocks {
     bytes += [clearIndex ?? 0, Self.terminator]
   }
 
-  /// An image's place and colours. Its data must follow.
+  /// Writes an image's place and colours. Its data must follow.
   mutating func beginImage(in box: PixelBox, table: [UInt8], bits: Int) {
     bytes.append(Self.imageMark)
     for number in [box.left, box.top, box.width, box.height] { bytes.append(littleEndian: number, size: 2) }
@@ -64,7 +64,7 @@ struct GIFBlocks {
     bytes += table
   }
 
-  /// A frame of one clear pixel, which only takes time.
+  /// Adds a frame of one clear pixel, which changes nothing and only lets time pass.
   mutating func addPause(ticks: Int) {
     addControl(ticks: ticks, disposal: .keep, clearIndex: 0)
     beginImage(in: .topLeftPixel, table: Self.twoBlackColors, bits: 1)

@@ -43,7 +43,7 @@ final class GIFPicture {
   }
 
   /// Whether a pixel is clear here that is not in `other`.
-  func uncovers(_ other: GIFPicture) -> Bool { flipd_gif_uncovers(pixels, other.pixels, width * height) }
+  func clearsPixels(of other: GIFPicture) -> Bool { flipd_gif_clears_pixels(pixels, other.pixels, width * height) }
 }
 
 extension GIFPicture {

@@ -3,11 +3,14 @@ import FlipProtocol
 import FlipScene
 import FlipWire
 
-/// A piece of a GIF. Its frames share one palette, and each writes only what changed. The file is its pieces one after
-/// another.
+/// Encodes a piece of a GIF. Its frames share one palette, and each writes only what changed. The file is its pieces
+/// one after another.
 ///
-/// A GIF makes a pixel clear again only by wiping the frame before. So a piece of a transparent one is also shown the
-/// frame after it.
+/// The palette depends on all of the frames, so `add` only keeps copies, and `finish` does the work on the caller's
+/// thread.
+///
+/// A GIF makes a pixel clear again only by wiping the frame before. So a piece of a transparent GIF must also see the
+/// frame that follows it.
 package final class GIFPieceEncoder: PieceEncoder {
   private struct Frame {
     var update: GIFUpdate
@@ -16,7 +19,7 @@ package final class GIFPieceEncoder: PieceEncoder {
 
   /// A palette that other pieces use too. This piece takes it unless its own is much better.
   package var commonPalette: GIFPalette?
-  /// Called as `finish` starts on each frame, since that is where the time goes.
+  /// Called as `finish` starts on each frame, so that the caller can show that it is still alive.
   package var onFrame: () throws -> Void = {}
 
   private let piece: Piece
@@ -24,7 +27,7 @@ package final class GIFPieceEncoder: PieceEncoder {
   private var last: GIFPicture?
   private var frames: [Frame] = []
   /// Whether the frame after the piece makes a pixel clear. After the last piece, that may be the first frame again.
-  private var isWipedAfter = true
+  private var nextFrameClearsPixels = true
 
   private var hasAlpha: Bool { piece.channels == Pixels.rgba }
 
@@ -36,14 +39,14 @@ package final class GIFPieceEncoder: PieceEncoder {
   }
 
   /// Takes the frame after the piece's last. Every piece of a transparent GIF but the last one needs that.
-  package func look(ahead next: Pixels) { isWipedAfter = last.map(GIFPicture(next).uncovers) ?? true }
+  package func look(ahead next: Pixels) { nextFrameClearsPixels = last.map(GIFPicture(next).clearsPixels) ?? true }
 
   package func add(_ frame: Pixels, changed: PixelBox?) throws {
     if let last, changed == nil {
       return frames.append(Frame(update: GIFUpdate(picture: last, before: last, box: .empty)))
     }
     let picture = GIFPicture(frame)
-    if hasAlpha, let last, picture.uncovers(last) { wipeLastFrame() }
+    if hasAlpha, let last, picture.clearsPixels(of: last) { wipeLastFrame() }
     let box =
       if let last, let changed {
         picture.box(differingFrom: last, within: changed)
@@ -66,11 +69,11 @@ package final class GIFPieceEncoder: PieceEncoder {
   }
 
   package func finish() throws -> [UInt8] {
-    if repeatsPixels && isWipedAfter { wipeLastFrame() }
+    if rewritesStillParts && nextFrameClearsPixels { wipeLastFrame() }
     let written = frames.map(\.update).filter { !$0.box.isEmpty }
     var palette = try GIFPalette(for: written, settings: settings)
     if let commonPalette, commonPalette.isNearlyAsGood(as: palette, for: written) { palette = commonPalette }
-    let leavesOutNearPixels = lossy > 0 && written.count > 1 && !repeatsPixels
+    let leavesOutNearPixels = lossy > 0 && written.count > 1 && !rewritesStillParts
     let canvas = leavesOutNearPixels ? last.map(GIFCanvas.init) : nil
     var blocks = GIFBlocks()
     if piece.beginsFile { blocks.begin(width: piece.width, height: piece.height, plays: piece.plays) }
@@ -90,20 +93,20 @@ package final class GIFPieceEncoder: PieceEncoder {
     return blocks.bytes
   }
 
-  /// A transparent animation writes its still parts again and again. Only a fixed dither, and no string of near
-  /// colours, keeps those from crawling.
-  private var repeatsPixels: Bool { hasAlpha && piece.frameCount > 1 }
+  /// A transparent animation writes its still parts again and again. They flicker unless they come out the same each
+  /// time, which takes a fixed dither and no near colours.
+  private var rewritesStillParts: Bool { hasAlpha && piece.frameCount > 1 }
 
   private var lossy: Int {
-    let usual = repeatsPixels || settings.effort == .fast ? 0 : RenderPlan.usualLossy
+    let usual = rewritesStillParts || settings.effort == .fast ? 0 : RenderPlan.usualLossy
     return min(max(settings.lossy ?? usual, 0), CodecSettings.topOfScale)
   }
 
   private func compression(forFrame index: Int) -> GIFCompression {
-    let isAtAnEnd = [0, piece.frameCount - 1].contains(piece.frames.lowerBound + index)
-    let comesToRest = frames.indices.contains(index + 1) && frames[index + 1].update.box.isEmpty
+    let isFirstOrLast = [0, piece.frameCount - 1].contains(piece.frames.lowerBound + index)
+    let isFollowedByPause = frames.indices.contains(index + 1) && frames[index + 1].update.box.isEmpty
     return GIFCompression(
-      lossy: lossy, diffusesError: !repeatsPixels, looksAhead: settings.effort == .small,
-      isHeld: isAtAnEnd || comesToRest)
+      lossy: lossy, diffusesError: !rewritesStillParts, looksAhead: settings.effort == .small,
+      isHeld: isFirstOrLast || isFollowedByPause)
   }
 }

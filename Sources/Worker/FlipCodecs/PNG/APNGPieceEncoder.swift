@@ -11,14 +11,14 @@ package final class APNGPieceEncoder: PieceEncoder {
 
   private let piece: Piece
   private let settings: CodecSettings
-  private var changes: ChangeFinder
+  private var changes: ChangeTracker
   private var chunks = PNGChunks()
-  private var added = 0
+  private var framesAdded = 0
 
   package init(_ piece: Piece, settings: CodecSettings, previous: Pixels?) throws {
     self.piece = piece
     self.settings = settings
-    changes = ChangeFinder(previous: previous)
+    changes = ChangeTracker(previous: previous)
     guard piece.beginsFile else { return }
     chunks.begin(width: piece.width, height: piece.height, channels: piece.channels)
     chunks.add("acTL") { body in
@@ -28,9 +28,9 @@ package final class APNGPieceEncoder: PieceEncoder {
   }
 
   package func add(_ frame: Pixels, changed: PixelBox?) throws {
-    let index = piece.frames.lowerBound + added
-    let box = changes.box(of: frame, within: changed) ?? .topLeftPixel
-    let delay = Self.fraction(ofMilliseconds: piece.ticks[added])
+    let index = piece.frames.lowerBound + framesAdded
+    let box = changes.advance(to: frame, within: changed) ?? .topLeftPixel
+    let delay = Self.fraction(ofMilliseconds: piece.ticks[framesAdded])
     // A frame's control chunk and its pixels each take the next sequence number. The first frame's pixels take none.
     let controlNumber = max(2 * index - 1, 0)
     let pixelsNumber = index == 0 ? nil : controlNumber + 1
@@ -44,7 +44,7 @@ package final class APNGPieceEncoder: PieceEncoder {
     }
     let part = frame.cropped(to: box)
     try chunks.add(part, channels: piece.channels, effort: settings.effort, sequenceNumber: pixelsNumber)
-    added += 1
+    framesAdded += 1
   }
 
   package func finish() throws -> [UInt8] {

@@ -8,11 +8,11 @@ struct PNGChunks {
   private static let bitDepth: UInt8 = 8
   private static let trueColor: UInt8 = 2
   private static let trueColorWithAlpha: UInt8 = 6
-  private static let mostReserved = 16 << 20
+  private static let mostReservedBytes = 16 << 20
 
   private(set) var bytes: [UInt8] = []
 
-  /// The signature and the header.
+  /// Writes the signature and the header.
   mutating func begin(width: Int, height: Int, channels: Int) {
     bytes += Self.signature
     add("IHDR") { body in
@@ -24,11 +24,11 @@ struct PNGChunks {
     }
   }
 
-  /// An image's pixels, as one chunk. With a sequence number, they are a later frame of an animation.
+  /// Adds an image's pixels as one chunk. With a sequence number, they are a later frame of an animation.
   mutating func add(_ image: Pixels, channels: Int, effort: Output.Effort, sequenceNumber: Int? = nil) throws {
     // A photo shrinks to about half. Room for that spares the array from being copied as it grows.
     if sequenceNumber == nil {
-      bytes.reserveCapacity(min(image.width * image.height * channels * 2 / 3, Self.mostReserved))
+      bytes.reserveCapacity(min(image.width * image.height * channels * 2 / 3, Self.mostReservedBytes))
     }
     try add(sequenceNumber == nil ? "IDAT" : "fdAT") { body in
       if let sequenceNumber { body.append(bigEndian: sequenceNumber, size: 4) }
@@ -40,7 +40,7 @@ struct PNGChunks {
     add("IEND") { _ in }
   }
 
-  /// A chunk, of which `appendBody` appends the contents.
+  /// Adds a chunk with its length and checksum. `appendBody` appends its contents.
   mutating func add(_ name: String, appendBody: (inout [UInt8]) throws -> Void) rethrows {
     let lengthStart = bytes.count
     bytes.append(bigEndian: 0, size: 4)

@@ -25,13 +25,13 @@ package enum WebPEncoder: StillEncoder {
 
     guard config.lossless == 0, pixels.isOpaque else {
       picture.use_argb = config.lossless
-      let read = pixels.hasAlpha ? WebPPictureImportRGBA : WebPPictureImportRGB
+      let importPixels = pixels.hasAlpha ? WebPPictureImportRGBA : WebPPictureImportRGB
       let start = flipd_image(pixels).bytes
-      guard read(&picture, start, Int32(pixels.stride)) != 0 else { throw Problem(outOfMemoryIn: format.name) }
-      return try run(config, on: &picture)
+      guard importPixels(&picture, start, Int32(pixels.stride)) != 0 else { throw Problem(outOfMemoryIn: format.name) }
+      return try compress(&picture, with: config)
     }
-    // libwebp's own conversion is slow. It is needed only to weigh colours by their alpha.
-    let layout = PlaneLayout(width: pixels.width, height: pixels.height, hasAlpha: false)
+    // libwebp's conversion to YUV is slow. Only an image with alpha needs it, to weigh colours by their alpha.
+    let layout = YUVLayout(width: pixels.width, height: pixels.height, hasAlpha: false)
     let memory = UnsafeMutablePointer<UInt8>.allocate(capacity: layout.size)
     defer { memory.deallocate() }
     let planes = layout.planes(at: memory)
@@ -41,7 +41,7 @@ package enum WebPEncoder: StillEncoder {
     picture.v = planes.red
     picture.y_stride = Int32(layout.stride)
     picture.uv_stride = Int32(layout.stride / 2)
-    return try run(config, on: &picture)
+    return try compress(&picture, with: config)
   }
 
   private static func configure(_ config: inout WebPConfig, for settings: CodecSettings) {
@@ -67,7 +67,7 @@ package enum WebPEncoder: StillEncoder {
       }
   }
 
-  private static func run(_ config: WebPConfig, on picture: inout WebPPicture) throws -> [UInt8] {
+  private static func compress(_ picture: inout WebPPicture, with config: WebPConfig) throws -> [UInt8] {
     var config = config
     var output = WebPMemoryWriter()
     WebPMemoryWriterInit(&output)

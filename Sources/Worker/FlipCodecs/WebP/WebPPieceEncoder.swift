@@ -5,25 +5,25 @@ import FlipWire
 package final class WebPPieceEncoder: PieceEncoder {
   private let piece: Piece
   private let settings: CodecSettings
-  private var changes: ChangeFinder
+  private var changes: ChangeTracker
   private var bytes: [UInt8] = []
-  private var added = 0
+  private var framesAdded = 0
 
   package init(_ piece: Piece, settings: CodecSettings, previous: Pixels?) throws {
     self.piece = piece
     self.settings = settings
-    changes = ChangeFinder(previous: previous)
+    changes = ChangeTracker(previous: previous)
     guard piece.beginsFile else { return }
     WebPRecord.canvas(width: piece.width, height: piece.height, plays: piece.plays).append(to: &bytes)
   }
 
   package func add(_ frame: Pixels, changed: PixelBox?) throws {
-    let milliseconds = piece.ticks[added]
-    added += 1
-    guard var box = changes.box(of: frame, within: changed) else {
+    let milliseconds = piece.ticks[framesAdded]
+    framesAdded += 1
+    guard var box = changes.advance(to: frame, within: changed) else {
       return WebPRecord.pause(milliseconds: milliseconds).append(to: &bytes)
     }
-    // A frame can begin only at an even place.
+    // WebP stores half of a frame's offsets, so they must be even.
     box.left -= box.left % 2
     box.top -= box.top % 2
     let part = frame.cropped(to: box)

@@ -104,7 +104,7 @@ final class FrameStream {
     if picture.pixelFormat.isDeep, !picture.pixelFormat.isPlanar { return try deepBitmap(from: source) }
     let bitmap = spare ?? Bitmap(width: size.x, height: size.y)
     if let lightTables {
-      bitmap.fill(fromDeepPlanes: source, as: picture.planeCoding, through: lightTables)
+      bitmap.fill(from10BitPlanes: source, as: picture.planeCoding, through: lightTables)
     } else if picture.pixelFormat.isPlanar {
       bitmap.fill(fromPlanes: source, as: picture.planeCoding)
     } else {

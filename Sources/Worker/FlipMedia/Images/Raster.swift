@@ -71,7 +71,7 @@ final class Raster: GLibObject {
     try self.init(
       vips_image_new_from_memory(
         pixels.baseAddress, pixels.count, Int32(clamping: size.x), Int32(clamping: size.y), Int32(bands), format))
-    flipd_own(pointer, pixels.baseAddress, g_free)
+    flipd_release_with_owner(pointer, pixels.baseAddress, g_free)
     let isDeep = format == VIPS_FORMAT_USHORT
     if bands < 3 {
       image.pointee.Type = isDeep ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W

@@ -35,7 +35,7 @@ final class FontSet {
     catalog = try FontCatalog(config, loadedAfter: start)
     guard let map = pango_cairo_font_map_new() else { throw Problem(.internalError, "Pango did not start") }
     self.map = map
-    if !files.isEmpty { flipd_add_fonts_to(map, config) }
+    if !files.isEmpty { flipd_set_font_config(map, config) }
     context = try Self.context(of: map)
     rightToLeftContext = try Self.context(of: map)
     // Pango's default is only a leaning, which a first letter overrules.

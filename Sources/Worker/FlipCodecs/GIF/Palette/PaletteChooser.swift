@@ -64,7 +64,7 @@ struct PaletteChooser {
     return try addQuantizedColors(for: counts, to: table)
   }
 
-  /// A flat top left corner most likely shows the background, on which a colour that is slightly off would leave trails.
+  /// A flat top left corner most likely shows the background, where a slightly wrong colour would leave trails.
   private func addBackgroundColors(to table: ColorTable) {
     for update in updates.reversed() where table.count < exactColorLimit {
       let topRow = update.picture.row(0, columns: update.picture.bounds.columns)
@@ -92,8 +92,8 @@ struct PaletteChooser {
     return error
   }
 
-  /// One round of k-means: moves each inexact colour to the mean of the samples that are nearest to it. Returns the mean
-  /// squared distance from before the move.
+  /// One round of k-means: moves each inexact colour to the mean of the samples that are nearest to it. Returns the
+  /// mean squared distance from before the move.
   private func refine(_ table: ColorTable, for counts: [ColorCount]) -> Int {
     let colors = (0..<table.count).map { table[$0] }
     var sums = [ColorSum](repeating: ColorSum(), count: colors.count)

@@ -1,15 +1,16 @@
 import FlipPixels
 
 /// Narrows the renderer's tiles down to the pixels that changed, by keeping a copy of the last frame.
-struct ChangeFinder {
+struct ChangeTracker {
   private var last: [UInt8]?
 
   init(previous: Pixels?) {
     last = previous.map { Array($0.bytes) }
   }
 
-  /// The box around what differs from the frame before: all of a first frame, and nil if nothing does.
-  mutating func box(of frame: Pixels, within changed: PixelBox?) -> PixelBox? {
+  /// Takes the next frame, and returns the box around what differs from the frame before. That is all of a first frame,
+  /// and nil if nothing differs.
+  mutating func advance(to frame: Pixels, within changed: PixelBox?) -> PixelBox? {
     guard last != nil else {
       last = Array(frame.bytes)
       return frame.bounds
