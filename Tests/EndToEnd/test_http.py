@@ -67,7 +67,7 @@ def test_a_bad_form_says_what_is_wrong(serve):
         (b"nothing", 400, "no parts"),
         (form({"a": b""})[0], 400, 'no part "job"'),
         (form([("job", {}), ("job", {})])[0], 400, "two parts"),
-        (form({"job": {"files": {"a": "data:,"}}, "a": b""})[0], 400, "both a part"),
+        (form({"job": {"size": [1, 1], "files": {"a": "data:,"}}, "a": b""})[0], 400, "both a part"),
         (form({"job": b'{\n"size": 1}', "a": b""})[0], 422, '"line":2'),
         (form({"job": PICTURE, "a": bytes(17000)})[0], 413, "jobBytes"),
         (form({"job": PICTURE, "a": bytes(30000)})[0], 413, "jobBytes"),

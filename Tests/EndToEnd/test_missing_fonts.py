@@ -89,11 +89,13 @@ def test_a_slideshow_quotes_the_caption_once(tmp_path):
 @pytest.mark.parametrize(
     ("warnings", "state"), [('["the font family \\"Gone\\" is not installed"]', "done"), ("[]", "failed")]
 )
-def test_a_journals_job_may_lack_a_font_only_if_it_was_accepted_so(warnings, state, daemon):
+def test_an_old_journals_job_may_lack_a_font_only_if_it_was_accepted_so(warnings, state, daemon):
     job = daemon.run(label("a", font="mono") | {"output": {"format": "rgba"}})["id"]
     daemon.stop()
     journal(daemon, "UPDATE texts SET text = CAST(replace(CAST(text AS TEXT), 'mono', 'Gone') AS BLOB)")
     status = "json_set(status, '$.state', 'queued', '$.warnings', json(?))"
     journal(daemon, f"UPDATE jobs SET state = 'queued', ended_at = NULL, status = {status}", warnings)
+    journal(daemon, "UPDATE jobs SET terms = json_object('base', '/', 'firstNumber', 0, 'hasSeparateFiles', json('false'))")
+    journal(daemon, "PRAGMA user_version = 1")
     daemon.start()
     assert daemon.wait(job)["state"] == state

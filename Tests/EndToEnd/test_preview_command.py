@@ -122,12 +122,13 @@ def test_a_job_with_mistakes_gives_no_download_of_the_last_good_one(preview, tmp
     assert running.request("POST", "downloads/gif").status == 409
 
 
-def test_a_batchs_template_gets_a_form_but_plain_braces_stay_text(preview, tmp_path):
-    job = save(tmp_path / "job.json", {"size": [99, 99], "layers": [{"text": "{{name}}"}]})
+def test_a_placeholder_gets_a_field_and_one_in_the_outputs_path_may_stay_empty(preview, tmp_path):
+    job = save(tmp_path / "job.json", {"size": [99, 99], "layers": [{"text": "{{{{a}}"}], "output": "{{name}}.gif"})
     running = preview(job)
-    assert running.state()["form"]["fields"] == [] and running.state()["mistakes"] == []
+    assert [field["name"] for field in running.state()["form"]["fields"]] == ["name"]
+    assert running.state()["scene"] and running.state()["mistakes"] == []
     save(job, {"size": [99, 99], "background": "{{colour}}"})
-    assert [field["name"] for field in running.state()["form"]["fields"]] == ["colour"]
+    assert [field["name"] for field in running.state()["form"]["fields"]] == ["colour"] and running.state()["mistakes"]
     assert running.type(colour="red")["mistakes"] == []
 
 

@@ -34,6 +34,11 @@ def transitions(job):
     return [animation for animation in job["layers"][0]["animations"] if "transition" in animation]
 
 
+def escaped(text):
+    """As a job file spells it."""
+    return text.replace("{{", "{{{{")
+
+
 def shown(job):
     """The names of the slides, in their order."""
 
@@ -60,7 +65,7 @@ def test_a_folder_gives_its_pictures_in_natural_order(command, folder):
     os.mkfifo(folder / "pipe.jpg")
     (folder / "captions.csv").write_text("file,caption\n")
     job, said = printed(folder, command=command)
-    assert shown(job) == names
+    assert shown(job) == [escaped(name) for name in names]
     assert len(said.splitlines()) == 1 and "warning: passed over 5 files" in said
     assert "passed over 4 files" in printed(folder, "--captions", "show/captions.csv", command=command)[1]
 
@@ -232,7 +237,7 @@ def test_captions_are_only_text_and_the_printed_job_draws_the_same(command, fold
     job, said = printed(folder, *flags, "-o", "again/%d.png", command=command)
     assert said == 'flipd: warning: c.csv: line 4: "lost.png" names no file of the show\n'
     faces = [job["layers"][0], transitions(job)[0]["face"]]
-    assert [face["layers"][-1]["text"]["string"] for face in faces] == [caption.strip() for caption in captions]
+    assert [face["layers"][-1]["text"]["string"] for face in faces] == [escaped(text.strip()) for text in captions]
     assert flipd(command, "show", *flags, "-o", "direct/%d.png", cwd=tmp_path).stderr == said
     assert flipd("render", "-", input=json.dumps(job), cwd=tmp_path).stderr == ""
     for name in ("0.png", "1.png", "2.png"):

@@ -191,7 +191,8 @@ def test_o_takes_placeholders_but_the_current_folder_has_none(tmp_path):
     outputs = [{"if": False, "path": "{{only here}}.gif"}, "{{missing}}.gif"]
     save(folder / "t.json", {"size": [8, 8], "outputs": outputs})
     flipd("render", "t.json", "--set", "a=x/y", "--set", "only here=1", "-o", "{{a}}.png", cwd=folder)
-    flipd("render", "t.json", "-o", "{{a}}.png", cwd=folder)
+    assert "{{{{" in flipd("render", "t.json", "-o", "{{a}}.png", cwd=folder, status=2).stderr
+    flipd("render", "t.json", "-o", "{{{{a}}.png", cwd=folder)
     assert set(contents(folder)) == {"t.json", "x_y.png", "{{a}}.png"}
 
 
@@ -260,4 +261,4 @@ def test_a_posted_template_outlasts_a_restart_as_the_job_that_it_came_to(daemon)
     daemon.stop()
     daemon.start()
     frame = pixels(daemon.request("GET", f"/v1/jobs/{job_id}/frame").body)
-    assert np.array_equal(frame, daemon.frame({"size": [60, 20], "layers": [{"text": "{{b}}"}] * 2}))
+    assert np.array_equal(frame, daemon.frame({"size": [60, 20], "layers": [{"text": "{{{{b}}"}] * 2}))

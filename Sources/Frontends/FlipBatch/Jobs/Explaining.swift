@@ -64,8 +64,9 @@ extension BatchItem {
 
   /// A message starts with the job's own line in its table or its list, so no other line may stand there.
   private func placeInBatch(_ mistake: inout Diagnostic) {
-    guard line != nil, mistake.origin.file != nil else { return }
-    if let tableRow, let templateLine = mistake.origin.line, mistake.origin.flags == nil {
+    guard line != nil else { return }
+    let isInTemplate = mistake.origin.file != nil && mistake.origin.flags == nil
+    if let tableRow, let templateLine = mistake.origin.line, isInTemplate {
       mistake.origin.notes.append("\(tableRow.templateName), line \(templateLine)")
     }
     mistake.origin.line = nil
