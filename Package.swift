@@ -97,6 +97,7 @@ let tests: [Target] = [
   .target(name: "TestSupport", path: "Tests/TestSupport"),
   .testTarget(name: "FlipJSONTests", dependencies: ["FlipJSON"]),
   .testTarget(name: "FlipSceneTests", dependencies: ["FlipScene", "Posix"]),
+  .testTarget(name: "FlipTablesTests", dependencies: ["FlipTables"]),
   .testTarget(name: "FlipEngineTests", dependencies: ["FlipEngine", "TestSupport"]),
   .testTarget(name: "FlipWireTests", dependencies: ["FlipWire"]),
 
@@ -107,8 +108,9 @@ let tests: [Target] = [
   .testTarget(name: "FlipServiceTests", dependencies: ["FlipService", "TestSupport"]),
   .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
   .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
-  .testTarget(name: "SlideshowTests", dependencies: ["FlipPresets"]),
+  .testTarget(name: "FlipPresetsTests", dependencies: ["FlipPresets"]),
   .testTarget(name: "FlipClientTests", dependencies: ["FlipClient", "TestSupport"]),
+  .testTarget(name: "FlipHTTPTests", dependencies: ["FlipHTTP"]),
   .testTarget(name: "PosixTests", dependencies: ["Posix"]),
   .testTarget(name: "Fuzz", dependencies: ["flipd", "TestSupport"]),
 ]

@@ -27,7 +27,7 @@ import Testing
     let open = try film(#""video": "a""#, output: #"{"frames": [50, 59]}"#)
     #expect(try RenderPlan(open, limits: Limits()).frames.awaitsClips)
     #expect(try !plan(open).frames.awaitsClips)
-    #expect(throws: JobError.self) { try plan(film(#""video": "a""#, output: #"{"frames": [50, 61]}"#)) }
+    #expect(throws: Problem.self) { try plan(film(#""video": "a""#, output: #"{"frames": [50, 61]}"#)) }
     for job in [
       try film(#""video": {"path": "a", "loop": true}"#), try film(#""video": "a""#, keys: #""duration": 1,"#),
     ] {

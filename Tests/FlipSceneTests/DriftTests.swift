@@ -5,7 +5,7 @@ import Testing
 private func drifts(_ layers: String..., output: String = "") throws -> Bool {
   let parts = #""size": [400, 300], "duration": 4, "output": {\#(output) "path": "a.mp4"}"#
   let job = try job(#"{\#(parts), "layers": [\#(layers.joined(separator: ","))]}"#)
-  let plan = try RenderPlan(job, limits: Limits(), numbered: false)
+  let plan = try RenderPlan(job, limits: Limits(), fileLayout: .oneFile)
   return job.drifts(in: plan.frames, imageSizes: job.assets.map { _ in [800, 600] })
 }
 

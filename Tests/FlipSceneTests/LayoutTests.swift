@@ -45,7 +45,7 @@ import Testing
 
   @Test func aGridWithNoRoomIsWarnedOf() throws {
     let crowded = try job(#"{"size": [8, 8], "grid": {"columns": 2, "gap": 8}, "layers": [{}]}"#)
-    #expect(crowded.warningsOfIdleLooks.map { $0.hasPrefix("/grid: ") } == [true])
+    #expect(crowded.warningsOfIdleLooks.map { $0.description.hasPrefix("/grid: ") } == [true])
   }
 
   @Test func thenFollowsTheOneBeforeInTheList() throws {
@@ -65,13 +65,16 @@ import Testing
       return #"{"size": [8, 8], "layers": [{"animations": [\#(flips)]}]}"#
     }
     #expect(mistakes(in: layer(delay: 0)).isEmpty)
-    #expect(mistakes(in: layer(delay: -0.1)).map(\.pointer) == ["/layers/0/animations/1"])
+    #expect(mistakes(in: layer(delay: -0.1)).map(\.origin.pointer) == ["/layers/0/animations/1"])
   }
 
   @Test func swiftUIsSpring() throws {
     let easing = #"{"response": 0.5, "dampingFraction": 0.825}"#
     let job = try job(#"{"size": [8, 8], "layers": [{"animations": [{"to": {}, "easing": \#(easing)}]}]}"#)
-    guard case .spring(let spring) = job.layers[0].animations[0].easing else { throw JobError([]) }
+    guard case .spring(let spring) = job.layers[0].animations[0].easing else {
+      Issue.record("the easing is no spring")
+      return
+    }
     #expect(spring.mass == 1 && spring.stiffness ~= 157.91367 && spring.damping ~= 20.73451)
   }
 
@@ -83,6 +86,6 @@ import Testing
   ])
   func misuse(keys: String, words: String) {
     let found = mistakes(in: #"{"size": [8, 8], "layers": [{\#(keys)}]}"#)
-    #expect(found.count == 1 && found[0].message.contains(words), "\(found)")
+    #expect(found.count == 1 && found[0].detail.contains(words), "\(found)")
   }
 }

@@ -17,8 +17,8 @@ private func plan(_ text: String) throws -> RenderPlan { try RenderPlan(job(text
   @Test(arguments: endless, ["", #""count": 3"#])
   func anEndlessJobIsRefused(animation: String, output: String) throws {
     let mistake = try #require(mistakes(in: text(animation, output: output)).first)
-    #expect(mistake.pointer == "/layers")
-    #expect(mistake.message.contains("ends so late that the job has more than 9007199254740992 frames"))
+    #expect(mistake.origin.pointer == "/layers")
+    #expect(mistake.detail.contains("ends so late that the job has more than 9007199254740992 frames"))
   }
 
   @Test(arguments: endless)
@@ -36,7 +36,7 @@ private func plan(_ text: String) throws -> RenderPlan { try RenderPlan(job(text
       return text(animation, output: #""format": "\#(format)", "count": 2"#)
     }
     #expect(mistakes(in: job(seconds: longest)).isEmpty)
-    #expect(mistakes(in: job(seconds: longest + 1)).map(\.pointer) == ["/output/count"])
+    #expect(mistakes(in: job(seconds: longest + 1)).map(\.origin.pointer) == ["/output/count"])
   }
 
   @Test func stillsMayLieAnyTimeApart() throws {
@@ -46,7 +46,7 @@ private func plan(_ text: String) throws -> RenderPlan { try RenderPlan(job(text
 
   @Test func aVideoHasAFastestRate() {
     let job = #"{"size": [8, 8], "fps": 1e5, "duration": 0, "output": {"format": "mp4", "count": 30000}}"#
-    #expect(mistakes(in: job).map(\.pointer) == ["/output/count"])
+    #expect(mistakes(in: job).map(\.origin.pointer) == ["/output/count"])
   }
 
   @Test(arguments: [Double.nan, .infinity, -.infinity, 1e300])
@@ -62,8 +62,8 @@ private func plan(_ text: String) throws -> RenderPlan { try RenderPlan(job(text
       job.layers = [Layer { $0.animations = [animation] }]
       job.output = Output { $0.frames = .min ... .max }
     }
-    #expect(#expect(throws: JobError.self) { try job.validate() }?.mistakes.count == 8)
-    #expect(throws: JobError.self) { try Job(parsing: job.encoded().utf8) }
+    #expect(#expect(throws: Problem.self) { try job.validate() }?.diagnostics.count == 8)
+    #expect(throws: Problem.self) { try Job(parsing: job.encoded().utf8) }
   }
 
   @Test(arguments: [Double.nan, .infinity, 1e300, 0x1p63, 0x1p54])

@@ -70,8 +70,8 @@ private func nest(_ keys: String, depth: Int) -> String {
   ])
   func mistakesSayWhereAndWhat(keys: String, pointer: String, words: String) {
     let found = mistakes(in: text(layer: "{\(keys)}"))
-    #expect(found.map(\.pointer) == ["/layers/0" + pointer])
-    #expect(found.first?.message.contains(words) == true, "\(found)")
+    #expect(found.map(\.origin.pointer) == ["/layers/0" + pointer])
+    #expect(found.first?.detail.contains(words) == true, "\(found)")
   }
 
   @Test(arguments: [
@@ -81,7 +81,9 @@ private func nest(_ keys: String, depth: Int) -> String {
   ])
   func aSharedSpaceHasNoLooks(key: String, value: String) {
     #expect(
-      mistakes(in: text(layer: #"{"preserve3D": true, "\#(key)": \#(value)}"#)).map(\.pointer) == ["/layers/0/" + key])
+      mistakes(in: text(layer: #"{"preserve3D": true, "\#(key)": \#(value)}"#)).map(\.origin.pointer) == [
+        "/layers/0/" + key
+      ])
   }
 
   @Test(arguments: [
@@ -92,7 +94,7 @@ private func nest(_ keys: String, depth: Int) -> String {
   func effectsNestOnlySoDeep(keys: String) {
     #expect(mistakes(in: text(layer: nest(keys, depth: 6) + "," + nest(keys, depth: 6))).isEmpty)
     let found = mistakes(in: text(layer: nest(keys, depth: 8)))
-    #expect(found.map(\.pointer) == ["/layers/0/layers/0"] && found[0].message.contains("effectDepth=6"))
+    #expect(found.map(\.origin.pointer) == ["/layers/0/layers/0"] && found[0].detail.contains("effectDepth=6"))
   }
 
   @Test(arguments: [
@@ -103,14 +105,14 @@ private func nest(_ keys: String, depth: Int) -> String {
     func job(depth: Int) -> String { #"{"size": [8, 8], "motionBlur": 180, "layers": [\#(nest(keys, depth: depth))]}"# }
     #expect(mistakes(in: job(depth: 5)).isEmpty)
     let found = mistakes(in: job(depth: 6))
-    #expect(found.map(\.pointer) == ["/layers/0"] && found[0].message.contains("paintings=1024"))
+    #expect(found.map(\.origin.pointer) == ["/layers/0"] && found[0].detail.contains("paintings=1024"))
   }
 
   @Test(arguments: [#""curlDown", "face": {}"#, #""crossDissolve""#, #""cubeFromLeft""#, #""flipFromTop""#])
   func transitionsThatPaintAFaceTwiceNestOnlySoDeep(transition: String) {
     let keys = #""animations": [{"transition": \#(transition)}]"#
     #expect(mistakes(in: text(layer: nest(keys, depth: 10))).isEmpty)
-    #expect(mistakes(in: text(layer: nest(keys, depth: 11))).first?.message.contains("2048 times") == true)
+    #expect(mistakes(in: text(layer: nest(keys, depth: 11))).first?.detail.contains("2048 times") == true)
   }
 
   @Test func transitionsToOtherFacesNestFreely() {
@@ -125,7 +127,7 @@ private func nest(_ keys: String, depth: Int) -> String {
       #""animations": [{"transition": "curlUp", "face": {"layers": [\#(inner)]}}]"#,
     ]
     for holder in holders {
-      #expect(mistakes(in: text(layer: #"{"backdropBlur": 1, \#(holder)}"#)).map(\.kind) == [.limit])
+      #expect(mistakes(in: text(layer: #"{"backdropBlur": 1, \#(holder)}"#)).map(\.code) == [.limitExceeded])
     }
     let cheap = #""filter": {"contrast": 2}, "blend": "screen", "shadow": {"radius": 1e6}, "thickness": 1"#
     #expect(mistakes(in: text(layer: nest(cheap, depth: 20))).isEmpty)
@@ -141,7 +143,7 @@ private func nest(_ keys: String, depth: Int) -> String {
     for name in [Limits.Name.layers, .layerDepth] {
       var limits = Limits()
       limits[name] = 2
-      #expect(throws: JobError.self) { try Job(masked.json, limits: limits) }
+      #expect(throws: Problem.self) { try Job(masked.json, limits: limits) }
     }
   }
 
@@ -192,7 +194,9 @@ private func nest(_ keys: String, depth: Int) -> String {
     (#""gradient": {"end": [1, 1]}"#, #""gradient": {"colors": ["red", "blue"]}"#),
   ])
   func anObjectThatNeverShowsIsWarnedOf(idle: String, remedy: String) throws {
-    func warnings(_ layer: String) throws -> [String] { try job(text(layer: layer)).warningsOfIdleLooks }
+    func warnings(_ layer: String) throws -> [String] {
+      try job(text(layer: layer)).warningsOfIdleLooks.map(\.description)
+    }
     let layer = #"{"animations": [{"to": {\#(idle)}}]}"#
     #expect(try warnings(layer).map { $0.hasPrefix("/layers/0/animations: ") } == [true])
     #expect(try warnings(#"{\#(remedy), "animations": [{"to": {\#(idle)}}]}"#) == [])

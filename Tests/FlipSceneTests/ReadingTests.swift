@@ -25,7 +25,8 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
   ])
   func syntaxErrorsHaveAPlace(text: String, line: Int, column: Int, words: String) throws {
     let mistake = try #require(mistakes(in: text).first)
-    #expect(mistake.line == line && mistake.column == column && mistake.message.contains(words), "\(mistake)")
+    #expect(
+      mistake.origin.line == line && mistake.origin.column == column && mistake.detail.contains(words), "\(mistake)")
   }
 
   @Test(arguments: [
@@ -51,12 +52,12 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
   ])
   func mistakesSayWhereAndWhat(keys: String, pointer: String, words: String) {
     let found = mistakes(in: #"{"size": [8, 8], "layers": [{\#(keys)}]}"#)
-    #expect(found.map(\.pointer) == ["/layers/0" + pointer])
-    #expect(found.first?.message.contains(words) == true, "\(found)")
+    #expect(found.map(\.origin.pointer) == ["/layers/0" + pointer])
+    #expect(found.first?.detail.contains(words) == true, "\(found)")
   }
 
   @Test func aNewerVersionIsRefusedAlone() {
-    #expect(mistakes(in: #"{"version": 2, "novelty": 1}"#).map(\.pointer) == ["/version"])
+    #expect(mistakes(in: #"{"version": 2, "novelty": 1}"#).map(\.origin.pointer) == ["/version"])
   }
 
   @Test func everySampleSurvivesBeingWrittenAndReadAgain() throws {
@@ -102,7 +103,7 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
           {"to": {"rotateY": 90, "background": [0.3, 0, 0, 1]}}]}]}
       """
     #expect(try job(written) == built && job(built.encoded()) == built)
-    #expect(throws: JobError.self) { try Job(size: [.nan, 1]).validate() }
+    #expect(throws: Problem.self) { try Job(size: [.nan, 1]).validate() }
   }
 
   private static let directives = Keys.conditions + Keys.repetition

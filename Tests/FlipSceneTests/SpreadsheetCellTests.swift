@@ -38,7 +38,7 @@ import Testing
   @Test(arguments: ["#N/A", "#DIV/0!", " #REF! ", "#NV", "#¡VALOR!", "#Н/Д", "#SPILL!", "Err:502", "##########"])
   func anErrorFailsWhereverItIsUsed(error: String) {
     for layer in [#"{"text": "No. {{a}}"}"#, #"{"if": "{{a}}"}"#] {
-      let said = #expect(throws: JobError.self) {
+      let said = #expect(throws: Problem.self) {
         try layers(layer, parameters: #"{"a": {"default": 1}}"#, cell: error)
       }
       #expect(said?.description.contains("error " + error.trimmed) == true)

@@ -8,12 +8,12 @@ func projectFile(_ path: String) throws -> [UInt8] { try Descriptor.reading(root
 
 func job(_ text: String) throws -> Job { try Job(parsing: text.utf8) }
 
-func mistakes(in text: String) -> [JobError.Mistake] {
+func mistakes(in text: String) -> [Diagnostic] {
   do {
     try Job(parsing: text.utf8).validate()
     return []
   } catch {
-    return error.mistakes
+    return error.diagnostics
   }
 }
 

@@ -8,8 +8,8 @@ import Testing
     try Template(parsing: "{\"size\": [8, 8], \"layers\": [\n\(layers)]}".utf8).job(values: values)
   }
 
-  private func mistakes(_ layers: String, values: [String: Template.Value] = [:]) -> [JobError.Mistake] {
-    #expect(throws: JobError.self) { try job(layers: layers, values: values) }?.mistakes ?? []
+  private func mistakes(_ layers: String, values: [String: Template.Value] = [:]) -> [Diagnostic] {
+    #expect(throws: Problem.self) { try job(layers: layers, values: values) }?.diagnostics ?? []
   }
 
   @Test(arguments: [
@@ -30,7 +30,7 @@ import Testing
     let source = #"{"size": [8, 8], "outputs": [{"if": "{{a}}", "path": "a.gif"}, {"if": "{{b}}", "path": "b.gif"}]}"#
     let template = try Template(parsing: source.utf8)
     #expect(try template.job(values: ["a": false, "b": true]).outputs == [Output(path: "b.gif")])
-    let error = #expect(throws: JobError.self) { try template.job(values: ["a": 0, "b": 0]) }
+    let error = #expect(throws: Problem.self) { try template.job(values: ["a": 0, "b": 0]) }
     #expect(error?.description.contains("no output") == true)
   }
 
@@ -59,8 +59,8 @@ import Testing
 
   @Test func aUsersOwnKeyMayBeCalledEach() throws {
     let shader = #"{"animations": [{"transition": {"shader": "{{a}}.glsl", "uniforms": {"each": 2, "if": 0}}}]}"#
-    let job = try FlipSceneTests.job(#"{"size": [8, 8], "layers": [\#(shader)]}"#)
-    let expected = Transition.shader("{{a}}.glsl", uniforms: ["each": .numbers([2]), "if": .numbers([0])])
+    let job = try job(layers: shader, values: ["a": "wipe"])
+    let expected = Transition.shader("wipe.glsl", uniforms: ["each": .numbers([2]), "if": .numbers([0])])
     #expect(job.layers[0].animations[0].transition == expected)
   }
 
@@ -71,7 +71,7 @@ import Testing
     limits[.templateValues] = 400
     let template = try Template(
       parsing: #"{"size": [8, 8], "values": {"e": ""}, "layers": [{"each": 100, \#(keys)}]}"#.utf8)
-    #expect(#expect(throws: JobError.self) { try template.fill([:], limits: limits) }?.mistakes.first?.kind == .limit)
+    #expect(template.fill([:], limits: limits).mistakes.first?.code == .templateTooLarge)
   }
 
   @Test func aStaggerMovesAClip() throws {
@@ -103,7 +103,7 @@ import Testing
   ])
   func misuse(layer: String, pointer: String, words: String) {
     let found = mistakes(layer)
-    #expect(found.map(\.pointer) == ["/layers/0" + pointer] && found[0].message.contains(words), "\(found)")
+    #expect(found.map(\.origin.pointer) == ["/layers/0" + pointer] && found[0].detail.contains(words), "\(found)")
   }
 
   @Test(arguments: [
@@ -120,6 +120,6 @@ import Testing
   func whatIsTooLargeIsRefusedByTheLimitsName(layer: String, limit: String) {
     let values = layer.contains("long") ? ["long": Template.Value(String(repeating: "x", count: 100_000))] : [:]
     let found = mistakes(layer, values: values)
-    #expect(found.count == 1 && found[0].message.contains(limit) && found[0].line == 2, "\(found)")
+    #expect(found.count == 1 && found[0].detail.contains(limit) && found[0].origin.line == 2, "\(found)")
   }
 }

@@ -5,9 +5,9 @@ import Testing
 /// Where a placeholder's value comes from, and what it may do where it lands.
 @Suite struct TemplateValueTests {
   private func fill(_ key: String, _ string: String, with value: String) throws -> JSON? {
-    let template = try Template(JSON(.object([JSON.Member(key, .string(string))])), isGivenValues: true)
-    let filled = template.attempt(["a": Template.Value(value)], row: 7, limits: Limits())
-    if let fault = filled.faults.first { throw JobError([fault.mistake]) }
+    let template = try Template(JSON(.object([JSON.Member(key, .string(string))])))
+    let filled = template.fill(["a": Template.Value(value)], row: 7, limits: Limits())
+    try Problem.check(filled.mistakes.prefix(1))
     return filled.document[key]
   }
 
@@ -17,8 +17,14 @@ import Testing
     return try Template(parsing: source.utf8).job(values: given).layers[0].text?.string
   }
 
+  private func filled(_ source: String, with values: [String: Template.Value]) throws -> FilledTemplate {
+    let filled = try Template(parsing: source.utf8).fill(values, limits: Limits())
+    try Problem.check(filled.mistakes)
+    return filled
+  }
+
   private func complaint(_ body: () throws -> Any?) -> String {
-    #expect(throws: JobError.self) { _ = try body() }?.description ?? ""
+    #expect(throws: Problem.self) { _ = try body() }?.description ?? ""
   }
 
   @Test(arguments: [
@@ -57,9 +63,16 @@ import Testing
     #expect(try fill("text", Template.escape(text), with: "x")?.text == text)
   }
 
-  @Test func aJobThatIsNoTemplateKeepsItsBraces() throws {
-    let plain = try job(#"{"size": [8, 8], "layers": [{"text": "{{a}} {{{{ {{"}, {"if": false}]}"#)
+  @Test(arguments: ["{{a}}", "{{", "{{}}"])
+  func bracesAreAPlaceholderInAnyJobAndTheMistakeNamesTheEscape(text: String) {
+    let found = mistakes(in: #"{"size": [8, 8], "layers": [{"text": "\#(text)"}]}"#)
+    #expect(found.map(\.origin.pointer) == ["/layers/0/text"] && found[0].detail.contains("{{{{"), "\(found)")
+  }
+
+  @Test func escapedBracesAreTextInAJobWithNoValues() throws {
+    let plain = try job(#"{"size": [8, 8], "layers": [{"text": "{{{{a}} {{{{{{{{ {{{{"}, {"if": false}]}"#)
     #expect(plain.layers.map(\.text?.string) == ["{{a}} {{{{ {{"])
+    #expect(try job(plain.encoded()) == plain)
   }
 
   @Test func aGivenValueComesBeforeTheJobsOwnAndThatBeforeTheDefault() throws {
@@ -99,13 +112,14 @@ import Testing
     let parameters = #"{"w": {"map": {"wide": "80%"}, "default": "50%"}, "a": {"default": "5%"}, "e": {"default": ""}}"#
     let source = #"{"size": [8, 8], "parameters": \#(parameters), "layers": [{"size": ["{{w}}", "{{a}}"]}]}"#
     #expect(try job(source).layers[0].percentages == [.width])
-    #expect(mistakes(in: source.replacing("{{a}}", with: "{{a}}{{e}}")).map(\.pointer) == ["/layers/0/size/1"])
+    #expect(mistakes(in: source.replacing("{{a}}", with: "{{a}}{{e}}")).map(\.origin.pointer) == ["/layers/0/size/1"])
   }
 
   @Test func aMistypedParameterIsWarnedOf() throws {
     let source = #"{"size": [8, 8], "parameters": {"Price": {"decimals": 2}}, "layers": [{"text": "{{price}}"}]}"#
-    let filled = try Template(parsing: source.utf8).fill(["price": 1], limits: Limits())
-    #expect(filled.explain(warnings: []) == [#"/parameters: nothing reads "Price"; did you mean "price"?"#])
+    let template = try Template(parsing: source.utf8)
+    _ = try template.job(values: ["price": 1])
+    #expect(template.warnings.map(\.description) == [#"/parameters: nothing reads "Price"; did you mean "price"?"#])
   }
 
   @Test func aMapIgnoresCaseAndOuterSpaces() throws {
@@ -158,8 +172,8 @@ import Testing
                   {"image": "fixed.png"}, {"video": {"path": "v/{{a}}"}}]}
       """
     let values: [String: Template.Value] = ["list": [["file": "1.png"], ["file": "2.png"]], "m": "x", "a": "a.mp4"]
-    let filled = try Template(parsing: source.utf8).fill(values, limits: Limits())
-    let chosen = try filled.job(limits: Limits()).assets.filter { filled.isChosenFromOutside(at: $0.pointer) }
+    let filled = try filled(source, with: values)
+    let chosen = try Job(filled.document, limits: Limits()).assets.filter { filled.isChosenFromOutside(at: $0.pointer) }
     #expect(chosen.map(\.asset.name) == ["1.png", "2.png", "v/a.mp4", "a.mp4"])
   }
 
@@ -169,8 +183,8 @@ import Testing
        "layers": [{"each": "{{_item.files}}", "image": "{{_item}}"}]},
        {"each": [{"file": "d.png", "name": "{{b}}"}, {"file": "data:,<svg id='{{b}}'/>"}], "image": "{{_item.file}}"}]}
       """
-    let filled = try Template(parsing: source.utf8).fill(["b": "b.png", "list": ["c.png"]], limits: Limits())
-    let assets = try filled.job(limits: Limits()).assets
+    let filled = try filled(source, with: ["b": "b.png", "list": ["c.png"]])
+    let assets = try Job(filled.document, limits: Limits()).assets
     // A list that is reached through an outer item is judged as a whole.
     #expect(assets.map { filled.isChosenFromOutside(at: $0.pointer) } == [true, true, true, false, true])
     #expect(assets.suffix(2).map { filled.writtenText(at: $0.pointer) } == ["d.png", "data:,<svg id='{{b}}'/>"])

@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipScene
 import Testing
 
@@ -9,11 +10,12 @@ import Testing
   func aTemplateCountsByWhatItGrowsTo(copies: Int, letters: Int, isLarge: Bool) throws {
     let text = #"{"size": [8, 8], "layers": [{"each": "{{copies}}", "size": [1, 1], "text": "{{text}}"}]}"#
     let template = try Template(parsing: text.utf8)
-    let values = ["copies": Template.Value(Double(copies)), "text": .init(String(repeating: "a", count: letters))]
+    var request = JobRequest(.template(template), base: "/")
+    request.values = ["copies": Template.Value(Double(copies)), "text": .init(String(repeating: "a", count: letters))]
     let intake = Intake(workers: 1, isShared: false)
-    func layerCount() throws -> Int? {
+    func layerCount() throws -> Int {
       try intake.holdingText(of: text.utf8.count, for: 0) { room in
-        try room.fill(template, with: values, limits: Limits()) { $0.document["layers"]?.items?.count }
+        try room.reading(request, limits: Limits()) { try $0.read(limits: Limits()).job.layers.count }
       }
     }
     #expect(try layerCount() == copies)

@@ -48,7 +48,8 @@ struct QueueBench {
     let output = OutputStatus(
       output: spooled ? nil : "/out/%d.png", format: "png", width: 1, height: 1, frameCount: frameCount,
       fileCount: frameCount)
-    let terms = JobRecord.Terms(base: "/", firstNumber: 0, hasSeparateFiles: true, textBytes: textBytes, work: work)
+    let files = JobRecord.Files(firstNumber: 0, hasSeparateFiles: true)
+    let terms = JobRecord.Terms(base: "/", outputs: [files], textBytes: textBytes, work: work)
     return JobRecord(
       status: JobStatus(id: id, fps: 1, outputs: [output]), owner: owner, terms: terms,
       progress: JobRecord.Progress(stamps: []), storedBytes: textBytes)

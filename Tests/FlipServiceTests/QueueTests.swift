@@ -188,15 +188,6 @@ import Testing
     #expect(bench.spool["job"] == nil && bench.queue.quotas.storedBytes == QueueBench.textBytes)
   }
 
-  @Test func connectionsPastTheLimitAreRefusedAndThenDropped() {
-    var quota = ConnectionQuota(limit: 1)
-    let verdicts = (0..<100).map { _ in quota.open(for: 1) }
-    #expect(verdicts.prefix(2) == [.serve, .refuse] && verdicts.last == .drop)
-    #expect(quota.open(for: 2) == .serve)
-    quota.close(.serve, for: 1)
-    #expect(quota.open(for: 1) == .serve)
-  }
-
   /// `QueueBench` checks every action on the way.
   @Test(arguments: 0..<20) func theCountsStayTrueInAnyOrderOfEvents(seed: UInt64) {
     var random = SeededRandom(seed: seed)

@@ -17,15 +17,17 @@ import Testing
     record.status.startedAt = "2026-01-31T09:30:01.250Z"
     record.status.endedAt = "2026-01-31T09:30:02.250Z"
     record.terms.template = TemplateScope(folder: "/srv/templates", chosenNames: ["é.png"])
-    record.status.warnings = ["\"é\" \\ /\n"]
-    record.terms.laterOutputs = [JobRecord.Files(firstNumber: 7, hasSeparateFiles: false)]
+    record.status.diagnostics = [Diagnostic(relayedWarning: "\"é\" \\ /\n")]
+    record.terms.outputs.append(JobRecord.Files(firstNumber: 7, hasSeparateFiles: false))
+    record.terms.toleratesMissingFonts = true
     record.progress = JobRecord.Progress(stamps: ["1:2"], runs: [0..<2, 5..<6])
     return record
   }
 
   @Test func theJSONIsThatOfCodable() {
     var bare = QueueBench.record("a", spooled: true)
-    bare.terms = JobRecord.Terms(base: "/", firstNumber: 0, hasSeparateFiles: false)
+    bare.terms = JobRecord.Terms(
+      base: "/", outputs: [.init(firstNumber: 0, hasSeparateFiles: false)], textBytes: 0, work: 0)
     var failed = bare
     failed.status.error = .damagedRecord
     for record in [fullRecord(), bare, failed] {
@@ -45,7 +47,7 @@ import Testing
 
   @Test func controlCharactersReadBack() throws {
     var status = fullRecord().status
-    status.warnings = [String(decoding: 0...UInt8(127), as: UTF8.self)]
+    status.diagnostics = [Diagnostic(relayedWarning: String(decoding: 0...UInt8(127), as: UTF8.self))]
     #expect(try JobStatus(json: status.jsonLine) == status)
   }
 }

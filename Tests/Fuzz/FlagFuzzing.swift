@@ -1,9 +1,11 @@
 import FlipBatch
+import FlipEngine
 import FlipJSON
 import FlipScene
 import FlipWire
 import Testing
 
+@testable import FlipPresets
 @testable import flipd
 
 extension Fuzz {
@@ -17,8 +19,8 @@ extension Fuzz {
       do {
         try Self.exercise(Arguments(words[...], for: command), of: command, in: campaign)
         return true
-      } catch let error as UsageError {
-        try promise(!error.message.isEmpty, "a refusal says why")
+      } catch let problem as Problem where problem.first.code == .badUsage {
+        try promise(!problem.detail.isEmpty, "a refusal says why")
         return false
       }
     }
@@ -33,12 +35,14 @@ extension Fuzz {
     let limits = try arguments.limits()
     try promise(Limits.Name.allCases.allSatisfy { limits.count($0) >= 0 }, "no limit is negative")
     if arguments.has(.workers) { try promise(try arguments.workerCount() > 0, "there is a worker") }
-    let overrides = try Overrides(arguments)
+    let flags = try arguments.jobFlags()
     let request = try ShowRequest(arguments)
     var show = request.show
     show.slides = (0..<campaign.dice.roll(1...3)).map { campaign.dice.slide(at: "\($0).png") }
     let job = try (command.name == "pan" ? show.pan() : show.flip()).job
-    _ = try campaign.exercise(overrides.apply(to: job.json), limits: limits)
+    let asked = flags.applied(to: JobRequest(preset: job, base: "/"))
+    guard let (filled, _) = try? asked.fill(limits: limits), filled.mistakes.isEmpty else { return }
+    _ = try campaign.exercise(filled.document, limits: limits)
   }
 }
 

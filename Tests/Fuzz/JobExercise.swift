@@ -2,6 +2,14 @@ import FlipEngine
 import FlipJSON
 import FlipScene
 
+extension Job {
+  /// Whether it is the same job again as a worker reads it, and as a job file.
+  func readsBack() throws -> Bool {
+    let inWorker = try Job(Job.document(json.bytes, limits: Limits()), limits: Limits())
+    return try inWorker == self && Job(parsing: fileJSON.bytes) == self
+  }
+}
+
 /// Does with a job all that flipd does short of drawing it.
 extension Campaign {
   private static let imageSizes: [SIMD2<Double>] = [[1, 1], [800, 400], [1, 10_000_000], [16_384, 16_384]]
@@ -13,7 +21,7 @@ extension Campaign {
   }
 
   func exercise(_ job: Job, limits: Limits) throws -> Bool {
-    guard let plans = try? job.plans(limits: limits, numbered: dice.pick([[], [], [true], [false]])) else {
+    guard let plans = try? job.plans(limits: limits, layouts: dice.pick([[], [], [.filePerFrame], [.oneFile]])) else {
       return false
     }
     for plan in plans { try check(plan, limits: limits) }

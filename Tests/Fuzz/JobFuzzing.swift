@@ -13,7 +13,7 @@ import Testing
       let draft = campaign.dice.chance(0.05) ? maker.stretch(campaign.dice.pick(samples)) : maker.make(schema)
       guard let (document, job) = try Self.mend(draft, in: campaign) else { return false }
       // A worker gets the job as text, and must draw the job that was checked.
-      try promise(try Job(parsing: job.json.bytes) == job, "a job reads back as it was written")
+      try promise(try job.readsBack(), "a job reads back as it was written")
       try? job.validate()
       guard try campaign.exercise(job, limits: campaign.dice.chance(0.2) ? .widest : Limits()) else { return false }
       if !unreached.isEmpty { unreached.subtract(document.keyNames) }
@@ -52,7 +52,7 @@ import Testing
     var document = draft
     for _ in 0..<mostRounds {
       try campaign.note(document.bytes)
-      var mistakes: [JobError.Mistake] = []
+      var mistakes: [Diagnostic] = []
       do {
         let job = try Job(document, limits: Limits())
         // Most extreme sizes are refused, which would hide all that comes after that check.
@@ -61,7 +61,7 @@ import Testing
         if campaign.dice.chance(0.8) { document["pixelRatio"] = nil }
         continue
       } catch {
-        mistakes = error.mistakes
+        mistakes = error.diagnostics
       }
       try promise(!mistakes.isEmpty && mistakes.allSatisfy { $0.pointer != nil }, "a refusal says where")
       // The last comes first, so that taking an item out of a list does not move the next one to be taken.

@@ -1,6 +1,6 @@
-import FlipBatch
 import FlipJSON
 import FlipScene
+import FlipTables
 import Testing
 
 extension Fuzz {
@@ -27,7 +27,8 @@ extension Fuzz {
         try promise(cells.count == names.count, "a row has a cell for each column")
         try promise(cells.allSatisfy { $0?.number == nil || $0?.doubt == nil }, "no doubtful cell counts as a number")
         let values = Dictionary(uniqueKeysWithValues: zip(names, cells.map { Template.Value(cell: $0 ?? Cell("")) }))
-        if let filled = try? template.fill(values, limits: Limits()) { _ = try campaign.exercise(filled.document) }
+        let filled = template.fill(values, limits: Limits())
+        if filled.mistakes.isEmpty { _ = try campaign.exercise(filled.document) }
       }
       return true
     }

@@ -17,13 +17,13 @@ extension Fuzz {
       let document = maker.template(from: campaign.dice.chance(0.3) ? jobs.make(schema) : TemplateMaker.plainJob)
       let given = maker.values()
       try campaign.note(JSON.array([document, given]).bytes)
-      guard let template = try? Template(document, isGivenValues: true) else { return false }
+      guard let template = try? Template(document) else { return false }
       let values = Dictionary(given.members?.map { ($0.key, Template.Value(json: $0.value)) } ?? []) { $1 }
-      let filled = template.attempt(values, row: 1, limits: limits)
-      try promise(filled.faults.allSatisfy { $0.mistake.pointer != nil }, "a refusal says where")
+      let filled = template.fill(values, limits: limits)
+      try promise(filled.mistakes.allSatisfy { $0.origin.pointer != nil }, "a refusal says where")
       try promise(!filled.document.compact.contains(TemplateMaker.strangeKey + "\":"), "no value brings a key")
-      guard filled.faults.isEmpty, let job = try? filled.job(limits: limits) else { return false }
-      try promise(try Job(parsing: job.json.bytes) == job, "what a template comes to is a plain job")
+      guard filled.mistakes.isEmpty, let job = try? Job(filled.document, limits: limits) else { return false }
+      try promise(try job.readsBack(), "what a template comes to is a plain job")
       for output in job.outputs where output.path?.hasPrefix("out/") == true {
         try promise(output.path?.split(separator: "/").contains("..") == false, "no value leaves an output's folder")
       }

@@ -1,6 +1,6 @@
-import FlipBatch
 import FlipJSON
 import FlipProtocol
+import FlipTables
 import Testing
 
 struct EncodingTests {

@@ -1,6 +1,6 @@
 import Testing
 
-@testable import flipd
+@testable import FlipPresets
 
 @Suite struct CompanionTests {
   private let june = "2024:06:01 10:00:00"

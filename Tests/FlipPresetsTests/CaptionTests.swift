@@ -1,7 +1,7 @@
 import FlipProtocol
 import Testing
 
-@testable import flipd
+@testable import FlipPresets
 
 @Suite struct CaptionTests {
   private static let paths = [
@@ -21,7 +21,7 @@ import Testing
   private func apply(_ text: String, leftOut: [String] = []) throws -> (slides: [Slideshow.Slide], warnings: [String]) {
     var slides = ["beach.jpg", "IMG_2.jpg"].map { Slideshow.Slide($0) }
     let warnings = try CaptionTable(Array(text.utf8), named: "t.csv").apply(to: &slides, leftOut: leftOut)
-    return (slides, warnings)
+    return (slides, warnings.map(\.description))
   }
 
   @Test(arguments: [
@@ -58,7 +58,7 @@ import Testing
     let problem = #expect(throws: Problem.self) {
       try apply("file,caption,hold\na,Paris, France\nb,fine,1\nc,x,-1\nd,one,2,three\n")
     }
-    #expect(problem?.entries.map(\.line) == [2, 4, 5])
+    #expect(problem?.diagnostics.map(\.origin.line) == [2, 4, 5])
   }
 
   @Test func longCaptionsGetSmallerButStayLegible() {

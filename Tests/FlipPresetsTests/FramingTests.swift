@@ -1,7 +1,7 @@
 import FlipScene
 import Testing
 
-@testable import flipd
+@testable import FlipPresets
 
 @Suite struct FramingTests {
   @Test(

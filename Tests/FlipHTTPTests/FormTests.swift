@@ -1,7 +1,7 @@
 import FlipProtocol
 import Testing
 
-@testable import FlipService
+@testable import FlipHTTP
 
 @Suite struct FormTests {
   private static let type = "multipart/form-data; boundary=xyz"

@@ -1,6 +1,6 @@
 import Testing
 
-@testable import flipd
+@testable import FlipPresets
 
 @Suite struct OrderTests {
   @Test(arguments: [

@@ -1,6 +1,6 @@
 import FlipWire
 
-@testable import flipd
+@testable import FlipPresets
 
 extension Slideshow.Slide {
   init(_ path: String = "a.jpg", size: SIMD2<Double> = [400, 300], hold: Double? = nil, taken: TimeTaken? = nil) {

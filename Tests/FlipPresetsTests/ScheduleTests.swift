@@ -1,7 +1,7 @@
 import FlipScene
 import Testing
 
-@testable import flipd
+@testable import FlipPresets
 
 @Suite struct ScheduleTests {
   private func schedule(_ slides: [Slideshow.Slide], length: Double? = nil, duration: Double? = nil) throws -> Schedule
@@ -32,7 +32,7 @@ import Testing
   @Test func clipsAreCutToFitTheLength() throws {
     let schedule = try schedule([.init(), .clip(31), .clip(11)], length: 12)
     #expect(schedule.holds == [1, 6, 2])
-    #expect(schedule.warnings == ["the clips are cut by 32 s in all to fit --length"])
+    #expect(schedule.warnings.map(\.description) == ["the clips are cut by 32 s in all to fit --length"])
   }
 
   @Test(arguments: [(3, 2.5), (4, 4), (7, 1), (997, 211.3)])
@@ -50,10 +50,13 @@ import Testing
   }
 
   @Test func aLengthThatCannotBeMetIsRefused() {
-    #expect(throws: UsageError.self) { try schedule([.init(), .init(), .init()], length: 2.5, duration: 1) }
-    #expect(throws: UsageError.self) { try schedule([.init(), .init(), .init()], length: 0.05) }
-    #expect(throws: UsageError.self) { try schedule([.init(hold: 5), .init()], length: 4) }
-    #expect(throws: UsageError.self) { try schedule([.init(hold: 1), .init(hold: 1)], length: 9) }
+    func refusal(_ body: () throws -> Schedule) -> Problem.Code? {
+      #expect(throws: Problem.self, performing: body)?.first.code
+    }
+    #expect(refusal { try schedule([.init(), .init(), .init()], length: 2.5, duration: 1) } == .badUsage)
+    #expect(refusal { try schedule([.init(), .init(), .init()], length: 0.05) } == .badUsage)
+    #expect(refusal { try schedule([.init(hold: 5), .init()], length: 4) } == .badUsage)
+    #expect(refusal { try schedule([.init(hold: 1), .init(hold: 1)], length: 9) } == .badUsage)
   }
 
   @Test func aClipIsHeardOnceAndOnlyWithoutMusic() throws {

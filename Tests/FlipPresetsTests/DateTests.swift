@@ -1,7 +1,7 @@
 import FlipJSON
 import Testing
 
-@testable import flipd
+@testable import FlipPresets
 
 @Suite struct DateTests {
   private func expect(

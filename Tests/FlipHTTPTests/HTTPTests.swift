@@ -1,7 +1,7 @@
 import FlipProtocol
 import Testing
 
-@testable import FlipService
+@testable import FlipHTTP
 
 @Suite struct HTTPTests {
   @Test(arguments: [
@@ -40,12 +40,5 @@ import Testing
     #expect(values.map { "\(WarningHeaders.name): \($0)\r\n" }.joined().utf8.count <= WarningHeaders.mostBytes)
     #expect(try #require(values.first).hasSuffix("猫…".percentEncoded))
     #expect(values.last == "and \(101 - values.count) more warning(s)".percentEncoded)
-  }
-
-  @Test func publicWordsShowNoFolderOfTheServer() {
-    let words = PublicWords(folder: "/srv/cards/")
-    #expect(words.text(#""/srv/cards/art/a.png" is missing"#) == #""art/a.png" is missing"#)
-    #expect(words.text(#""/srv/cards" is no file"#) == #""." is no file"#)
-    #expect(words.text(#"/layers/0: "/srv/cards2/b.png" and "c""#) == #"/layers/0: "…/b.png" and "c""#)
   }
 }

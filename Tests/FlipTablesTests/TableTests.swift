@@ -1,6 +1,6 @@
-import FlipBatch
 import FlipProtocol
 import FlipScene
+import FlipTables
 import Testing
 
 private func rows(_ bytes: [UInt8], named name: String = "t.csv", columns: [String] = ["name", "size"]) throws -> [Row]
@@ -82,7 +82,7 @@ struct TableTests {
     let rows = try rows(Array(text.utf8), named: name)
     try #require(rows.map(\.line) == lines)
     #expect(rows.map { (try? $0.cells.get()) != nil } == [true, false, true])
-    #expect(#expect(throws: BatchFault.self) { try rows[1].cells.get() }?.problem.detail.contains(cause) == true)
+    #expect(#expect(throws: Problem.self) { try rows[1].cells.get() }?.detail.contains(cause) == true)
   }
 
   static let refusals: [([UInt8], String)] = [
