@@ -94,8 +94,9 @@ let support = folder(
 let shaderTarget = Target.target(name: "Shaders", path: "shaders", resources: shaders.map { .embedInCode($0) })
 
 let tests: [Target] = [
-  .target(name: "TestSupport", path: "Tests/TestSupport"),
+  .target(name: "TestSupport", dependencies: ["Posix"], path: "Tests/TestSupport"),
   .testTarget(name: "FlipJSONTests", dependencies: ["FlipJSON"]),
+  .testTarget(name: "FlipProtocolTests", dependencies: ["FlipProtocol"]),
   .testTarget(name: "FlipSceneTests", dependencies: ["FlipScene", "Posix"]),
   .testTarget(name: "FlipTablesTests", dependencies: ["FlipTables"]),
   .testTarget(name: "FlipEngineTests", dependencies: ["FlipEngine", "TestSupport"]),
@@ -106,7 +107,7 @@ let tests: [Target] = [
   .testTarget(name: "FlipCodecsTests", dependencies: ["FlipCodecs", "Posix"]),
 
   .testTarget(name: "FlipServiceTests", dependencies: ["FlipService", "TestSupport"]),
-  .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch"]),
+  .testTarget(name: "FlipBatchTests", dependencies: ["FlipBatch", "TestSupport"]),
   .testTarget(name: "FlipPreviewTests", dependencies: ["FlipPreview", "TestSupport"]),
   .testTarget(name: "FlipPresetsTests", dependencies: ["FlipPresets"]),
   .testTarget(name: "FlipClientTests", dependencies: ["FlipClient", "TestSupport"]),
