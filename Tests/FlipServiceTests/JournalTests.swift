@@ -192,7 +192,8 @@ extension Journal {
   // MARK: Version 1
 
   private func storeVersion1(then changes: String = "") throws {
-    let script = try Descriptor.reading(Path.split(#filePath).folder + "/../EndToEnd/journal-1.sql").readAll()
+    let script = try Descriptor.reading(Path.split(#filePath).folder + "/../EndToEnd/stored/after-a-power-cut.sql")
+      .readAll()
     try execute(String(decoding: script, as: UTF8.self) + changes)
   }
 
