@@ -113,7 +113,9 @@ def test_the_spec_has_the_routes_and_the_parameters_of_the_code():
 
 
 def test_the_spec_and_the_manual_list_every_code():
-    codes = re.findall(r'Code\(rawValue: "(.+?)"\)', (ROOT / "Sources/Model/FlipProtocol/Diagnostics/ProblemCode.swift").read_text())
+    codes = re.findall(
+        r'Code\(rawValue: "(.+?)"\)', (ROOT / "Sources/Model/FlipProtocol/Diagnostics/ProblemCode.swift").read_text()
+    )
     assert sorted(codes) == sorted(SPEC["components"]["schemas"]["Problem"]["properties"]["code"]["examples"])
     assert [code for code in codes if f"`{code}`" not in (ROOT / "docs/api.md").read_text()] == []
 

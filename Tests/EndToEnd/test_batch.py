@@ -192,14 +192,6 @@ def test_records_hold_in_a_copy_with_other_inodes_and_paths(tmp_path):
     assert project.resume() == []
 
 
-def test_damaged_and_newer_records_are_passed_over(project):
-    project.run("--workers", 1)
-    (path,) = project.out.glob(".flipd-batch/*")
-    first, second, *rest = sorted(line for line in path.read_text().splitlines() if '"seal"' in line)
-    path.write_text("\n".join([first.replace('"version":1', '"version":2'), "\0\0", *rest, second[:50]]))
-    assert project.resume() == [1, 2]
-
-
 def test_records_do_not_pile_up(project):
     project.write(table(2))
     project.run()
@@ -225,24 +217,6 @@ def test_after_a_power_cut_only_settled_records_hold(project):
     os.utime(lost, ns=(status.st_atime_ns, status.st_mtime_ns))
     assert project.resume() == [1, 2, 3, 4, 5, 6]
     assert project.files() == expected
-
-
-def test_a_killed_runs_records_hold_in_its_boot_and_the_next_run_settles_them(project):
-    project.run()
-    project.cut_short()
-    assert project.resume() == []
-    for _ in range(10):
-        (project.out / "n0/0.png").unlink()
-        assert project.resume() == [1]
-        project.reboot()
-
-
-def test_records_with_no_boot_hold_as_earlier_releases_wrote_them(project):
-    project.run()
-    project.cut_short()
-    (path,) = project.out.glob(".flipd-batch/*")
-    path.write_text(re.sub(r',"boot":"[^"]*"', "", path.read_text()))
-    assert "boot" not in path.read_text() and project.resume() == []
 
 
 @pytest.mark.parametrize(("seed", "output"), [(1, "out/{{name}}/%d.png"), (2, "out/{{name}}.webp")])

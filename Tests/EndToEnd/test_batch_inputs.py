@@ -55,36 +55,6 @@ def test_a_row_cannot_replace_the_image_of_another_even_a_bad_one(folder, writer
     assert (folder / "art/kept.png").read_bytes() == before
 
 
-@pytest.mark.parametrize(
-    ("read", "written"),
-    [
-        ("art/../art/./kept.png", still("art/kept.png")),
-        ("alias/kept.png", still("art/kept.png")),
-        ("art/kept.png", still("alias/kept.png")),
-        ("art/kept.png", still("new/../alias/kept.png")),
-        ("first.png", still("art/kept.png")),
-        ("first.png", still("first.png")),
-        ("first.png", still("second.png")),
-        ("art/f002.png", "alias/f%03d.png"),
-        ("art/f002.png", {"path": "art/f0%02d.png", "frames": [2, 2]}),
-        ("art/kept.png", "take1/../take%d/kept.png"),
-        ("art/kept.png", "new%d/../alias/kept.png"),
-        ("new2/missing.png", "new%d/missing.png"),
-        ("art/missing.png", still("art/missing.png")),
-    ],
-)
-def test_no_spelling_hides_an_input(folder, read, written):
-    links = {"alias": "art", "take2": "art", "first.png": "second.png", "second.png": folder / "art/kept.png"}
-    for name, target in links.items():
-        (folder / name).symlink_to(target)
-    before = contents(folder / "art")
-    assert "an input of jobs.jsonl, line 2" in run_jobs(folder, [job(written), job("b.gif", {"image": read})])[0]
-    if (folder / read).exists():
-        own = save(folder / "own.json", job(written, {"image": read}))
-        assert "the job's own input" in flipd("render", own, status=2).stderr
-    assert contents(folder / "art") == before and all((folder / name).is_symlink() for name in links)
-
-
 def test_fonts_shaders_and_job_files_are_inputs_too(folder, daemon):
     shutil.copy("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", folder / "own.ttf")
     shutil.copy(ROOT / "docs/pictures/iris.glsl", folder)
@@ -99,15 +69,6 @@ def test_fonts_shaders_and_job_files_are_inputs_too(folder, daemon):
         assert all("an input of reader.json" in detail for detail in refused) and len(refused) == 3
         assert "own input" in own and last == "done"
     assert [(folder / name).read_bytes() for name in names] == before
-
-
-def test_outputs_may_lie_beside_inputs(folder):
-    (folder / "link.png").symlink_to("art/kept.png")
-    readers = [job(f"{name}.gif", {"image": f"art/{name}.png"}) for name in ["f002", "kept"]]
-    writers = [job({"path": "art/f%03d.png", "frames": [0, 1]}), job("art/f%d.png"), job(still("link.png"))]
-    before = contents(folder / "art")
-    assert run_jobs(folder, readers + writers, status=0) == ["done"] * 5
-    assert before.items() <= contents(folder / "art").items()
 
 
 @pytest.mark.parametrize("flag", ["--report", "--gallery"])

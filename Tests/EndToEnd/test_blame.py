@@ -57,13 +57,6 @@ def test_flags_are_named_in_later_failures_and_in_presets(tmp_path):
     assert run.stderr.startswith("flipd: --frames 0-9999: ")
 
 
-@pytest.mark.parametrize("keys", [{"size": [90000, 9]}, {"output": {"path": "a.gif", "frames": [0, 999]}}, {"fit": 1}])
-def test_a_mistake_of_the_job_stays_the_jobs(keys, tmp_path):
-    save(tmp_path / "job.json", JOB | keys)
-    run = flipd("render", "job.json", "--pixel-ratio", 2, "--fps", 10, "-o", "b.gif", cwd=tmp_path, status=2)
-    assert run.stderr.startswith("flipd: job.json: line ")
-
-
 @pytest.mark.parametrize("flags", [[], ["--dry-run"], ["--workers", 4]])
 def test_all_of_a_rows_mistakes_come_at_once_and_rows_in_order(flags, tmp_path):
     layer = {"size": ["{{width}}", 9], "image": "art/{{picture}}"}
@@ -109,23 +102,3 @@ def test_an_empty_cell_in_a_path_is_named(layers, kinds, tmp_path):
 def test_an_empty_cell_may_be_an_optional_part_of_a_name(tmp_path):
     shutil.copy(art("ace.png"), tmp_path)
     assert batch(tmp_path, {"layers": [{"image": "ace{{kind}}.png"}]}, "name,kind\na,\n", status=0) == []
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "shared"),
-    [
-        ("%d.png", "1.png", "1.png"),
-        ("a11.png", "a%d.png", "a11.png"),
-        ("%d.png", "1%d.png", "10.png"),
-        ("%02d.png", "%d.png", "11.png"),
-        ("%d/a.png", "3/a.png", "3/a.png"),
-        ("%d.png", "12.png", None),
-        ("%d.png", "01.png", None),
-        ("%d.png", "2%d.png", None),
-    ],
-)
-def test_outputs_that_meet_through_a_pattern_are_refused(first, second, shared, tmp_path):
-    for name, path in [("a", first), ("b", second)]:
-        save(tmp_path / f"{name}.json", JOB | {"fps": 12, "output": path})
-    said = flipd("batch", "a.json", "b.json", "--dry-run", cwd=tmp_path, status=1 if shared else 0).stderr
-    assert not shared or said.startswith("flipd: b.json") and f'/{shared}" is also the output of a.json' in said

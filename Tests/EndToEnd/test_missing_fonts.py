@@ -95,7 +95,9 @@ def test_an_old_journals_job_may_lack_a_font_only_if_it_was_accepted_so(warnings
     journal(daemon, "UPDATE texts SET text = CAST(replace(CAST(text AS TEXT), 'mono', 'Gone') AS BLOB)")
     status = "json_set(status, '$.state', 'queued', '$.warnings', json(?))"
     journal(daemon, f"UPDATE jobs SET state = 'queued', ended_at = NULL, status = {status}", warnings)
-    journal(daemon, "UPDATE jobs SET terms = json_object('base', '/', 'firstNumber', 0, 'hasSeparateFiles', json('false'))")
+    journal(
+        daemon, "UPDATE jobs SET terms = json_object('base', '/', 'firstNumber', 0, 'hasSeparateFiles', json('false'))"
+    )
     journal(daemon, "PRAGMA user_version = 1")
     daemon.start()
     assert daemon.wait(job)["state"] == state

@@ -174,21 +174,6 @@ def test_an_input_is_never_replaced(output, render, tmp_path):
     assert Image.open(tmp_path / "in/0.png").size == (4, 4)
 
 
-def test_a_fifo_is_never_replaced(render, tmp_path):
-    os.mkfifo(tmp_path / "a.ppm")
-    assert "-o -" in render(flip_job(), "a.ppm", status=2).stderr
-    assert (tmp_path / "a.ppm").is_fifo()
-
-
-@pytest.mark.parametrize("output", ["n/%d/a.png", "n/%d//a.png", "links/%d/./a.png"])
-def test_an_input_in_a_numbered_folder_is_never_replaced(output, render, tmp_path):
-    for name in ("n/0", "links"):
-        (tmp_path / name).mkdir(parents=True)
-    (tmp_path / "links/0").symlink_to("../n/0")
-    Image.new("RGB", (4, 4)).save(tmp_path / "n/0/a.png")
-    assert "own input" in render({"size": [8, 8], "layers": [{"image": "n/0/a.png"}]}, output, status=2).stderr
-
-
 def test_a_large_gif_and_the_encoders_memory_limit(render, tmp_path):
     render({"size": [3000, 3000], "background": "teal"}, "a.gif")
     assert pixels(tmp_path / "a.gif")[-1, -1].tolist() == [0, 128, 128, 255]

@@ -1,6 +1,7 @@
 import FlipProtocol
 import FlipScene
 import FlipWire
+import Posix
 
 /// Adds a soundtrack's cues up, sample by sample.
 ///
@@ -64,7 +65,7 @@ package final class Mixer {
 
   private let soundtrack: Soundtrack
   private let sources: [Asset: Source]
-  private var keptPasses: [PassKey: [Sample]] = [:]
+  private let keptPasses = BoundedCache<PassKey, [Sample]>(capacity: mostKeptSamples)
   /// Where each sound is damaged. It is looked for only once a probe or ffmpeg has shown signs of damage.
   private var damage: [Asset: SoundDamage] = [:]
 
@@ -144,10 +145,9 @@ package final class Mixer {
     let playhead = voice.cue.playhead
     let key = PassKey(asset: voice.cue.asset, part: playhead.part, rate: playhead.rate)
     if let known = keptPasses[key] { return known }
-    if keptPasses.values.reduce(0, { $0 + $1.count }) > Self.mostKeptSamples { keptPasses = [:] }
     // Rounding makes some passes one sample longer than others.
     let pass = try read(Self.sample(at: playhead.passSeconds) + 1, from: reader(for: voice), for: voice)
-    keptPasses[key] = pass
+    keptPasses.keep(pass, for: key, cost: pass.count)
     return pass
   }
 

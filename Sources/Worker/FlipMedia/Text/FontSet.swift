@@ -21,9 +21,10 @@ final class FontSet {
   let rightToLeftContext: OpaquePointer
   private let map: UnsafeMutablePointer<PangoFontMap>
   private let files: [FontFile]
-  private var nearestFamilies = Answers<String>()
-  private var installedLists = Answers<String?>()
-  private var italics = Answers<Italic>()
+  private static let mostAnswers = 256
+  private let nearestFamilies = BoundedCache<String, String>(capacity: mostAnswers)
+  private let installedLists = BoundedCache<String, String?>(capacity: mostAnswers)
+  private let italics = BoundedCache<String, Italic>(capacity: mostAnswers)
 
   /// Throws a `Problem` if a file is no font. `FontStore` makes the sets, and keeps them. `start` is a time of day
   /// before the process loaded any font.
@@ -142,18 +143,5 @@ final class FontSet {
     pango_font_description_set_style(wanted, style)
     if let weight { pango_font_description_set_weight(wanted, PangoWeight(UInt32(weight))) }
     return pango_context_load_font(context, wanted)
-  }
-}
-
-/// What a font set has looked up lately.
-private struct Answers<Answer> {
-  private static var most: Int { 256 }
-  private var answers: [String: Answer] = [:]
-
-  subscript(question: String) -> Answer? { answers[question] }
-
-  mutating func keep(_ answer: Answer, for question: String) {
-    if answers.count >= Self.most { answers = [:] }
-    answers[question] = answer
   }
 }
