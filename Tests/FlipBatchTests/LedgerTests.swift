@@ -25,14 +25,14 @@ import Testing
     return try PlannedJob(JobRequest(.text(Array(text.utf8)), base: folder[project]), limits: Limits())
   }
 
-  private func recipe(_ name: String, keys: String = "", fonts: String = "", in project: String = "project") throws
-    -> Recipe
+  private func fingerprint(_ name: String, keys: String = "", fonts: String = "", in project: String = "project") throws
+    -> JobFingerprint
   {
-    Recipe(try job(name, keys: keys, in: project), fonts: fonts, recordFolder: folder[project])
+    JobFingerprint(try job(name, keys: keys, in: project), fonts: fonts, recordFolder: folder[project])
   }
 
-  private func open(_ project: String = "project", tidies: Bool = false, settler: Settler? = nil) -> Ledger {
-    Ledger(in: folder[project], reads: true, tidies: tidies, settler: settler)
+  private func open(_ project: String = "project", tidies: Bool = false, syncer: OutputSyncer? = nil) -> Ledger {
+    Ledger(in: folder[project], reads: true, tidies: tidies, syncer: syncer)
   }
 
   /// Writes a job's frames, and records it.
@@ -40,7 +40,7 @@ import Testing
     for number in 0..<2 { try folder.write("project/\(name)/\(number).png", frame) }
     var status = try job(name).status(from: Ledger.Finished(warnings: warnings, fps: 1.5))
     status.outputs[0].bytes = 10
-    try ledger.add(recipe(name), in: [folder["project/" + name]], status: status)
+    try ledger.add(fingerprint(name), in: [folder["project/" + name]], status: status)
   }
 
   /// A whole run of one job. One that is killed neither settles its record nor closes its file.
@@ -48,13 +48,13 @@ import Testing
     let ledger = open()
     try draw(name, in: ledger, frame: frame)
     if isKilled { return }
-    try ledger.markSettled([#require(recipe(name).seal())])
+    try ledger.markSettled([#require(fingerprint(name).seal())])
     ledger.close()
   }
 
   private func skipped(_ names: String...) throws -> [String] {
     let ledger = open()
-    return try names.filter { ledger.finished(try recipe($0), in: []) != nil }
+    return try names.filter { ledger.finished(try fingerprint($0), in: []) != nil }
   }
 
   private func editRecords(_ change: (String) -> String) throws {
@@ -69,7 +69,7 @@ import Testing
     let cut = Diagnostic.warning(.textDoesNotFit, "is cut", remedy: "shrink it", pointer: "/layers/3/text")
     let traced = cut.changing { $0.origin.pointer = "/layers/0/text" }
     try draw("a", in: open(), warnings: [.warning(.idleValue, "nothing reads it"), traced])
-    let finished = try #require(open().finished(recipe("a"), in: []))
+    let finished = try #require(open().finished(fingerprint("a"), in: []))
     #expect(finished.warnings.map(\.description) == ["/layers/3/text: is cut; shrink it"] && finished.fps == 1.5)
     #expect(finished.outputs?.map(\.bytes) == [10] && finished.outputs?.map(\.output) == [nil])
   }
@@ -83,10 +83,11 @@ import Testing
   @Test func aRecordHoldsOnlyForTheSameJobAndFontsAndARunThatResumes() throws {
     try run("a")
     #expect(try skipped("a") == ["a"])
-    #expect(try open().finished(recipe("a", keys: #""background": "red","#), in: []) == nil)
-    #expect(try open().finished(recipe("a", fonts: "others"), in: []) == nil)
+    #expect(try open().finished(fingerprint("a", keys: #""background": "red","#), in: []) == nil)
+    #expect(try open().finished(fingerprint("a", fonts: "others"), in: []) == nil)
     #expect(
-      try Ledger(in: folder["project"], reads: false, tidies: false, settler: nil).finished(recipe("a"), in: []) == nil)
+      try Ledger(in: folder["project"], reads: false, tidies: false, syncer: nil).finished(fingerprint("a"), in: [])
+        == nil)
   }
 
   @Test func aFileThatIsCutShortGoneOrChangedUndoesItsRecord() throws {
@@ -100,7 +101,7 @@ import Testing
 
   @Test func aJobWhoseFilesAreMissingLeavesNoRecord() throws {
     let ledger = open()
-    try ledger.add(recipe("a"), in: [], status: job("a").status(from: Ledger.Finished(warnings: [])))
+    try ledger.add(fingerprint("a"), in: [], status: job("a").status(from: Ledger.Finished(warnings: [])))
     ledger.close()
     #expect(try folder.names(in: "project") == ["in.png"])
   }
@@ -108,7 +109,7 @@ import Testing
   @Test func recordsHoldAfterTheFolderHasMoved() throws {
     try run("a")
     try folder.move("project", to: "moved")
-    #expect(try open("moved").finished(recipe("a", in: "moved"), in: []) != nil)
+    #expect(try open("moved").finished(fingerprint("a", in: "moved"), in: []) != nil)
   }
 
   @Test func damagedAndNewerLinesAreSkippedAlone() throws {
@@ -133,21 +134,21 @@ import Testing
   @Test func aRecordOfAnEarlierReleaseHasNoBootAndHolds() throws {
     try folder.write("project/a/0.png")
     try folder.write("project/a/1.png")
-    let seal = try #require(recipe("a").seal()).hex
+    let seal = try #require(fingerprint("a").seal()).hex
     try folder.write(Self.records + "/old.jsonl", #"{"version":1,"output":"a/%d.png","seal":"\#(seal)","time":1}"#)
     #expect(try skipped("a") == ["a"])
   }
 
   @Test func aRunSettlesItsOwnRecordsAndThoseOfAKilledOneThatItUses() throws {
     for name in ["used", "unused"] { try run(name, isKilled: true) }
-    let settler = Settler()
-    let ledger = open(settler: settler)
+    let syncer = OutputSyncer()
+    let ledger = open(syncer: syncer)
     // With no folders, the test does not wait for a whole file system to sync.
-    _ = try ledger.finished(recipe("used"), in: [])
+    _ = try ledger.finished(fingerprint("used"), in: [])
     for number in 0..<2 { try folder.write("project/own/\(number).png") }
-    try ledger.add(recipe("own"), in: [], status: job("own").status(from: Ledger.Finished(warnings: [])))
-    settler.end()
-    settler.run()
+    try ledger.add(fingerprint("own"), in: [], status: job("own").status(from: Ledger.Finished(warnings: [])))
+    syncer.end()
+    syncer.run()
     try reboot()
     #expect(try skipped("used", "unused", "own") == ["used", "own"])
   }
@@ -155,9 +156,9 @@ import Testing
   @Test func mergingKeepsTheNewestRecordOfEachOutputAndLeavesOpenFilesAlone() throws {
     try run("killed", isKilled: true)
     let openFile = try folder.names(in: Self.records)[0]
-    let settling = open()
-    try settling.markSettled([#require(recipe("killed").seal())])
-    settling.close()
+    let syncing = open()
+    try syncing.markSettled([#require(fingerprint("killed").seal())])
+    syncing.close()
     let unsettled = open()
     try draw("unsettled", in: unsettled)
     unsettled.close()

@@ -31,13 +31,13 @@ func theQualityLimitsTheColors(quality: Int, limit: Int) throws {
 }
 
 @Test func aSurveyFindsTheLowestQualityThatHoldsADrawing() throws {
-  func plainQuality(of picture: Picture) throws -> Int? {
+  func lowestFaithfulQuality(of picture: Picture) throws -> Int? {
     var survey = GIFSurvey()
     picture.withPixels { survey.add($0) }
-    return try survey.plainQuality()
+    return try survey.lowestFaithfulQuality()
   }
   var noise = Noise()
   let fortyColors = Picture(width: 80, height: 50) { x, y in [UInt8(x / 10 * 36), UInt8(y / 10 * 60), 0] }
-  #expect(try plainQuality(of: fortyColors) == 20)
-  #expect(try plainQuality(of: Picture(width: 64, height: 64) { _, _ in noisePixel(&noise) }) == nil)
+  #expect(try lowestFaithfulQuality(of: fortyColors) == 20)
+  #expect(try lowestFaithfulQuality(of: Picture(width: 64, height: 64) { _, _ in noisePixel(&noise) }) == nil)
 }

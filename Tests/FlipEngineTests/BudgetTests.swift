@@ -70,7 +70,7 @@ import Testing
     let plan = try Self.plan("a.gif")
     let whole = Self.bytes(plan, pace: 1)
     let chosen = try [0.7, 0.22, 0.05].map { share in
-      var search = BudgetSearch(plan, budget: Int(Double(whole) * share), plainQuality: 20)
+      var search = BudgetSearch(plan, budget: Int(Double(whole) * share), lowestFaithfulQuality: 20)
       var attempt = plan
       while let next = search.next(after: Self.bytes(attempt, pace: 1)) { attempt = plan.reduced(to: next) }
       try #require(attempt.quality < plan.quality)

@@ -63,7 +63,7 @@ struct PoolBench {
     demand.user = user
     demand.window = window
     demand.isUrgent = isUrgent
-    demand.family = hasLargeImages ? Scheduler.Family(number: job, hasLargeImages: true) : nil
+    demand.family = hasLargeImages ? Scheduler.OutputFamily(number: job, hasLargeImages: true) : nil
     tell(.jobAdded(job, Pool.JobState(demand, frameCount: frames, firstNumber: 0)))
   }
 

@@ -100,7 +100,7 @@ import Testing
 
   @Test func aProbeOfTextBlamesTheText() throws {
     var probe = Probe(isThorough: false, limits: Limits())
-    probe.lettering = Lettering(texts: [Text("a")], fonts: [("sans", .family("sans"))])
+    probe.textProbe = TextProbe(texts: [Text("a")], fonts: [("sans", .family("sans"))])
     var bench = PoolBench.warm(workers: 1)
     bench.tell(.probeAdded(1, user: 0, files: 0, subject: probe.subject))
     let worker = try bench.worker(on: 1)

@@ -7,7 +7,7 @@ private struct Simulation {
   static let decodeSeconds = 0.25
 
   private var scheduler: Scheduler
-  private var workers: [(run: Scheduler.Run?, began: Double, ends: Double, tenant: (family: Int, since: Double)?)]
+  private var workers: [(run: Scheduler.Run?, began: Double, ends: Double, cacheOwner: (family: Int, since: Double)?)]
   private var jobs: [Int: (user: UInt32, isLarge: Bool, left: Int)] = [:]
   private(set) var now = 0.0
   private(set) var decodes = 0
@@ -48,7 +48,7 @@ private struct Simulation {
       var seat = Scheduler.Seat()
       seat.user = worker.run.flatMap { jobs[$0.job]?.user }
       seat.lastJob = worker.run?.job
-      seat.tenant = worker.tenant.map { ($0.family, now - $0.since) }
+      seat.cacheOwner = worker.cacheOwner.map { ($0.family, now - $0.since) }
       return seat
     }
   }
@@ -56,8 +56,8 @@ private struct Simulation {
   private mutating func assign() {
     while let run = scheduler.next(for: seats) {
       var cost = Double(run.frames.count) * Self.frameSeconds
-      if jobs[run.job]?.isLarge == true, workers[run.seat].tenant?.family != run.job {
-        workers[run.seat].tenant = (run.job, now)
+      if jobs[run.job]?.isLarge == true, workers[run.seat].cacheOwner?.family != run.job {
+        workers[run.seat].cacheOwner = (run.job, now)
         cost += Self.decodeSeconds
         decodes += 1
       }
@@ -106,7 +106,7 @@ private struct Simulation {
     for job in 1...7 {
       var demand = Scheduler.Demand(frames: RangeSet(0..<(job == 7 ? 10 : 1000)), pixels: 1000)
       demand.window = 4
-      demand.family = Scheduler.Family(number: job, hasLargeImages: false)
+      demand.family = Scheduler.OutputFamily(number: job, hasLargeImages: false)
       scheduler.add(job, demand)
     }
     #expect(Set(AnyIterator { scheduler.next()?.job }) == [1, 2, 3, 7])

@@ -10,7 +10,7 @@ extension Scheduler {
     demand.window = window
     demand.pieceLength = pieceLength
     demand.isUrgent = isUrgent
-    demand.family = isLarge ? Family(number: job, hasLargeImages: true) : nil
+    demand.family = isLarge ? OutputFamily(number: job, hasLargeImages: true) : nil
     demand.user = user
     add(job, demand)
   }

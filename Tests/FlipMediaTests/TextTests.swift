@@ -10,11 +10,11 @@ private let advance = 1233.0 / 2048
 private let lineHeight = 2384.0 / 2048
 
 /// What a worker says of some texts, each in a box. Their fonts are families.
-private func proofread(_ cases: [(text: Text, box: SIMD2<Double>)]) -> Proof {
+private func proofread(_ cases: [(text: Text, box: SIMD2<Double>)]) -> TextFindings {
   let names = Set(cases.flatMap(\.text.fonts)).sorted()
-  var lettering = Lettering(texts: cases.map(\.text), fonts: names.map { ($0, .family($0)) })
-  lettering.trials = cases.indices.map { Lettering.Trial(text: $0, box: cases[$0].box) }
-  return FontStore().proofread(lettering)
+  var textProbe = TextProbe(texts: cases.map(\.text), fonts: names.map { ($0, .family($0)) })
+  textProbe.trials = cases.indices.map { TextProbe.Trial(text: $0, box: cases[$0].box) }
+  return FontStore().proofread(textProbe)
 }
 
 extension Media {
@@ -96,9 +96,9 @@ extension Media {
       let boxes: [(SIMD2<Double>, shrinks: Bool)] = [
         ([31, 12], false), ([31, 4], false), ([25, 40], false), ([9, 4], true),
       ]
-      let proof = proofread(boxes.map { (text("Hello", size: 10, shrinks: $0.shrinks), $0.0) })
-      #expect(proof.fits == [[], .cut, .brokenWord, []])
-      #expect(proof.missingFamilies.isEmpty && proof.missingCharacters.isEmpty)
+      let textFindings = proofread(boxes.map { (text("Hello", size: 10, shrinks: $0.shrinks), $0.0) })
+      #expect(textFindings.fits == [[], .cut, .brokenWord, []])
+      #expect(textFindings.missingFamilies.isEmpty && textFindings.missingCharacters.isEmpty)
     }
 
     @Test func missingFamiliesAndCharactersAreNamed() {

@@ -131,7 +131,7 @@ struct TableTests {
   @Test func aWorkbooksMarkLeavesNoDoubt() {
     #expect(Cell("1,234", style: .init(decimalMark: ".", isCertain: true)).number == 1234)
     #expect(Cell("$3.499", style: .init(decimalMark: ".", isCertain: true)).number == 3.499)
-    #expect(Cell("$3.499").doubt?.hasSuffix("write 3499 or 3.499") == true)
+    #expect(Cell("$3.499").ambiguityNote?.hasSuffix("write 3499 or 3.499") == true)
   }
 
   @Test func noTextTrapsTheReader() {

@@ -20,7 +20,7 @@ import Testing
     info.hasText = true
     info.uniforms = ["a": 0, "b": 4]
     info.warnings = ["is animated"]
-    var setup = JobSetup(limits: limits, numbered: true)
+    var setup = JobSetup(limits: limits, hasFilePerFrame: true)
     let nowhere = PathRules(rootNodes: [], hiddenNodes: [])
     setup.locations = [.file("/é", Self.rules), nil, .dataURI("data:,"), .file("/a", .anywhere), .file("/b", nowhere)]
     setup.assets = [info]

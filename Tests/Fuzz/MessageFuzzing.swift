@@ -6,7 +6,7 @@ import Testing
 
 extension Fuzz {
   @Test func requests() throws {
-    var setup = JobSetup(limits: .widest, numbered: true)
+    var setup = JobSetup(limits: .widest, hasFilePerFrame: true)
     setup.target = .files(try PathPattern("/out/%04d.png"), .anywhere)
     setup.locations = [.file("/a.png", .anywhere), nil]
     setup.assets = [AssetInfo(stamp: "1")]

@@ -25,7 +25,8 @@ extension Fuzz {
         guard let cells = try? rows[index].cells.get() else { continue }
         let names = template.usedInputs.map(\.name)
         try promise(cells.count == names.count, "a row has a cell for each column")
-        try promise(cells.allSatisfy { $0?.number == nil || $0?.doubt == nil }, "no doubtful cell counts as a number")
+        try promise(
+          cells.allSatisfy { $0?.number == nil || $0?.ambiguityNote == nil }, "no doubtful cell counts as a number")
         let values = Dictionary(uniqueKeysWithValues: zip(names, cells.map { Template.Value(cell: $0 ?? Cell("")) }))
         let filled = template.fill(values, limits: Limits())
         if filled.mistakes.isEmpty { _ = try campaign.exercise(filled.document) }

@@ -3,13 +3,17 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// The pool of workers that `render`, `batch` and `serve` share. Any thread may call it.
+/// Renders prepared jobs on a pool of worker processes. `render`, `batch`, `preview` and `serve` all use one.
+///
+/// Any thread may call it. The pool itself belongs to one thread, the engine's, which runs a `PoolDriver` and never
+/// waits for a job. Other threads reach it only by `post`, which queues a closure and rings the doorbell. The waiting
+/// is done by a `JobRun`: on the caller's thread for `render`, and on a spare thread for `start`.
 package final class Engine: Sendable {
   /// How an engine is set up.
   package struct Options: Sendable {
     package var workers: Int
     package var limits: Limits
-    /// For a daemon: workers are always there, with their shaders compiled.
+    /// Set for a daemon, whose workers run even with no job, and compile their shaders as they start.
     package var isResident = false
     /// Starts all workers before there is a job, to be ready sooner.
     package var startsAtOnce = false
@@ -77,7 +81,7 @@ package final class Engine: Sendable {
 
   package var vitals: Vitals { latestVitals.value }
 
-  /// When the engine's thread last came round, which it does every few seconds at least.
+  /// When the engine's thread last went through its loop. It does so every few seconds at least, unless it is stuck.
   package var lastTurn: Double { inbox.withLock { $0.lastTurn } }
 
   /// Waits for the first worker. Throws when none starts.
@@ -124,7 +128,7 @@ package final class Engine: Sendable {
 
   /// Starts a job. Its last event is always `ended`.
   package func start(_ order: RenderOrder, observe: @escaping @Sendable (RenderEvent) -> Void) {
-    let run = enrol(order, observe: observe)
+    let run = register(order, observe: observe)
     threads.run { [self] in finish(run) }
   }
 
@@ -136,7 +140,7 @@ package final class Engine: Sendable {
     var first = order.job.status(id: order.id)
     first.createdAt = Timestamp.now
     let state = Monitor((status: first, done: RangeSet<Int>()))
-    let run = enrol(order) { event in
+    let run = register(order) { event in
       let framesDone = state.withLock { state in
         switch event {
         case .started: state.status.startedAt = state.status.startedAt ?? Timestamp.now
@@ -157,7 +161,7 @@ package final class Engine: Sendable {
     return status
   }
 
-  private func enrol(_ order: RenderOrder, observe: @escaping @Sendable (RenderEvent) -> Void) -> JobRun {
+  private func register(_ order: RenderOrder, observe: @escaping @Sendable (RenderEvent) -> Void) -> JobRun {
     let run = JobRun(order, on: self, observe: observe)
     inbox.withLock { $0.runs[order.id] = run }
     return run

@@ -24,7 +24,7 @@ package struct RenderOrder: Sendable {
   package var framesDone = RangeSet<Int>()
   /// Goes ahead of its user's other jobs, between two of their frames.
   package var isUrgent = false
-  /// Its place in the line of `VideoGroups`. Only with one do its small videos wait for others, to share an ffmpeg.
+  /// Its row from `VideoGroups.takingTurn`. Only with a row do its small videos wait for others, to share an ffmpeg.
   package var batchRow: Int?
 
   /// Half a dozen jobs with images of this many pixels fill a worker's cache.
@@ -37,13 +37,14 @@ package struct RenderOrder: Sendable {
     destinations = job.outputs.map(destination)
   }
 
-  /// Nil when it costs little to have the job open.
-  func family(numbered number: Int) -> Scheduler.Family? {
+  /// Groups the job's outputs for the scheduler, if the job has large images or an encoder. Nil for any other job, and
+  /// for an urgent one.
+  func family(numbered number: Int) -> Scheduler.OutputFamily? {
     // A clip counts by one frame. Its decoder is as slow to start as a photo is to decode.
     let imagePixels = job.imageSizes.reduce(0) { $0 + $1.x * $1.y }
     let hasLargeImages = imagePixels > Self.largeImagePixels
     guard !isUrgent, hasLargeImages || job.outputs.contains(where: \.plan.needsEncoder) else { return nil }
-    return Scheduler.Family(number: number, hasLargeImages: hasLargeImages)
+    return Scheduler.OutputFamily(number: number, hasLargeImages: hasLargeImages)
   }
 
   /// An output's frames among those of all outputs.
@@ -87,11 +88,11 @@ package enum Outcome: Equatable, Sendable {
   case cancelled
 }
 
-/// What an output has come to.
+/// A finished output, with the size and the rate that it really has.
 package struct WrittenOutput: Sendable {
   let status: OutputStatus
   let fps: Double
-  /// What was given up to meet `maxBytes`.
+  /// Says which settings were lowered to meet `maxBytes`.
   let warning: Diagnostic?
 }
 

@@ -13,7 +13,10 @@ private enum PacketKind: UInt8 {
 
 /// Carries messages between flipd and a worker. A message may bring bytes and an open file with it.
 ///
-/// A large message travels in a memory file. So every packet is small, and a stuck worker never blocks a sender.
+/// It wraps one end of a packet socket. A large message travels in a memory file, so every packet is small, and with a
+/// non-blocking socket a stuck worker never blocks the sender. A worker may crash or be corrupted by a file, so every
+/// message is checked as it is read. It keeps no state and has no lock: the engine's thread uses the channels of the
+/// pool, and a sink's thread those of its encoder and its mixer.
 package struct Channel<Outgoing: Message, Incoming: Message>: Sendable {
   /// A message, and what came with it.
   package struct Parcel {
@@ -57,7 +60,7 @@ package struct Channel<Outgoing: Message, Incoming: Message>: Sendable {
       packet.bytes = try packet.files.removeFirst().readAll()
     }
     let (message, body) = try Self.read(packet.bytes)
-    guard message.isSound else { throw Problem.damagedMessage }
+    guard message.isValid else { throw Problem.damagedMessage }
     return Parcel(message: message, body: Array(body), file: packet.files.first)
   }
 

@@ -2,7 +2,8 @@ import FlipScene
 
 // The faces that fit a slide into a frame or a card.
 extension Slideshow {
-  /// `auto` covers as long as so much of the slide shows. It is a hair under two thirds, so that exactly that is enough.
+  /// `auto` covers as long as so much of the slide shows. It is a hair under two thirds, so that exactly that is
+  /// enough.
   private static let leastShownShare = 0.6666
   /// The fill's σ, as a share of its longer side. A wider blur costs less, since it is painted in larger pixels.
   private static let fillBlur = 0.03
@@ -11,14 +12,14 @@ extension Slideshow {
   private static let fillShade = Color(red: 0, green: 0, blue: 0, alpha: 0.4)
   private static let focusSteps = 1e4
 
-  /// Never `auto`.
+  /// How a slide is fitted into this size, with `auto` decided.
   func fit(of slide: Slide, in size: SIMD2<Double>) -> Fit {
     guard fit == .auto else { return fit }
     return slide.part(covering: size).min() < Self.leastShownShare ? .blur : .cover
   }
 
   /// A face that has only the picture or the clip. A clip is heard unless there is music.
-  func plainFace(_ cue: Cue) -> Face {
+  func plainFace(_ cue: SlideAppearance) -> Face {
     let slide = slides[cue.index]
     guard let clip = slide.facts.clip else { return Face { $0.image = slide.path } }
     var video = Video(path: slide.path)
@@ -29,7 +30,7 @@ extension Slideshow {
   }
 
   /// The slide fills the face and stands still, with its subject in view.
-  func cover(_ cue: Cue, in size: SIMD2<Double>) -> Face {
+  func cover(_ cue: SlideAppearance, in size: SIMD2<Double>) -> Face {
     var face = plainFace(cue)
     let slide = slides[cue.index]
     let part = slide.part(covering: size)
@@ -43,7 +44,7 @@ extension Slideshow {
   }
 
   /// All of the slide shows. Only the sharp copy is animated, so that the blur of a picture is painted once.
-  func whole(_ cue: Cue, in size: SIMD2<Double>, isOverBlur: Bool, animations: [Animation] = []) -> Face {
+  func whole(_ cue: SlideAppearance, in size: SIMD2<Double>, isOverBlur: Bool, animations: [Animation] = []) -> Face {
     var sharp = Layer { layer in
       layer.front = plainFace(cue)
       layer.size = Size(100, 100)

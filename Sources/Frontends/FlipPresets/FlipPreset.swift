@@ -19,7 +19,7 @@ extension Slideshow {
   private static let tableColor = Color("#eceef2")
 
   /// A card that takes each image's shape as it turns, so that no image is stretched and few are cropped.
-  package func flip() throws -> Draft {
+  package func flip() throws -> PresetJob {
     let aspects = slides.map { min(max($0.aspect, Self.cardAspects.lowerBound), Self.cardAspects.upperBound) }
     let canvas = size ?? Self.canvas(holding: aspects, longSide: isCompact ? Self.compactLongSide : Self.longSide)
     let room = canvas - 2 * Self.margin * canvas.min()
@@ -53,7 +53,7 @@ extension Slideshow {
     return (job, schedule.warnings + captionWarnings(in: sizes, room: room))
   }
 
-  private func face(_ cue: Cue, size: SIMD2<Double>, room: SIMD2<Double>) -> Face {
+  private func face(_ cue: SlideAppearance, size: SIMD2<Double>, room: SIMD2<Double>) -> Face {
     let slide = slides[cue.index]
     // A card that has the slide's shape shows all of it, however it is fitted.
     let fit = Self.cardAspects.contains(slide.aspect) ? .cover : fit(of: slide, in: size)

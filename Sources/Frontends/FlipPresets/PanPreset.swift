@@ -21,7 +21,7 @@ extension Slideshow {
   private static let cropSteps = 1e6
 
   /// Each picture drifts for as long as any of it shows. A clip has movement enough.
-  package func pan() throws -> Draft {
+  package func pan() throws -> PresetJob {
     let wide = isCompact ? Self.compactWideCanvas : Self.wideCanvas
     // 3:4, with an even height.
     let tall = SIMD2(wide.y, (wide.y * 2 / 3).rounded() * 2)
@@ -49,7 +49,7 @@ extension Slideshow {
     }
     let schedule = try Schedule(of: self, usualDuration: Self.dissolveSeconds, hold: hold)
     let duration = schedule.duration
-    func pace(of cue: Cue, start: Double?) -> Animation {
+    func pace(of cue: SlideAppearance, start: Double?) -> Animation {
       Animation { pace in
         pace.start = start
         pace.duration = Self.tidy(schedule.holds[cue.index] + 2 * duration)
@@ -67,7 +67,7 @@ extension Slideshow {
   }
 
   /// `pace` is an animation with the timing of the drift, and no values.
-  private func face(_ cue: Cue, canvas: SIMD2<Double>, pace: Animation) -> Face {
+  private func face(_ cue: SlideAppearance, canvas: SIMD2<Double>, pace: Animation) -> Face {
     let slide = slides[cue.index]
     let fit = fit(of: slide, in: canvas)
     var drift = pace

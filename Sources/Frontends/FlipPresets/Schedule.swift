@@ -2,9 +2,9 @@ import FlipJSON
 import FlipProtocol
 
 /// One appearance of a slide, on the clock of the face that shows it.
-struct Cue {
+struct SlideAppearance {
   /// The first slide, as the show begins.
-  static let opening = Cue(index: 0)
+  static let opening = SlideAppearance(index: 0)
 
   let index: Int
   /// When a clip begins to play.
@@ -20,12 +20,12 @@ struct Schedule {
   /// Time that is left over counts in so many steps a second, so that a sum of many thirds leaves none.
   private static let roomSteps = 1e8
 
-  /// Of one transition.
+  /// How long one transition takes.
   let duration: Double
   /// For each slide: the time between the transitions before and after it, and when the one after it starts.
   private(set) var holds: [Double] = []
   private(set) var transitionStarts: [Double] = []
-  /// Of the whole show.
+  /// How long the whole show lasts.
   private(set) var seconds = 0.0
   private(set) var warnings: [Diagnostic] = []
   private let slides: [Slideshow.Slide]
@@ -56,17 +56,18 @@ struct Schedule {
       let others = given.isEmpty ? "" : " and the holds of the captions' table"
       throw Problem(
         .badUsage,
-        "--length is \(spell(length)), which is too short for \(show.slides.count) slides\(others); give a longer one")
+        "--length is \(spell(length)), which is too short for \(show.slides.count) slides\(others)",
+        remedy: "give a longer one")
     }
     return min(share, usual)
   }
 
   /// The slide that comes in after this one. When that is the first again, a clip waits at its first frame.
-  func cue(after previous: Int) -> Cue {
+  func cue(after previous: Int) -> SlideAppearance {
     let index = (previous + 1) % slides.count
-    guard index > 0 else { return Cue(index: 0, start: duration, plays: false) }
+    guard index > 0 else { return SlideAppearance(index: 0, start: duration, plays: false) }
     let spare = max((slides[index].facts.clip?.seconds ?? 0) - holds[index], 0)
-    return Cue(index: index, start: Slideshow.tidy(duration - min(spare, duration) / 2))
+    return SlideAppearance(index: index, start: Slideshow.tidy(duration - min(spare, duration) / 2))
   }
 
   /// A clip plays from the middle of one transition to the middle of the next, which is while it shows most. A short
@@ -86,11 +87,11 @@ struct Schedule {
     let others = free.count < slides.count ? " and the holds of the captions' table" : ""
     guard room >= 0 else {
       throw Problem(
-        .badUsage, "\(sizes)\(others) take \(Self.spell(taken)); give a longer one, or a shorter --duration")
+        .badUsage, "\(sizes)\(others) take \(Self.spell(taken))", remedy: "give a longer one, or a shorter --duration")
     }
     guard room == 0 || !free.isEmpty else {
       throw Problem(
-        .badUsage, "\(sizes)\(others) take \(Self.spell(taken)); leave one hold empty, or leave --length out")
+        .badUsage, "\(sizes)\(others) take \(Self.spell(taken))", remedy: "leave one hold empty, or leave --length out")
     }
     let clips = free.filter { slides[$0].facts.clip?.isAnimation == false }
     let pictureCount = Double(free.count - clips.count)

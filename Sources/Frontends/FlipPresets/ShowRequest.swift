@@ -10,7 +10,7 @@ package struct ShowRequest {
 
   /// The files and folders to show.
   let operands: [String]
-  /// It has no slides yet.
+  /// The show's settings. `ShowLoader` adds its slides.
   package var show = Slideshow()
   package var order: Order?
   package var focus = Focus.auto

@@ -6,7 +6,7 @@ import FlipWire
 extension Slideshow {
   /// The engine's warnings about the draft's job, in terms of files and captions. Each comes once, although the first
   /// slide is in the job twice, and none repeats one of the draft's.
-  package func reword(_ warnings: [Diagnostic], about draft: Draft) -> [Diagnostic] {
+  package func reword(_ warnings: [Diagnostic], about draft: PresetJob) -> [Diagnostic] {
     var captions: [String: Text] = [:]
     draft.job.forEachFace { face, pointer in captions[pointer + "/text"] = face.text }
     var said = Set(draft.warnings)
@@ -18,8 +18,8 @@ extension Slideshow {
   private func reword(_ warning: Diagnostic, caption: Text?) -> [Diagnostic] {
     if let caption {
       // Only a caption with a word too long for a line is kept from shrinking.
-      let sufferers = slides.filter { $0.caption.map(CaptionDirection.text)?.string == caption.string }
-      return sufferers.map { caption.shrink ? $0.warningOfLongCaption : $0.warningOfLongWord }
+      let affected = slides.filter { $0.caption.map(CaptionDirection.text)?.string == caption.string }
+      return affected.map { caption.shrink ? $0.warningOfLongCaption : $0.warningOfLongWord }
     }
     var reworded = warning.moved(to: nil)
     if warning.code == .manyTextsDoNotFit { reworded.remedy = "shorten those captions" }

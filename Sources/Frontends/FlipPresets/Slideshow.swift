@@ -5,19 +5,19 @@ import FlipWire
 /// What `flip` and `pan` are asked for. Each turns it into a job whose last frame leads back into its first.
 package struct Slideshow {
   /// A job, and what to tell the user of it.
-  package typealias Draft = (job: Job, warnings: [Diagnostic])
+  package typealias PresetJob = (job: Job, warnings: [Diagnostic])
 
   /// A picture or a clip.
   struct Slide {
     var path: String
     var facts: SlideFacts
     var caption: String?
-    /// In place of the show's.
+    /// How long it rests between transitions, in place of the show's `hold`.
     var hold: Double?
     /// Whether the command line names it, and not only its folder.
     var isNamed = false
     var taken: TimeTaken?
-    /// Of the file that it is an edit of, and whose place it takes.
+    /// For an edited photo, the path of the original whose place it takes.
     var originalPath: String?
 
     var aspect: Double { facts.size.x / facts.size.y }
@@ -45,9 +45,9 @@ package struct Slideshow {
   package var fps: Double?
   package var duration: Double?
   package var hold: Double?
-  /// Of the whole show. It sets the hold.
+  /// How long the whole show lasts. The hold then follows from it.
   package var length: Double?
-  /// They are gone through in turn.
+  /// Used in turn, and again from the first when they run out.
   package var transitions: [Transition] = []
   package var fit = Fit.auto
   package var audio: String?
@@ -83,7 +83,9 @@ package struct Slideshow {
   }
 
   /// One transition to each slide after the first, and one back to the first. `fill` gets the slide that comes in.
-  func changes(_ standard: Transition, on schedule: Schedule, _ fill: (Cue, inout Animation) -> Void) -> [Animation] {
+  func changes(_ standard: Transition, on schedule: Schedule, _ fill: (SlideAppearance, inout Animation) -> Void)
+    -> [Animation]
+  {
     slides.indices.map { index in
       Animation { animation in
         animation.transition = transitions.isEmpty ? standard : transitions[index % transitions.count]

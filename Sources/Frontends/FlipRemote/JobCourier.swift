@@ -18,7 +18,7 @@ package struct JobCourier: Sendable {
 
   package let client: Client
   /// Whether to wait for room when the queue is full.
-  private let isPatient: Bool
+  private let waitsForQueueRoom: Bool
 
   /// How long a daemon that has gone is given to come back.
   private static let restartSeconds = 10.0
@@ -28,9 +28,9 @@ package struct JobCourier: Sendable {
   /// The pause before a full queue is tried again. It varies, so that a batch's threads do not all come at once.
   private static let secondsForRoom = 0.02...0.2
 
-  package init(_ client: Client, isPatient: Bool = false) {
+  package init(_ client: Client, waitsForQueueRoom: Bool = false) {
     self.client = client
-    self.isPatient = isPatient
+    self.waitsForQueueRoom = waitsForQueueRoom
   }
 
   /// Submits a job in whichever form the daemon accepts. `spooling` has the frames spooled whatever the daemon may do.
@@ -48,7 +48,7 @@ package struct JobCourier: Sendable {
       do {
         let text = job.fileJSON.bytes
         let layouts = isSpooled ? plans.map(\.fileLayout) : []
-        let status = try persist(hasReached: false) {
+        let status = try retrying(hasReached: false) {
           try client.submit(text: text, base: base, layouts: layouts, key: key)
         }
         return Receipt(status: status, isSpooled: isSpooled)
@@ -65,7 +65,7 @@ package struct JobCourier: Sendable {
         try Self.carry(kinds, in: &job, base: base)
       } catch let problem as Problem where problem.code == .tooLarge && !carried.isEmpty {
         throw Self.tooLarge(problem.detail)
-      } catch let problem as Problem where problem.code == .queueFull && isPatient {
+      } catch let problem as Problem where problem.code == .queueFull && waitsForQueueRoom {
         Host.sleep(seconds: Double.random(in: Self.secondsForRoom))
       }
     }
@@ -99,7 +99,7 @@ package struct JobCourier: Sendable {
   /// daemon that is missing from the start is not waited for.
   package func wait(for id: String, isKnown: Bool = true, onChange: (JobStatus) -> Void = { _ in }) throws -> JobStatus
   {
-    try persist(hasReached: isKnown) { try client.wait(for: id, onChange: onChange) }
+    try retrying(hasReached: isKnown) { try client.wait(for: id, onChange: onChange) }
   }
 
   /// Copies the files of a finished job's outputs to their paths. An output with none is left.
@@ -117,7 +117,7 @@ package struct JobCourier: Sendable {
       // A path with no number takes all of the files, one after another.
       let whole = try pattern.flatMap { $0.isNumbered ? nil : try AtomicFile(path: name) }
       for index in 0..<status.outputs[output].fileCount {
-        let answer = try persist(hasReached: true) { try client.openFile(firstFile + index, of: status.id) }
+        let answer = try retrying(hasReached: true) { try client.openFile(firstFile + index, of: status.id) }
         var own: AtomicFile?
         if let pattern, pattern.isNumbered {
           name = pattern.path(number: answer.number(in: "flipd-number") ?? index)
@@ -136,7 +136,7 @@ package struct JobCourier: Sendable {
   }
 
   /// Tries again while a daemon that was there is away.
-  private func persist<Result>(hasReached: Bool, _ attempt: () throws -> Result) throws -> Result {
+  private func retrying<Result>(hasReached: Bool, _ attempt: () throws -> Result) throws -> Result {
     var hasReached = hasReached
     var deadline = Double.infinity
     while true {

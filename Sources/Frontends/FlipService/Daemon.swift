@@ -23,7 +23,7 @@ package struct Daemon {
   /// How long a job is kept after its end.
   package var keepSeconds = 24.0 * 3600
 
-  /// An engine whose thread has not come round for this long is stuck.
+  /// An engine whose thread has not gone through its loop for this long is stuck.
   private static let longestTurnSeconds = 10.0
   /// The socket is for the daemon's user, and for its group if the daemon is shared.
   private static let personalMode: UInt32 = 0o600
@@ -126,11 +126,12 @@ package struct Daemon {
     do {
       if let existing = try? FileStatus(path: socket) {
         guard existing.kind == .socket else {
-          throw Problem(.unavailable, "\(socket) exists and is not a socket; give another --socket")
+          throw Problem(.unavailable, "\(socket) exists and is not a socket", remedy: "give another --socket")
         }
         do {
           _ = try UnixSocket.connect(to: socket)
-          throw Problem(.unavailable, "another daemon is listening on \(socket); stop it, or give another --socket")
+          throw Problem(
+            .unavailable, "another daemon is listening on \(socket)", remedy: "stop it, or give another --socket")
         } catch let error as SystemError where !error.isDenied {
           removeSocket()
         }
@@ -139,7 +140,7 @@ package struct Daemon {
       return try UnixSocket.listen(at: socket, mode: isShared ? Self.sharedMode : Self.personalMode)
     } catch let error as SystemError {
       let limit = socket.utf8.count > UnixSocket.longestPath ? " of at most \(UnixSocket.longestPath) bytes" : ""
-      throw Problem(.unavailable, "cannot listen on \(socket): \(error); give another --socket\(limit)")
+      throw Problem(.unavailable, "cannot listen on \(socket): \(error)", remedy: "give another --socket\(limit)")
     }
   }
 

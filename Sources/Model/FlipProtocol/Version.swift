@@ -1,3 +1,3 @@
-/// It changes with the messages to workers and with the bytes of a frame, since it is what tells an old worker or an
-/// old batch record.
+/// flipd's version. It must change whenever the messages to workers or the bytes of a frame do, since a mismatched
+/// worker and an outdated batch record are recognized by it.
 package let flipdVersion = "1.4.0"

@@ -44,7 +44,7 @@ package enum Tables {
     guard options.sheet == nil else { throw Problem(.badInput, "is not a workbook, so it has no sheet for --sheet") }
     let text = try TableText.utf8(from: bytes, encoding: options.encoding)
     guard let first = text.first(where: { !$0.isBlank }) else {
-      throw Problem(.badInput, "the table is empty; it needs a header and rows")
+      throw Problem(.badInput, "the table is empty", remedy: "it needs a header and rows")
     }
     let ending = Path.fileExtension(name)
     let looksLikeJSON = first == UInt8(ascii: "[") || first == UInt8(ascii: "{")

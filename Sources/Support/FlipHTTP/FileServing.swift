@@ -29,7 +29,8 @@ extension HTTPRequest {
   /// The answer for a client that wants another version of a file, or has this one already. Nil for any other client.
   package func answerByConditions(on tag: EntityTag) -> HTTPResponse? {
     if let wanted = headers["if-match"], !tag.isListed(in: wanted, evenAsWeak: false) {
-      return HTTPResponse(Problem(.fileChanged, "the file's ETag is not in If-Match; fetch the whole file again"))
+      return HTTPResponse(
+        Problem(.fileChanged, "the file's ETag is not in If-Match", remedy: "fetch the whole file again"))
     }
     guard tag.isListed(in: headers["if-none-match"], evenAsWeak: true) else { return nil }
     var response = HTTPResponse(status: HTTPResponse.notModified, type: "", .withheld)
@@ -50,7 +51,8 @@ extension HTTPRequest {
       response.status = HTTPResponse.partialContent
       response.headers["Content-Range"] = "bytes \(range.lowerBound)-\(range.upperBound - 1)/\(size)"
     case .pastTheEnd:
-      response = HTTPResponse(Problem(.badRange, "the file has \(size) bytes; ask for a range that begins in it"))
+      response = HTTPResponse(
+        Problem(.badRange, "the file has \(size) bytes", remedy: "ask for a range that begins in it"))
       response.headers["Content-Range"] = "bytes */\(size)"
       return response
     }

@@ -41,7 +41,7 @@ package struct HTTPResponse {
 
   package var status: Int
   package var headers: [String: String]
-  /// Of a picture. They are sent as `Flipd-Warning` headers.
+  /// The warnings about a picture in the body. They are sent as `Flipd-Warning` headers.
   package var warnings: [Diagnostic] = []
   package var body: Body
 

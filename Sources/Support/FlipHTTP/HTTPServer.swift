@@ -12,7 +12,12 @@ package protocol HTTPHandler: Sendable {
   func respond(to request: HTTPRequest) -> HTTPResponse
 }
 
-/// HTTP on a listening socket, by libmicrohttpd.
+/// An HTTP server on a listening socket, for the daemon and the preview. It keeps libmicrohttpd's C callbacks and
+/// pointers away from the handlers.
+///
+/// The library gives each connection a thread, on which all of its requests are handled, so a handler may block. A
+/// request is screened by its head, its body is gathered in an `Upload`, and only then is the handler asked to respond.
+/// The connections share nothing here but counts, each behind a lock.
 package final class HTTPServer: @unchecked Sendable {
   /// What the server lets its clients take.
   package struct Options: Sendable {
@@ -100,7 +105,7 @@ package final class HTTPServer: @unchecked Sendable {
       guard let context, let connection, let slot else { return }
       let server = Unmanaged<HTTPServer>.fromOpaque(context).takeUnretainedValue()
       if event == FLIPD_HTTP_CONNECTED {
-        slot.pointee = server.greet(connection).map { Unmanaged.passRetained($0).toOpaque() }
+        slot.pointee = server.admit(connection).map { Unmanaged.passRetained($0).toOpaque() }
       } else if let peer = slot.pointee.map({ Unmanaged<Peer>.fromOpaque($0).takeRetainedValue() }) {
         server.connections.withLock { $0.close(peer.verdict, for: peer.user) }
       }
@@ -119,7 +124,7 @@ package final class HTTPServer: @unchecked Sendable {
     _ = unanswered.wait(seconds: Self.sendingSeconds) { $0 == 0 ? () : nil }
   }
 
-  private func greet(_ connection: OpaquePointer) -> Peer? {
+  private func admit(_ connection: OpaquePointer) -> Peer? {
     let socket = Descriptor(borrowing: flipd_http_socket(connection))
     guard let user = try? socket.peerUser() else { return nil }
     let verdict = connections.withLock { $0.open(for: user) }
@@ -129,7 +134,8 @@ package final class HTTPServer: @unchecked Sendable {
 
   private var tooManyConnections: HTTPResponse {
     let limit = "the limit userConnections=\(options.userConnections)"
-    var response = HTTPResponse(Problem(.queueFull, "your open connections have reached \(limit); close some"))
+    var response = HTTPResponse(
+      Problem(.queueFull, "your open connections have reached \(limit)", remedy: "close some"))
     response.headers["Connection"] = "close"
     return response
   }

@@ -41,7 +41,7 @@ package struct MultipartForm {
     let opening = Self.delimiter(marker, beginning: body[...]) ?? Self.nextDelimiter(marker, in: body[...])
     guard var before = opening else {
       let remedy = "its Content-Type has to name the boundary that its body uses, and its lines to end with CR LF"
-      throw Problem(.badRequest, "the form has no parts; \(remedy)")
+      throw Problem(.badRequest, "the form has no parts", remedy: remedy)
     }
     for number in 1...Self.mostParts where !before.isLast {
       guard let after = Self.nextDelimiter(marker, in: body[before.range.upperBound...]) else {
@@ -85,7 +85,7 @@ package struct MultipartForm {
     let disposition = HeaderParameters(lines.first { $0.lowercased().hasPrefix("content-disposition:") } ?? "")
     guard let name = disposition["name"], !name.isEmpty else {
       let header = "Content-Disposition: form-data; name=\"job\""
-      throw Problem(.badRequest, "part \(number) of the form has no name; give it one, as in \(header)")
+      throw Problem(.badRequest, "part \(number) of the form has no name", remedy: "give it one, as in \(header)")
     }
     let content = bytes[headEnd...].dropFirst(emptyLine.count)
     // A browser sends such a part for a file input in which nothing was chosen.

@@ -2,7 +2,11 @@ import CPosix
 import Glibc
 import Synchronization
 
-/// A file that appears under its name only when it is whole.
+/// A file that appears under its name only when it is whole, so that no reader sees half of an output, and a failed job
+/// leaves the older file in place.
+///
+/// Any thread or child process may write to `descriptor`. One owner calls `publish` when they are all done. Any thread
+/// may call `discard`, any number of times.
 ///
 /// It has no name at all while it is written, so a killed process leaves nothing. A temporary name is needed only to
 /// replace an older file, or on a file system without `O_TMPFILE`. That name follows from `tag`, so the next attempt

@@ -6,7 +6,7 @@ package final class Descriptor: Sendable {
   package let raw: Int32
   private let isOwned: Bool
 
-  /// Before the umask acts on it.
+  /// The mode of a new file, before the umask acts on it.
   private static let newFileMode: mode_t = 0o666
   private static let readingChunk = 64 << 10
   private static let copyingChunk = 128 << 10

@@ -2,7 +2,7 @@ import CPosix
 
 /// Wakes a thread that waits on descriptors.
 package struct Doorbell: Sendable {
-  /// It can be read from a ring until the next `silence`.
+  /// Readable from a call of `ring` until the next call of `silence`.
   package let descriptor: Descriptor
 
   package init() throws { descriptor = Descriptor(owning: try call { flipd_eventfd() }) }

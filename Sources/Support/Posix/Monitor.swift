@@ -1,6 +1,11 @@
 import Glibc
 
 /// State behind a lock, on which threads can wait.
+///
+/// flipd's threads block, and the standard `Mutex` has no way to wait for a condition, so this pairs a mutex with a
+/// condition variable. Every `withLock` wakes all waiters, so no change can forget to. Any thread may use it. The lock
+/// is not recursive: a closure that uses the same monitor again deadlocks. A closure given to `wait` runs under the
+/// lock, perhaps many times.
 package final class Monitor<State>: @unchecked Sendable {
   /// A longer wait would overflow a deadline.
   private static var longestWaitSeconds: Double { 1e9 }
@@ -32,7 +37,7 @@ package final class Monitor<State>: @unchecked Sendable {
     return state
   }
 
-  /// Uses the state. Those who wait then look at it again, which costs next to nothing when there are none.
+  /// Runs `body` under the lock, and then wakes all waiters, which costs next to nothing when there are none.
   @discardableResult
   package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
     pthread_mutex_lock(mutex)

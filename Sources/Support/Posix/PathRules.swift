@@ -1,8 +1,11 @@
 import CPosix
 import Glibc
 
-/// Which files a job may reach. The rules act as a path is opened, one name at a time, so that neither `..` nor a
-/// link that is swapped in later can lead outside. (`openat2` would do this, but hardened systemd units block it.)
+/// Which files a job may reach, so that a daemon's client cannot read or write outside the allowed folders.
+///
+/// The rules act as a path is opened, one name at a time, so that neither `..` nor a link that is swapped in later can
+/// lead outside. (`openat2` would do this, but hardened systemd units block it.) Folders are known by device and inode,
+/// and not by path. It is an immutable value, which any thread may use, and which is sent to the workers with each job.
 package struct PathRules: Codable, Hashable, Sendable {
   /// What the rules throw. Any other failure is a `SystemError`.
   package enum Refusal: Error { case outside, notAFile }

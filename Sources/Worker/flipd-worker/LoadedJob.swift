@@ -159,7 +159,7 @@ extension JobSetup {
   func read(_ text: [UInt8]) throws -> (job: Job, plan: RenderPlan) {
     let whole = try Job(Job.document(text, limits: Self.noLimits), limits: Self.noLimits)
     let asked = try RenderPlan(
-      whole, output: output, limits: Self.noLimits, fileLayout: numbered ? .filePerFrame : .oneFile,
+      whole, output: output, limits: Self.noLimits, fileLayout: hasFilePerFrame ? .filePerFrame : .oneFile,
       recordings: recordings(of: whole))
     let plan = reduction.map(asked.reduced) ?? asked
     var job = whole.keeping(output: output)

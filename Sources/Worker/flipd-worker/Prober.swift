@@ -26,21 +26,21 @@ struct Prober {
         return .unusable(error as? Problem ?? Problem(.badInput, "cannot be read: \(error)"))
       }
     }
-    result.proof = fonts.proofread(probe.lettering)
+    result.textFindings = fonts.proofread(probe.textProbe)
     if probe.surveysFonts { result.fonts = try? fonts.system().survey }
     do { try probe.scene.map(checkLayout) } catch { result.refusal = Problem(error) }
-    result.plainQuality = try? probe.gif.flatMap(plainQuality)
+    result.lowestFaithfulQuality = try? probe.gif.flatMap(lowestFaithfulQuality)
     result.slide = probe.slide.map { SlideProber(request: $0, probe: probe, decoded: decoded).examine() }
     return result
   }
 
   /// Lays out some frames without painting them, which throws if a shared space needs too many cuts.
-  private func checkLayout(_ scene: Probe.Scene) throws {
+  private func checkLayout(_ scene: Probe.ExaminedJob) throws {
     let job = try load(scene)
     for index in triedIndices(of: job) { _ = try job.displayList(ofFrame: index) }
   }
 
-  private func plainQuality(of scene: Probe.Scene) throws -> Int? {
+  private func lowestFaithfulQuality(of scene: Probe.ExaminedJob) throws -> Int? {
     let job = try load(scene)
     let surface = Surface(PackedFrame(for: job.plan))
     var survey = GIFSurvey()
@@ -48,10 +48,10 @@ struct Prober {
       _ = try renderer.draw(job.displayList(ofFrame: index), on: surface)
       surface.frame.withPixels { survey.add($0) }
     }
-    return try survey.plainQuality()
+    return try survey.lowestFaithfulQuality()
   }
 
-  private func load(_ scene: Probe.Scene) throws -> LoadedJob {
+  private func load(_ scene: Probe.ExaminedJob) throws -> LoadedJob {
     let clips = ClipPlayer(limits: scene.setup.limits)
     return try LoadedJob(
       scene.setup, text: Array(scene.text.utf8), file: nil, fonts: fonts, clips: clips, painter: renderer)

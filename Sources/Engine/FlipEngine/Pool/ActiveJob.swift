@@ -12,7 +12,7 @@ struct OutputWork: Sendable {
   let isUrgent: Bool
   /// Whether other jobs may come that should not wait for this one's encoder.
   let isInDaemon: Bool
-  /// Whether its pictures only drift.
+  /// Whether its pictures only pan or zoom slowly, which allows faster settings of the video encoder.
   var drifts = false
   /// Frames that need not be drawn.
   var framesDone = RangeSet<Int>()
@@ -50,7 +50,7 @@ struct ActiveJob: Sendable {
   }
 
   let number: Int
-  let family: Scheduler.Family?
+  let family: Scheduler.OutputFamily?
   let work: OutputWork
   let sink: any Sink
   let observe: @Sendable (Event) -> Void
@@ -65,7 +65,7 @@ struct ActiveJob: Sendable {
   }
 
   /// What the pool needs to know of it.
-  var terms: Pool.JobState {
+  var poolState: Pool.JobState {
     let plan = work.plan
     let frames = RangeSet(0..<plan.frames.count).subtracting(work.framesDone)
     var demand = Scheduler.Demand(frames: frames, pixels: plan.width * plan.height)

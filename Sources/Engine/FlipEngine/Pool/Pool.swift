@@ -4,11 +4,15 @@ import FlipWire
 
 /// Decides what the workers do, and when one is started or replaced.
 ///
-/// It takes events and returns actions, and has no thread, clock or process. `PoolDriver` performs the actions.
+/// Workers crash, hang and run out of memory at any moment, and every job and probe must still end exactly once. So
+/// those rules are in this value, which takes events and returns actions, and can be tested with no thread, clock or
+/// process. `Scheduler` chooses the frames, and `Watchdog` judges the workers. `PoolDriver` holds the pool on the
+/// engine's thread, and performs its actions.
 struct Pool {
   /// Why a worker has to go.
   private enum Loss {
-    /// The work itself is past a limit, and would be for any worker. `how` goes on from the work's name.
+    /// The work itself is past a limit, and would be for any worker. `how` ends a sentence that starts with the work's
+    /// name, as in "frame 3 takes too long".
     case overran(Limits.Name, how: String)
     case died(reason: String)
   }
@@ -73,9 +77,9 @@ struct Pool {
         replace(workerAt: index, after: loss)
       }
     case .fontsChanged:
-      for index in workers.indices { workers[index].isWorn = true }
+      for index in workers.indices { workers[index].needsReplacing = true }
     case .caughtUp:
-      retireWornWorkers()
+      retireFlaggedWorkers()
       while assignNextRun() {}
       makeWayForUrgentWork()
       launchWorkers()
@@ -190,7 +194,7 @@ struct Pool {
   }
 
   private mutating func assign(_ run: Scheduler.Run, of job: JobState, toWorkerAt index: Int) {
-    if let family = job.demand.family, family.hasLargeImages { workers[index].house(family.number, at: now) }
+    if let family = job.demand.family, family.hasLargeImages { workers[index].noteCachedImages(family.number, at: now) }
     load(job: run.job, intoWorkerAt: index)
     if job.demand.decoding != nil { workers[index].nextFrames[run.job] = run.frames.upperBound }
     workers[index].begin(.drawing(run), for: job.demand.user, at: now)
@@ -215,9 +219,10 @@ struct Pool {
     workers[index].loaded.append(number)
   }
 
-  /// Calls back a user's own workers for that user's urgent work, or all workers if the user has none.
+  /// Ends runs early, so that urgent work gets a worker. It stops the runs of that work's user, or all runs if that
+  /// user has none.
   private mutating func makeWayForUrgentWork() {
-    for user in scheduler.usersInAHurry {
+    for user in scheduler.usersWithUrgentWork {
       let own = workers.indices.filter { workers[$0].user == user }
       for index in own.isEmpty ? Array(workers.indices) : own { stopAfterFrame(workerAt: index) }
     }
@@ -235,8 +240,8 @@ struct Pool {
     let worker = workers[index]
     switch (reply, worker.activity) {
     case (.ready(let capabilities), .starting) where capabilities.version != flipdVersion:
-      let detail = "flipd-worker is now version \(capabilities.version); restart flipd"
-      workers[index].complaint = Problem(.unavailable, detail)
+      let message = "flipd-worker is now version \(capabilities.version)"
+      workers[index].complaint = Problem(.unavailable, message, remedy: "restart flipd")
       actions.append(.kill(worker: worker.number))
     case (.ready(let capabilities), .starting):
       failedStarts = 0
@@ -246,7 +251,7 @@ struct Pool {
     case (.failed(let problem), .starting):
       workers[index].complaint = problem
     case (.worn, _):
-      workers[index].isWorn = true
+      workers[index].needsReplacing = true
     case (.probed(let result), .probing(let run)):
       scheduler.record(run.job, frames: 1, seconds: now - worker.began)
       workers[index].begin(.idle, at: now)
@@ -272,7 +277,7 @@ struct Pool {
       workers[index].begin(.idle, at: now)
       end(job: run.job, as: .failed(problem))
     default:
-      // No sound worker sends any other reply in this state.
+      // A worker that works correctly sends no other reply in this state.
       actions.append(.kill(worker: worker.number))
     }
   }
@@ -310,8 +315,8 @@ struct Pool {
 
   // MARK: Replacing workers
 
-  private mutating func retireWornWorkers() {
-    for worker in workers where worker.isWorn && worker.activity == .idle {
+  private mutating func retireFlaggedWorkers() {
+    for worker in workers where worker.needsReplacing && worker.activity == .idle {
       workers.removeAll { $0.number == worker.number }
       actions.append(.remove(worker: worker.number, reason: nil))
     }
@@ -350,7 +355,8 @@ struct Pool {
     case .idle:
       actions.append(.remove(worker: worker.number, reason: reason(for: loss, on: "")))
     case .starting:
-      // With no other at work, `noteFailedStart` speaks for them all. Further tries would only fill the log.
+      // Only the first failure is logged, and only if another worker runs. Otherwise `noteFailedStart` logs one line
+      // for them all.
       let isNews = failedStarts == 0 && workers.contains { $0.activity != .starting }
       actions.append(.remove(worker: worker.number, reason: isNews ? reason(for: loss, on: "") : nil))
       let unexplained = Problem(.unavailable, "flipd-worker does not start: \(reason(for: loss, on: ""))")
@@ -401,5 +407,5 @@ struct Pool {
 }
 
 extension Problem {
-  fileprivate static let engineStopping = Problem(.unavailable, "flipd is stopping; try again")
+  fileprivate static let engineStopping = Problem(.unavailable, "flipd is stopping", remedy: "try again")
 }

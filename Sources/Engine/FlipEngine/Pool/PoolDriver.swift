@@ -2,9 +2,13 @@ import FlipProtocol
 import FlipWire
 import Posix
 
-/// Tells a `Pool` what happens to real processes, and performs its actions. It belongs to the engine's thread.
+/// Connects a `Pool` to real processes: it turns workers' replies, exits and use of resources into events, and performs
+/// the actions that come back.
+///
+/// It owns what the pool knows only by number: processes, sockets, sinks and promises. Only the engine's thread uses
+/// it, so it has no lock. Other threads go through `Engine.post`, and read the counts from `vitals`.
 final class PoolDriver {
-  /// How often busy workers are looked at, and how often the thread comes round when there are none.
+  /// How often busy workers are measured, and the longest wait when none is busy.
   private static let lookSeconds = 0.05
   private static let restSeconds = 2.0
 
@@ -24,7 +28,7 @@ final class PoolDriver {
 
   func add(_ job: ActiveJob) {
     jobs[job.number] = job
-    tell(.jobAdded(job.number, job.terms))
+    tell(.jobAdded(job.number, job.poolState))
   }
 
   func add(_ probe: PendingProbe) {

@@ -15,9 +15,9 @@ extension Pool {
     /// Its socket has closed. `exit` says how its process ended.
     case workerEnded(Int, exit: String)
     case launchFailed(worker: Int, Problem)
-    /// A look at one of the `busyWorkers`.
+    /// The memory and the processor time of one of the `busyWorkers`.
     case workerMeasured(Int, Watchdog.Usage)
-    /// Every worker is to be replaced before it gets more work, since it holds the fonts of before.
+    /// Every worker is to be replaced before it gets more work, since it still has the old fonts loaded.
     case fontsChanged
     /// No other event is waiting, so it is time to hand out work.
     case caughtUp

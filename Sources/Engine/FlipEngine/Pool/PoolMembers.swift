@@ -61,16 +61,16 @@ extension Pool {
     var watchdog: Watchdog
     /// The jobs that it holds, the most recently used last.
     var loaded: [Int] = []
-    /// For each of those that has clips, the frame after the last that it was given.
+    /// For each loaded job with clips, the frame after the last one that this worker was given.
     var nextFrames: [Int: Int] = [:]
     /// Whether it is to be replaced once it is idle.
-    var isWorn = false
+    var needsReplacing = false
     /// Why it cannot start.
     var complaint: Problem?
-    /// Whether it has yet to finish a frame with the large images of its tenant.
+    /// Whether it has yet to finish a frame with the large images of its cache owner.
     var isDecoding = false
     /// The family of the large job whose images it holds, and since when.
-    private var tenant: (family: Int, since: Double)?
+    private var cacheOwner: (family: Int, since: Double)?
 
     init(number: Int, at now: Double) {
       self.number = number
@@ -86,7 +86,7 @@ extension Pool {
       seat.user = user
       seat.lastJob = loaded.last
       seat.nextFrames = nextFrames
-      seat.tenant = tenant.map { ($0.family, now - $0.since) }
+      seat.cacheOwner = cacheOwner.map { ($0.family, now - $0.since) }
       return seat
     }
 
@@ -99,9 +99,9 @@ extension Pool {
     }
 
     /// Notes that a large job's images now fill its cache.
-    mutating func house(_ family: Int, at now: Double) {
-      guard tenant?.family != family else { return }
-      tenant = (family, now)
+    mutating func noteCachedImages(_ family: Int, at now: Double) {
+      guard cacheOwner?.family != family else { return }
+      cacheOwner = (family, now)
       isDecoding = true
     }
   }

@@ -29,9 +29,9 @@ struct Watchdog {
   /// However low `frameSeconds` is, a process may wait this long for a disk, and take this long over a file.
   private static let leastPauseSeconds = 1.0
   private static let leastProbeSeconds = 10.0
-  /// A worker reports quick frames together, so its word may come this much later than a frame's end.
+  /// A worker reports quick frames together, so its report may come this much later than a frame's end.
   private static let reportingDelay = 0.02
-  /// A silent worker counts as hung when it computed in fewer than one of this many looks.
+  /// A silent worker counts as hung when its processor time rose in fewer than one of this many measurements.
   private static let looksForEachBusyOne = 4
 
   /// The processor time that the last look found.
@@ -39,7 +39,7 @@ struct Watchdog {
   /// When the process last gave a sign of life.
   private(set) var lastHeard: Double
   private var lastBusy: Double
-  /// The looks since `lastHeard`, and those of them that found that the process had computed.
+  /// How often it was measured since `lastHeard`, and how many of those times its processor time had risen.
   private var looks = 0
   private var busyLooks = 0
 

@@ -32,7 +32,7 @@ struct WorkerProcess {
     let places = [folder + "/flipd-worker", Path.split(folder).folder + "/libexec/flipd/flipd-worker"]
     guard let program = places.first(where: Path.isExecutable) else {
       throw Problem(
-        .unavailable, "flipd-worker is at neither \(places.joined(separator: " nor ")); install flipd again")
+        .unavailable, "flipd-worker is at neither \(places.joined(separator: " nor "))", remedy: "install flipd again")
     }
     return program
   }

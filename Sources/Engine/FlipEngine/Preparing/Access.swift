@@ -29,14 +29,16 @@ package struct Access: Sendable {
     return isCarried ? nil : .file(files.path(of: asset.name, in: read.base), files)
   }
 
-  /// The advice for a posted job, to send the file along, would not help a template's author.
+  /// Refuses a file outside the allowed folders here, with a remedy for a template's author. The usual remedy, to send
+  /// the file along, suits only a posted job.
   private func allowedLocation(of asset: Asset, within scope: TemplateScope) throws -> Location {
     let location = try location(of: asset, within: scope)
     guard case .file(let path, let rules) = location, rules.isConfined else { return location }
     do {
       _ = try rules.openFile(path)
     } catch PathRules.Refusal.outside {
-      throw Problem(.forbiddenPath, "is outside the folders that this daemon may use; copy it to the templates' folder")
+      throw Problem(
+        .forbiddenPath, "is outside the folders that this daemon may use", remedy: "copy it to the templates' folder")
     } catch {
       // Reading the file reports any other failure.
     }

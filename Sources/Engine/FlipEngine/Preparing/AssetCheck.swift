@@ -5,14 +5,15 @@ import Posix
 
 /// Finds a job's files, and has a worker look at those that none has seen in their present state.
 final class AssetCheck: Sendable {
-  /// What a finding holds for.
+  /// A worker's finding can be used again while all of these are the same.
   private struct Key: Hashable {
     let kind: Asset.Kind
     let isThorough: Bool
     let stamp: String
   }
 
-  /// A clip's finding has a number for each frame, and anything else counts as so many frames.
+  /// The cache counts its size in frames, since a clip's finding has a timestamp for each. Every finding also costs
+  /// this many.
   private static let framesOfFinding = 500
   private static let mostRememberedFrames = 4096 * framesOfFinding
   private static let mostProblems = 100

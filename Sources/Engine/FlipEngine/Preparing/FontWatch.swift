@@ -36,7 +36,7 @@ final class FontWatch: Sendable {
     }
   }
 
-  /// Takes a worker's word that the fonts are no longer those with this digest.
+  /// Forces a new survey, after a worker has reported that its fonts do not have this digest.
   func distrust(_ digest: String) {
     latest.withLock { survey in if survey?.digest == digest { survey?.sources.outdate() } }
   }

@@ -48,7 +48,8 @@ package struct OutputCheck {
     }
     if let input = replaced(among: inputs) {
       throw Problem(
-        .invalidJob, "the output would replace the job's own input \(Suggestion.quote(input)); write elsewhere",
+        .invalidJob, "the output would replace the job's own input \(Suggestion.quote(input))",
+        remedy: "write elsewhere",
         pointer: "/output")
     }
     return obstacle
@@ -65,7 +66,7 @@ package struct OutputCheck {
     guard let needed = plan.rawBytes, let free = try? folder.freeBytes(), needed > free else { return }
     let sizes = "the frames need \(needed) bytes, which is past the limit of the disk's free room, \(free) bytes"
     throw Problem(
-      .limitExceeded, "\(sizes); ask for fewer or smaller frames, or a compressed format", pointer: "/output")
+      .limitExceeded, sizes, remedy: "ask for fewer or smaller frames, or a compressed format", pointer: "/output")
   }
 
   /// Refuses two outputs of one job that would write the same file.
@@ -78,7 +79,7 @@ package struct OutputCheck {
       for earlier in placed[..<index] {
         guard let path = later.files.shared(with: earlier.files) else { continue }
         let clash = "\(Suggestion.quote(path)) is also a file of \(earlier.plan.pointer)"
-        throw Problem(.invalidJob, "\(clash); give each output a path of its own", pointer: later.plan.pointer)
+        throw Problem(.invalidJob, clash, remedy: "give each output a path of its own", pointer: later.plan.pointer)
       }
     }
   }

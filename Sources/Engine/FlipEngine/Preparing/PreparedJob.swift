@@ -8,7 +8,7 @@ package struct PreparedOutput: Sendable {
   package let plan: RenderPlan
   /// Absolute. Nil when the output has no path.
   package let pattern: PathPattern?
-  /// Whether its pictures only drift. It is found out only where the encoder asks.
+  /// Whether its pictures only pan or zoom slowly. It is worked out only if `VideoEncoder.followsMotion`.
   var drifts = false
   /// Its pointer in what the user wrote.
   private let writtenAt: String
@@ -41,7 +41,7 @@ extension ReadJob {
 
 /// A job that is valid, whose files are known, and whose outputs can be written.
 package struct PreparedJob: Sendable {
-  /// The job as it came to be, with no placeholders or conditions.
+  /// The job's JSON after it was filled in, with no placeholders or conditions.
   package private(set) var text: [UInt8]
   /// There is at least one.
   package private(set) var outputs: [PreparedOutput]

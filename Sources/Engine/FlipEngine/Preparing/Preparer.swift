@@ -4,7 +4,10 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// Checks all that can be known of a job before a frame is drawn.
+/// Checks all that can be known of a job before a frame is drawn, so that most failures come at once.
+///
+/// Many threads may call it together. Each blocks while a worker opens the job's files and sets its texts, since this
+/// process links no decoders.
 package final class Preparer: Sendable {
   /// How closely a job is checked.
   package enum Depth: Sendable {
@@ -12,7 +15,7 @@ package final class Preparer: Sendable {
     case headers
     /// Decodes every image to its end.
     case thorough
-    /// For a job that has begun, whose own frames may by now fill the room that it was granted.
+    /// For a job that has begun. Free room is not checked, since the job's own frames may have taken it.
     case resuming
   }
 
@@ -50,10 +53,10 @@ package final class Preparer: Sendable {
     }
   }
 
-  /// Each stage throws what it refuses, and gives what it warns of.
+  /// Runs the checks in order. Each throws its mistakes, and returns its warnings.
   private func check(_ asked: ReadJob, depth: Depth) throws -> PreparedJob {
     var read = asked
-    var setup = JobSetup(limits: limits, numbered: read.plans[0].layout == .separate)
+    var setup = JobSetup(limits: limits, hasFilePerFrame: read.plans[0].layout == .separate)
     let text = try read.text()
     try checkPlans(of: read)
     var warnings = read.job.warningsOfIdleLooks
@@ -68,7 +71,7 @@ package final class Preparer: Sendable {
       rules: access.files, user: read.request.user)
   }
 
-  /// Refuses what needs no look at a file: outputs that meet, and a video where there is no encoder.
+  /// Refuses what needs no look at a file: two outputs that would write one file, and a video without ffmpeg.
   private func checkPlans(of read: ReadJob) throws {
     if read.request.paths.writesOutputs { try OutputCheck.checkDistinct(read.outputs) }
     for plan in read.plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
@@ -86,7 +89,7 @@ package final class Preparer: Sendable {
 
   /// Has a worker look at a job's files, and checks nothing else.
   func recordings(of read: ReadJob) throws -> Recordings {
-    var setup = JobSetup(limits: limits, numbered: false)
+    var setup = JobSetup(limits: limits, hasFilePerFrame: false)
     _ = try assets.examine(read, isThorough: false, into: &setup)
     return setup.recordings(of: read.job)
   }

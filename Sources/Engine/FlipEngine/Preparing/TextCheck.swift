@@ -24,7 +24,7 @@ struct TextCheck {
   private static let quotedLength = 40
 
   private var probe: Probe
-  /// Each text, with its place in the probe and those of its trials.
+  /// Each text, with its index in the probe, and the indices of the boxes that it is tried in.
   private var texts: [(box: TextBox, place: Int, trials: [Int])] = []
   /// The place of each font in the probe.
   private var fontPlaces: [String: Int] = [:]
@@ -37,7 +37,7 @@ struct TextCheck {
     guard !fonts.isEmpty else { return }
 
     let locations = Dictionary(uniqueKeysWithValues: zip(job.assets.map(\.asset), setup.locations))
-    let namedFonts = fonts.sorted().map { name -> (name: String, font: Lettering.Font) in
+    let namedFonts = fonts.sorted().map { name -> (name: String, font: TextProbe.Font) in
       let asset = Asset(.font, name)
       return (name, locations[asset].map { .file($0 ?? job.carried(asset)) } ?? .family(name))
     }
@@ -45,13 +45,13 @@ struct TextCheck {
     let ends = plans.map(\.frames.timeSpan).flatMap { [$0.lowerBound, $0.upperBound] }
     let shown = (ends.min() ?? 0)...(ends.max() ?? 0)
     var distinctTexts = Distinct<Text>()
-    var trials = Distinct<Lettering.Trial>()
+    var trials = Distinct<TextProbe.Trial>()
     for box in job.textBoxes(imageSizes: setup.assets.map(\.size), shown: shown) {
       let text = distinctTexts.place(of: box.text)
-      texts.append((box, text, box.sizes.map { trials.place(of: Lettering.Trial(text: text, box: $0)) }))
+      texts.append((box, text, box.sizes.map { trials.place(of: TextProbe.Trial(text: text, box: $0)) }))
     }
-    probe.lettering = Lettering(texts: distinctTexts.items, fonts: namedFonts)
-    probe.lettering.trials = trials.items
+    probe.textProbe = TextProbe(texts: distinctTexts.items, fonts: namedFonts)
+    probe.textProbe.trials = trials.items
   }
 
   /// The pointers of the faces that have a text and an animated size.
@@ -60,15 +60,15 @@ struct TextCheck {
   /// Returns what to warn of. `ask` sends a probe to a worker, and a job with no text needs none.
   func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> [Diagnostic] {
     guard !texts.isEmpty else { return [] }
-    let proof = try ask(probe).proof
-    if !toleratingMissingFonts { try Problem.check(lacks(in: proof)) }
-    return warnings(of: proof.fits)
+    let textFindings = try ask(probe).textFindings
+    if !toleratingMissingFonts { try Problem.check(lacks(in: textFindings)) }
+    return warnings(of: textFindings.fits)
   }
 
-  /// Each family and each text that lacks something, where it first stands.
-  private func lacks(in proof: Proof) -> [Diagnostic] {
-    var families = proof.missingFamilies
-    var characters = proof.missingCharacters
+  /// A mistake for each missing font family and each text with characters that no font has, at its first use.
+  private func lacks(in textFindings: TextFindings) -> [Diagnostic] {
+    var families = textFindings.missingFamilies
+    var characters = textFindings.missingCharacters
     var mistakes: [Diagnostic] = []
     func note(_ detail: String?, at pointer: String) {
       if let detail { mistakes.append(Diagnostic(.badInput, detail, pointer: pointer)) }

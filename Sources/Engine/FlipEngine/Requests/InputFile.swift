@@ -26,7 +26,7 @@ package struct InputFile: Sendable {
     return try descriptor.readAll(limit: limit)
   }
 
-  /// The whole file. A problem's detail goes on from the file's name.
+  /// Reads the whole file. A problem's message has no subject, so the caller adds the file's name.
   package func read() throws(Problem) -> [UInt8] {
     let bytes: [UInt8]
     do {
@@ -34,7 +34,7 @@ package struct InputFile: Sendable {
     } catch {
       throw Problem(.badInput, "cannot be read: \(error)")
     }
-    guard bytes.count <= Self.mostBytes else { throw Problem(.tooLarge, "is larger than 1 GiB; split it") }
+    guard bytes.count <= Self.mostBytes else { throw Problem(.tooLarge, "is larger than 1 GiB", remedy: "split it") }
     return bytes
   }
 }

@@ -2,10 +2,10 @@ import FlipScene
 
 /// What a command line says about each job that it names.
 package struct JobFlags: Sendable {
-  /// Those of `--set`.
+  /// The values that `--set` gives to placeholders.
   package var values: [String: Template.Value] = [:]
   package var overrides = Overrides()
-  /// What a template may expand to. These hold even where a daemon has the say over all else.
+  /// Limits for filling a template in. That happens in this process, so they hold even for a job that goes to a daemon.
   package var templateLimits = Limits()
 
   package init() {}

@@ -36,7 +36,7 @@ package struct JobRequest: Sendable {
   package var values: [String: Template.Value] = [:]
   /// For `{{_row}}`.
   package var row = 1
-  /// What a template may expand to, where that is less than what a job may have.
+  /// Limits for filling the template in. Nil uses those that the job is read with.
   package var templateLimits: Limits?
   package var overrides = Overrides()
   /// Files that came with the request, as `data:` URIs by their names.

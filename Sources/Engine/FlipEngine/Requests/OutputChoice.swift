@@ -2,7 +2,7 @@ import FlipJSON
 import FlipProtocol
 import FlipScene
 
-/// What is to be made of a job: its own outputs, or one other that takes after them.
+/// What is to be made of a job: its own outputs, or a single other output that takes its settings from one of them.
 package enum OutputChoice: Sendable {
   /// Which frames a file has.
   package enum Frames: Sendable {
@@ -30,7 +30,8 @@ package enum OutputChoice: Sendable {
   case own
   /// One frame, at a time in seconds, with the look of the first output.
   case frame(FileFormat, at: Double, Encoding)
-  /// One file, with the look and the budget of the first output in that format. With none, the first lends its look.
+  /// One file, with the settings and the `maxBytes` of the job's first output in that format. If there is none, the
+  /// first output that is no sheet gives the settings.
   case format(FileFormat, Frames)
   /// Raw frames with their transparency, at the size and the rate of the first output. Nil is all of them.
   case excerpt(times: [Double]?)
@@ -61,7 +62,7 @@ package enum OutputChoice: Sendable {
     return document
   }
 
-  /// The index of the output that the chosen one takes after. Nil where the job keeps its own.
+  /// The index of the output whose settings the chosen one takes. Nil where the job keeps its own outputs.
   func model(among outputs: [Output]) -> Int? {
     switch self {
     case .own: return nil

@@ -25,7 +25,7 @@ package struct PathPolicy: Sendable {
   /// False for a job that is only looked at, so that it does not matter where its outputs would go.
   package var writesOutputs = true
 
-  /// Whether a template's mistake stops the job.
+  /// Whether a template's mistake stops the job. An empty value in an output's path does not, if nothing is written.
   func minds(_ mistake: Diagnostic) -> Bool { writesOutputs || mistake.code != .emptyValueInOutputPath }
 
   /// Refuses the files that the sender may not name, and says which others it has named. Nil when it may name any.

@@ -7,7 +7,7 @@ package struct ReadJob: Sendable {
   package let request: JobRequest
   /// The limits that this job passed.
   package let limits: Limits
-  /// With the outputs that the request chose.
+  /// The job, with the outputs that the request chose in place of its own.
   package let job: Job
   /// One for each output.
   package private(set) var plans: [RenderPlan]

@@ -19,14 +19,15 @@ package struct BudgetSearch {
   private static let manyAttempts = 8
   /// A landing of the ladder is tried first when it would be passed by less than this depth.
   private static let nearLanding = 0.4
-  /// An attempt between two others keeps this share of their distance from each, so that the two close in.
+  /// An attempt between two others stays this share of their distance away from each, so that the interval always
+  /// shrinks.
   private static let margin = 0.1
   private static let finestDepth = 0.001
   /// How far the true fall in bytes is trusted to differ from what the ladder expects.
   private static let slopes = 0.25...3.0
 
   private let budget: Int
-  private var ladder: Ladder
+  private var ladder: ReductionLadder
   private var current: (depth: Double, reduction: Reduction)
   /// The deepest attempt that was too large, and the shallowest that fits.
   private var over: Attempt?
@@ -37,10 +38,10 @@ package struct BudgetSearch {
   private var attempts = 0
   private var isOnlyShrinking = false
 
-  /// `plainQuality` is the lowest at which a GIF loses no colour that shows, if it has so few.
-  package init(_ plan: RenderPlan, budget: Int, plainQuality: Int? = nil) {
+  /// `lowestFaithfulQuality` is the lowest at which a GIF loses no colour that shows, if it has so few.
+  package init(_ plan: RenderPlan, budget: Int, lowestFaithfulQuality: Int? = nil) {
     self.budget = budget
-    ladder = Ladder(plan, plainQuality: plainQuality)
+    ladder = ReductionLadder(plan, lowestFaithfulQuality: lowestFaithfulQuality)
     current = (0, Reduction(plan))
   }
 

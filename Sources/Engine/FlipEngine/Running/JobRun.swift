@@ -4,6 +4,10 @@ import Posix
 
 /// Takes one order to its end. Its outputs are made side by side, so that a worker decodes their images once.
 ///
+/// It lets that work be plain blocking code. `run` makes the first output on the calling thread, and starts a thread
+/// for each other one. Those wait in `draw` while the engine's thread hands out their frames. Any thread may call
+/// `stop`.
+///
 /// All of a job is drawn in one set of installed fonts. If those change meanwhile, it starts over where it can.
 final class JobRun: Sendable {
   /// Thrown to an output whose job has been stopped.
@@ -21,13 +25,13 @@ final class JobRun: Sendable {
     var written: [Int: WrittenOutput] = [:]
   }
 
-  /// Fonts come in one package after another, but not without end.
+  /// Installing fonts may change them several times in a row. The job is started at most this often.
   private static let mostStarts = 5
 
   let engine: Engine
   private let currentOrder: Monitor<RenderOrder>
   private let observer: @Sendable (RenderEvent) -> Void
-  private let family: Scheduler.Family?
+  private let family: Scheduler.OutputFamily?
   private let state = Monitor(State())
 
   var order: RenderOrder { currentOrder.value }
@@ -115,7 +119,7 @@ final class JobRun: Sendable {
     endOutputs(as: outcome)
   }
 
-  /// The first reason counts.
+  /// Cancels all that the pool is drawing for this job. If it is called twice, the first outcome stays.
   private func endOutputs(as outcome: Outcome) {
     state.withLock { state in
       state.stop = state.stop ?? outcome

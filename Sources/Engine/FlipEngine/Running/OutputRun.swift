@@ -3,7 +3,11 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// Makes one output of a job. One with `maxBytes` is made again and again, until it fits.
+/// Makes one output of a job, from opening its folder to giving its file its name.
+///
+/// One file may take several attempts: its encoder can be killed, and an output with `maxBytes` is drawn with lower
+/// settings until it fits. Each attempt writes a `DraftFile`, and only the chosen one is published. `make` blocks the
+/// thread that `JobRun` gives this output. Progress is reported on the engine's thread.
 struct OutputRun {
   /// An encoder that was killed takes its frames with it, so the file is started over.
   private static let mostEncoderDeaths = 3
@@ -56,7 +60,7 @@ struct OutputRun {
   private func work(_ reduction: Reduction?) -> OutputWork {
     var setup = run.order.job.setup
     setup.output = plan.index
-    setup.numbered = plan.layout == .separate
+    setup.hasFilePerFrame = plan.layout == .separate
     setup.reduction = reduction
     setup.tag = tag
     setup.outputName = name
@@ -65,7 +69,7 @@ struct OutputRun {
       isUrgent: run.order.isUrgent, isInDaemon: run.engine.isResident, drifts: run.order.job.outputs[plan.index].drifts)
   }
 
-  /// A reduced plan may have other frames than the job's status, so only its bytes are told of.
+  /// A reduced plan may have other frames than the job's status counts, so it reports only its bytes as progress.
   private func draw(_ work: OutputWork, into sink: any Sink) throws {
     let isReduced = work.setup.reduction != nil
     try run.draw(work, into: sink) { [run, frames, reportedBytes, index = plan.index] drawn, bytes in
@@ -90,13 +94,14 @@ struct OutputRun {
   }
 
   /// Makes the output's one file, which is not in its place yet. Two drafts can exist at once if their tags differ.
-  private func draft(_ reduction: Reduction?, in folder: OutputFolder?, tagEnding: String = "") throws -> Draft {
+  private func draft(_ reduction: Reduction?, in folder: OutputFolder?, tagEnding: String = "") throws -> DraftFile {
     let work = work(reduction)
     var deaths = 0
     while true {
       let stale = reportedBytes.withLock { exchange(&$0, with: 0) }
       if stale > 0 { run.observe(.drew(0..<0, output: plan.index, bytes: -stale)) }
-      let draft = try Draft(of: work.plan, for: run.order.destinations[plan.index], in: folder, tag: tag + tagEnding)
+      let draft = try DraftFile(
+        of: work.plan, for: run.order.destinations[plan.index], in: folder, tag: tag + tagEnding)
       do {
         if deaths == 0, try encodeInGroup(work, into: draft) { return draft }
         try draw(work, into: draft.sink(for: work, workers: run.engine.workers))
@@ -113,7 +118,7 @@ struct OutputRun {
   }
 
   /// False when the output has to be made by itself. The draft is then still empty.
-  private func encodeInGroup(_ work: OutputWork, into draft: Draft) throws -> Bool {
+  private func encodeInGroup(_ work: OutputWork, into draft: DraftFile) throws -> Bool {
     guard let row = run.order.batchRow, draft.canSeek, VideoGroups.accepts(work.plan) else { return false }
     let frames = try Descriptor.memoryFile()
     try draw(work, into: DirectSink(target: .slots(count: work.plan.frames.count), file: frames))
@@ -124,26 +129,28 @@ struct OutputRun {
   }
 
   /// The lowest quality at which a GIF loses no colour that shows. Without an answer, it is reduced as a photo is.
-  private func plainQuality() -> Int? {
+  private func lowestFaithfulQuality() -> Int? {
     guard plan.format.codec == .gif else { return nil }
     let work = work(nil)
     var probe = Probe(isThorough: false, limits: work.setup.limits)
-    probe.gif = Probe.Scene(text: work.text, setup: work.setup)
-    return (try? run.engine.probe(probe, for: work.user))?.plainQuality
+    probe.gif = Probe.ExaminedJob(text: work.text, setup: work.setup)
+    return (try? run.engine.probe(probe, for: work.user))?.lowestFaithfulQuality
   }
 
   /// Makes drafts until one fits the budget well, and returns the best.
-  private func fit(into budget: Int, in folder: OutputFolder?) throws -> Draft {
+  private func fit(into budget: Int, in folder: OutputFolder?) throws -> DraftFile {
     var search = BudgetSearch(plan, budget: budget)
     var reduction: Reduction?
-    var best: (draft: Draft, tagEnding: String)?
+    var best: (draft: DraftFile, tagEnding: String)?
     defer { best?.draft.discard() }
     while true {
       // The best draft is kept while the next is made, so the next takes the other tag.
       let tagEnding = best?.tagEnding == "" ? "b" : ""
       let draft = try draft(reduction, in: folder, tagEnding: tagEnding)
       let bytes = try draft.file.status().size
-      if reduction == nil, bytes > budget { search = BudgetSearch(plan, budget: budget, plainQuality: plainQuality()) }
+      if reduction == nil, bytes > budget {
+        search = BudgetSearch(plan, budget: budget, lowestFaithfulQuality: lowestFaithfulQuality())
+      }
       if search.isBestSoFar(bytes: bytes) {
         best?.draft.discard()
         best = (draft, tagEnding)
@@ -155,7 +162,8 @@ struct OutputRun {
       if let chosen = best.take() { return chosen.draft }
       let least = "even with \(plan.changes(to: draft.plan)), the \(plan.format.name) has \(bytes) bytes"
       let remedy = "give a \"maxBytes\" of that or more" + (plan.frames.count > 1 ? ", or fewer frames" : "")
-      throw Problem(.limitExceeded, "nothing fits \(budget) bytes: \(least); \(remedy)", pointer: "/output/maxBytes")
+      throw Problem(
+        .limitExceeded, "nothing fits \(budget) bytes: \(least)", remedy: remedy, pointer: "/output/maxBytes")
     }
   }
 }

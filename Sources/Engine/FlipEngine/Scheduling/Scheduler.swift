@@ -1,6 +1,10 @@
 /// Decides which frames are drawn next, and by which worker. It keeps no clock and does no input or output.
 ///
-/// Users share the workers evenly, and each user's jobs share that user's part.
+/// Users share the workers evenly, and each user's jobs share that user's part. Frames go out in short runs, so that a
+/// new job soon gets a worker. The scheduler ranks the jobs that are ready, `WorkerChooser` finds a worker for the
+/// first that can have one, and `ClipRangeAssigner` picks the frames of a job with clips.
+///
+/// It is a value inside `Pool`, so only the engine's thread uses it. A seat is one worker as the scheduler sees it.
 package struct Scheduler {
   /// Some frames of a job, for one worker.
   package struct Run: Equatable {
@@ -24,8 +28,8 @@ package struct Scheduler {
     package var isUrgent = false
     /// Whether a process outside the pool encodes its frames.
     package var hasEncoder = false
-    /// Set for a large job.
-    package var family: Family?
+    /// Set for a job with large images or an encoder.
+    package var family: OutputFamily?
     package var user: UInt32 = 0
 
     /// What a frame is expected to take before one is measured.
@@ -50,7 +54,7 @@ package struct Scheduler {
     var limit: Int
     var secondsPerFrame: Double
     /// Frames up to here go out one at a time, to learn which of them kills its worker.
-    var carefulUntil = 0
+    var singleFramesUntil = 0
     var hasStarted = false
 
     init(_ demand: Demand) {
@@ -67,7 +71,7 @@ package struct Scheduler {
 
   /// A job's place in the line for a worker. The lowest goes first.
   private struct Rank: Comparable {
-    /// It counts before past time, because a slow frame is charged only when it has ended.
+    /// The user's busy workers. They rank before past time, because a slow frame is charged only when it has ended.
     let usersCores: Int
     let usersTime: Double
     let user: UInt32
@@ -119,7 +123,7 @@ package struct Scheduler {
   package mutating func allow(_ job: Int, framesBefore limit: Int) { entries[job]?.limit = limit }
 
   /// The users who have urgent work that is not handed out yet.
-  package var usersInAHurry: Set<UInt32> {
+  package var usersWithUrgentWork: Set<UInt32> {
     Set(entries.values.filter { $0.demand.isUrgent && $0.isReady }.map(\.user))
   }
 
@@ -127,7 +131,7 @@ package struct Scheduler {
   package mutating func next(for seats: [Seat] = [Seat()]) -> Run? {
     let ready = entries.filter(\.value.isReady)
     guard let (job, seat, stretch) = choose(among: ready, for: seats), let entry = entries[job] else { return nil }
-    // A stretch is one worker's own.
+    // Workers do not share a range of a job with clips, unless its frames must come in order.
     let isShared = ready.count < workers && (entry.demand.decoding == nil || entry.demand.window != nil)
     let sharers = isShared ? workersFree(for: job, among: seats) : 1
     let frames = nextFrames(of: entry, in: stretch, sharedAmong: sharers)
@@ -160,13 +164,15 @@ package struct Scheduler {
           usersCores: cores, usersTime: userShares[entry.user], user: entry.user, isUrgent: isUrgent,
           jobsTime: jobsTime, job: job))
     }
-    let placement = Placement(seats: seats, entries: entries.values, workers: workers)
+    let chooser = WorkerChooser(seats: seats, entries: entries.values, workers: workers)
     for rank in ranks.sorted() {
       guard let entry = entries[rank.job] else { continue }
-      let stretches = entry.demand.decoding.map { Stretches(job: rank.job, entry: entry, decoding: $0, seats: seats) }
-      let continuing = stretches?.continuingSeats ?? []
-      guard let seat = placement.seat(for: rank.job, of: entry.demand.family, continuing: continuing) else { continue }
-      let stretch = if let stretches { stretches.frames(for: seat) } else { entry.pending.ranges.first }
+      let clipRanges = entry.demand.decoding.map {
+        ClipRangeAssigner(job: rank.job, entry: entry, decoding: $0, seats: seats)
+      }
+      let continuing = clipRanges?.continuingSeats ?? []
+      guard let seat = chooser.seat(for: rank.job, of: entry.demand.family, continuing: continuing) else { continue }
+      let stretch = if let clipRanges { clipRanges.frames(for: seat) } else { entry.pending.ranges.first }
       if let stretch { return (rank.job, seat, stretch) }
     }
     return nil
@@ -181,7 +187,7 @@ package struct Scheduler {
 
   private func nextFrames(of entry: Entry, in first: Range<Int>, sharedAmong sharers: Int) -> Range<Int> {
     if let pieceLength = entry.demand.pieceLength { return first.prefix(pieceLength) }
-    if first.lowerBound < entry.carefulUntil { return first.prefix(1) }
+    if first.lowerBound < entry.singleFramesUntil { return first.prefix(1) }
     // A window has room for two runs of each worker.
     let longest = entry.demand.window.map { $0 / (2 * workers) } ?? Self.longestRun
     let timely = Int(Self.runSeconds / entry.secondsPerFrame)
@@ -206,7 +212,7 @@ package struct Scheduler {
   package mutating func putBack(_ run: Run, afterDeath: Bool = false) {
     guard var entry = entries[run.job] else { return }
     entry.pending.insert(contentsOf: run.frames)
-    if afterDeath { entry.carefulUntil = max(entry.carefulUntil, run.frames.upperBound) }
+    if afterDeath { entry.singleFramesUntil = max(entry.singleFramesUntil, run.frames.upperBound) }
     entries[run.job] = entry
     correctShares(of: run.job, by: -entry.secondsPerFrame * Double(run.frames.count))
   }

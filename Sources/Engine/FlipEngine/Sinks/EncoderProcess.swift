@@ -23,7 +23,7 @@ final class EncoderProcess: @unchecked Sendable {
   private static let mostComplaintLines = 3
   private static let countsByUser = Monitor<[UInt32: Int]>([:])
 
-  init(_ work: OutputWork, into draft: Draft, workers: Int) throws {
+  init(_ work: OutputWork, into draft: DraftFile, workers: Int) throws {
     let (reading, writing) = try Descriptor.pipe()
     input = writing
     user = work.user
@@ -58,8 +58,8 @@ final class EncoderProcess: @unchecked Sendable {
       counts[work.user, default: 0] += 1
       return counts[work.user, default: 0]
     }
-    // The scheduler can hold an encoder back only by feeding it less, so the kernel has to put the workers first.
-    // Each further encoder of one user gets less, so that many together weigh little more than one.
+    // The scheduler can slow an encoder only by feeding it less, so a daemon lowers its priority below the workers'.
+    // Each further encoder of one user is lowered more, so that many together weigh little more than one.
     guard work.isInDaemon else { return }
     process.lowerPriority(by: count * Self.priorityStep)
     mixer?.process.lowerPriority(by: count * Self.priorityStep)
@@ -74,7 +74,8 @@ final class EncoderProcess: @unchecked Sendable {
     return Watchdog.Usage(memory: own.memory + mixing.memory, ticks: own.ticks + mixing.ticks)
   }
 
-  /// Says what has taken too much memory. Each sound that is playing has a decoder, and many of them outweigh an encoder.
+  /// Says what has taken too much memory. Each sound that is playing has a decoder, and many of them outweigh an
+  /// encoder.
   func problem(ofUsing bytes: Int, under limits: Limits) -> Problem {
     guard Watchdog.Usage(of: process).memory < bytes / 2, mixer != nil else {
       let need = "the encoder needs \(bytes) bytes of memory or more"

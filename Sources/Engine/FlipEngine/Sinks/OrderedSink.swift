@@ -5,8 +5,9 @@ import Posix
 
 /// Feeds frames in order to a pipe or an encoder.
 ///
-/// Workers write into a ring of slots in a memory file, and a thread passes them on. So memory is bounded, a slow
-/// reader holds up no worker, and a worker that dies leaves no torn frame in the stream.
+/// Workers write into a ring of slots in a memory file, and a feeder thread passes them on. So memory is bounded, a
+/// slow reader holds up no worker, and a worker that dies leaves no torn frame in the stream. With an encoder, a second
+/// thread holds that process to the limits. The engine's thread only says which frames are ready.
 final class OrderedSink: Sink {
   private struct State {
     /// The frames before this one are in the ring.
@@ -24,7 +25,7 @@ final class OrderedSink: Sink {
   private let ring: Descriptor
   private let slots: Int
   private let work: OutputWork
-  private let draft: Draft
+  private let draft: DraftFile
   private let workers: Int
   private let state = Monitor(State())
 
@@ -32,7 +33,7 @@ final class OrderedSink: Sink {
   private static let mostSlotsForEachWorker = 16
   private static let lookSeconds = 0.1
 
-  init(_ work: OutputWork, into draft: Draft, workers: Int) throws {
+  init(_ work: OutputWork, into draft: DraftFile, workers: Int) throws {
     self.work = work
     self.draft = draft
     self.workers = workers

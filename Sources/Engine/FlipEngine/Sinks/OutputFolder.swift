@@ -24,6 +24,6 @@ struct OutputFolder: Sendable {
     let found = rules.isConfined ? try? rules.openFolder(path).node() : try? FileStatus(path: path).node
     if try found == opened.node() { return }
     let cause = "the folder \(Problem.quote(path: path)) was moved or removed while the job ran"
-    throw Problem(.writeFailed, "\(cause), and files went with it; run the job again", pointer: "/output")
+    throw Problem(.writeFailed, "\(cause), and files went with it", remedy: "run the job again", pointer: "/output")
   }
 }

@@ -2,7 +2,11 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// Joins the pieces of an animation in order, on a thread of its own. Only a few wait at a time, so memory is flat.
+/// Joins the pieces of a GIF, a WebP or an animated PNG into one file.
+///
+/// Workers encode the pieces side by side, and finish them in any order. The engine's thread hands them in, and the
+/// sink's own thread appends them in order. The window lets only a few wait at a time, so memory does not grow with the
+/// animation's length.
 final class PieceSink: Sink {
   private struct State {
     /// By their first frame.

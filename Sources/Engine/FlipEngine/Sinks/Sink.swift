@@ -3,6 +3,10 @@ import FlipWire
 import Posix
 
 /// The engine's side of an output. Workers write the frames, and a sink makes them into the result.
+///
+/// Workers finish frames in any order, but a pipe, an encoder and an animation need them in order. The engine's thread
+/// calls `begin`, `take` and `framesAreReady`, so those must not block, and a sink with work to do starts a thread. The
+/// output's thread calls `close`.
 protocol Sink: Sendable {
   var target: FrameTarget { get }
   /// What workers write into, unless they make files of their own.

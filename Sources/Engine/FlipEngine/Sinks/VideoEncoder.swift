@@ -58,7 +58,7 @@ package enum VideoEncoder {
     guard let program = Path.program(named: "ffmpeg") else {
       let remedy = "install it (apt install ffmpeg), or write gif or webp"
       throw Problem(
-        .encoderFailed, "a video needs the ffmpeg program, which is not in PATH; \(remedy)", pointer: "/output")
+        .encoderFailed, "a video needs the ffmpeg program, which is not in PATH", remedy: remedy, pointer: "/output")
     }
     return program
   }

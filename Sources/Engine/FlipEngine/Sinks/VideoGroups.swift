@@ -3,9 +3,12 @@ import Posix
 
 /// Has one ffmpeg encode several small videos of a batch, since loading its libraries takes as long as encoding one.
 ///
-/// Such a video is first drawn whole into a memory file. Its thread then waits here, and the thread of a group's first
-/// video runs ffmpeg for all of them. Each video has an encoder of its own in that process, and so the bytes that it
-/// would have alone. If anything goes wrong, nobody is blamed: each is made again by itself, and fails in its own words.
+/// Such a video is first drawn whole into a memory file. Its output's thread then waits here, and the thread of a
+/// group's first video runs ffmpeg for all of them, while one more thread watches that process. `VideoQueue` decides
+/// when a group is complete.
+///
+/// Each video has its own encoder in that process, so its bytes are the same as if it were made alone. If the group
+/// fails, no error is reported: each video is made again by itself, and so gets its own error.
 package final class VideoGroups: Sendable {
   private struct Member {
     let work: OutputWork
@@ -35,7 +38,7 @@ package final class VideoGroups: Sendable {
     state = Monitor(State(queue: VideoQueue(workers: workers)))
   }
 
-  /// How many threads it pays to have in `takingTurn` at once.
+  /// The most threads that are worth having in `takingTurn` at once.
   package var mostRows: Int { state.withLock { $0.queue.mostRows(descriptorLimit: Host.descriptorLimit) } }
 
   /// Runs one row of a batch, once few enough others are being drawn. `body` gets the `batchRow` for its order.
@@ -51,8 +54,8 @@ package final class VideoGroups: Sendable {
     plan.layout == .video && plan.sound == nil && plan.maxBytes == nil && VideoQueue.accepts(size(of: plan))
   }
 
-  /// Blocks until the raw `frames` are encoded into `file`. False when they are not, and the file may then hold anything.
-  /// `count` is how many of the row's outputs come here.
+  /// Blocks until the raw `frames` are encoded into `file`. False when they are not, and the file may then hold
+  /// anything. `count` is how many of the row's outputs come here.
   func encode(_ work: OutputWork, frames: Descriptor, into file: Descriptor, ofRow row: Int, among count: Int) -> Bool {
     let member = Member(work: work, frames: frames, file: file)
     let size = Self.size(of: work.plan)

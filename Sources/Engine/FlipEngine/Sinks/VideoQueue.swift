@@ -4,9 +4,9 @@
 struct VideoQueue {
   /// What a video takes of a group's room.
   struct Size {
-    /// Of one frame. An encoder's memory follows from them.
+    /// The pixels of one frame, which decide how much memory its encoder needs.
     var pixels: Int
-    /// Of all its raw frames.
+    /// The size of all its raw frames.
     var bytes: Int
   }
 
@@ -15,7 +15,7 @@ struct VideoQueue {
   private static let groupRoom = Size(pixels: 1 << 20, bytes: 96 << 20)
   /// A larger video takes long enough to pay for an ffmpeg of its own. The bytes are those of an `OrderedSink`'s ring.
   private static let largestVideo = Size(pixels: groupRoom.pixels / 2, bytes: 32 << 20)
-  /// No further row starts in the place of a waiting one while this much is held for each worker.
+  /// Once the waiting videos take this much memory for each worker, a waiting row no longer lets another start.
   private static let heldBytesForEachWorker = 48 << 20
   /// One ffmpeg keeps about this many cores busy. More of them at once would only take memory.
   private static let workersForEachFFmpeg = 4
@@ -30,7 +30,7 @@ struct VideoQueue {
   private var addedVideos: [Int: Int] = [:]
   /// The rows under way that have added all of theirs.
   private var waitingRows: Set<Int> = []
-  /// Of the videos that are drawn and not yet encoded.
+  /// The size of the videos that are drawn and not yet encoded.
   private var heldBytes = 0
   /// The number of the group that is still taking videos, and those that it has.
   private var openGroup = 0
@@ -46,7 +46,7 @@ struct VideoQueue {
   /// How many rows it takes to keep every worker busy while others are being prepared or finished.
   private var drawingRows: Int { 2 * workers + 1 }
 
-  /// With those whose videos wait. More would never be let in.
+  /// The most rows that can be under way: those being drawn, and those whose videos wait for a group.
   func mostRows(descriptorLimit: Int) -> Int {
     drawingRows + min(Self.mostVideos * max(workers / 2, 1), descriptorLimit / Self.descriptorsForEachWaitingRow)
   }

@@ -11,7 +11,7 @@ extension Problem {
   /// A path as a message shows it: in quotes, and cut only when it is very long.
   package static func quote(path: String) -> String { Suggestion.quote(path, limit: longestQuotedPath) }
 
-  /// Says why an asset cannot be used. A problem's own message goes on from the asset's name: "is cut off".
+  /// Says why an asset cannot be used. The asset's name is put before the message of a problem, such as "is cut off".
   package init(_ error: any Error, reading asset: Asset, at location: Location?, pointer: String?) {
     let cause: Problem =
       switch error {

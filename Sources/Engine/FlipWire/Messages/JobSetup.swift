@@ -32,7 +32,7 @@ package struct AssetInfo: Codable, Hashable, Sendable {
   package var uniforms: [String: Int] = [:]
   /// Set for a clip or a sound.
   package var media: MediaInfo?
-  /// What is not drawn as the file asks. Each goes on from the asset's name: "is animated".
+  /// What is not drawn as the file asks. Each is a sentence without its subject, the asset's name: "is animated".
   package var warnings: [String] = []
 
   package init(stamp: String) { self.stamp = stamp }
@@ -67,8 +67,8 @@ package struct JobSetup: Codable, Sendable {
   /// Which of the job's outputs is drawn.
   package var output = 0
   /// Whether that output has a file for each frame.
-  package var numbered: Bool
-  /// What is given up to meet its `maxBytes`.
+  package var hasFilePerFrame: Bool
+  /// The lowered settings with which the output is to meet its `maxBytes`.
   package var reduction: Reduction?
   package var target = FrameTarget.whole
   /// Tells this job's temporary files from those of others.
@@ -76,9 +76,9 @@ package struct JobSetup: Codable, Sendable {
   /// The output's name for messages.
   package var outputName = ""
 
-  package init(limits: Limits, numbered: Bool) {
+  package init(limits: Limits, hasFilePerFrame: Bool) {
     self.limits = limits
-    self.numbered = numbered
+    self.hasFilePerFrame = hasFilePerFrame
   }
 
   /// Tells the temporary file of one frame from all others.

@@ -1,6 +1,6 @@
 import FlipProtocol
 
-/// From flipd to a worker.
+/// A message from flipd to a worker.
 package enum Request: Codable, Sendable {
   /// Answered by `probed`.
   case probe(Probe)
@@ -17,7 +17,7 @@ package enum Request: Codable, Sendable {
   case encode(JobSetup)
 }
 
-/// From a worker to flipd.
+/// A message from a worker to flipd.
 package enum Reply: Codable, Sendable {
   /// The first reply of a worker that has started.
   case ready(Capabilities)

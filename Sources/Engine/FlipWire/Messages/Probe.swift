@@ -16,7 +16,7 @@ package struct Probe: Codable, Sendable {
   }
 
   /// A job whose files have been looked at already.
-  package struct Scene: Codable, Sendable {
+  package struct ExaminedJob: Codable, Sendable {
     package var text: String
     package var setup: JobSetup
 
@@ -28,10 +28,10 @@ package struct Probe: Codable, Sendable {
 
   package var items: [Item] = []
   /// Set to have some of a job's frames held against the limit `spaceCuts`.
-  package var scene: Scene?
+  package var scene: ExaminedJob?
   /// Set to ask how few colours a job's GIF can do with.
-  package var gif: Scene?
-  package var lettering = Lettering()
+  package var gif: ExaminedJob?
+  package var textProbe = TextProbe()
   /// Set to ask which fonts are installed.
   package var surveysFonts = false
   package var slide: SlideProbe?
@@ -49,7 +49,7 @@ package struct Probe: Codable, Sendable {
     if surveysFonts { return "loading the installed fonts" }
     if scene != nil { return "laying out the job's frames" }
     if gif != nil { return "drawing the job's frames" }
-    return lettering.fonts.isEmpty ? "one of the job's files" : "setting the job's text"
+    return textProbe.fonts.isEmpty ? "one of the job's files" : "setting the job's text"
   }
 }
 
@@ -63,13 +63,13 @@ package struct ProbeResult: Codable, Sendable {
 
   /// One for each item.
   package var findings: [Finding] = []
-  package var proof = Proof()
+  package var textFindings = TextFindings()
   /// Set when the probe `surveysFonts`.
   package var fonts: FontSurvey?
   /// Why the scene cannot be drawn.
   package var refusal: Problem?
   /// The lowest `quality` at which the `gif` loses no colour that shows. Nil for one as colourful as a photo.
-  package var plainQuality: Int?
+  package var lowestFaithfulQuality: Int?
   /// Set when the probe has a `slide`.
   package var slide: SlideFinding?
 
@@ -84,6 +84,6 @@ extension Probe {
     let turned = Double(counts.max() ?? 0)
     guard turned * turned * turned / 2 > setup.limits[.spaceCuts] else { return nil }
     self.init(isThorough: false, limits: setup.limits)
-    scene = Scene(text: text, setup: setup)
+    scene = ExaminedJob(text: text, setup: setup)
   }
 }

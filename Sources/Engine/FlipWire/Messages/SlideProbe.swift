@@ -40,10 +40,10 @@ package struct SlideFacts: Codable, Sendable {
 
   /// What a picture records of itself. Times are as in `2024:07:31 18:05:09.25 +02:00`, and may be nonsense.
   package struct Photo: Codable, Sendable {
-    /// The best first.
+    /// When it was taken, with the most trustworthy record first.
     package var timesTaken: [String] = []
     package var timeWritten: String?
-    /// An iPhone gives the clip of a Live Photo the same.
+    /// An iPhone gives a Live Photo and its clip the same identifier.
     package var contentIdentifier: String?
     /// Whether it says that it is a motion photo.
     package var hasMotion = false

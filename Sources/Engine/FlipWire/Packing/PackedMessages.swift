@@ -6,23 +6,23 @@ import FlipProtocol
 package protocol Message: Codable {
   /// False, with nothing written, for a message that goes as JSON.
   func pack(into packer: inout Packer) -> Bool
-  /// Throws for bytes that no sound process sends.
+  /// Throws for bytes that `pack` cannot have written.
   init(from unpacker: inout Unpacker) throws
   /// Whether its numbers are safe to compute with. The receiver checks that, however the message came.
-  var isSound: Bool { get }
+  var isValid: Bool { get }
 }
 
 /// The frames and bytes that a message may speak of. It is more than any job has, and leaves room to add them up.
-private let soundAmounts = 0...(1 << 48)
+private let validAmounts = 0...(1 << 48)
 
 extension Request: Message {
   private enum Tag: Int {
     case run, forget, stop, load
   }
 
-  package var isSound: Bool {
+  package var isValid: Bool {
     guard case .run(_, let frames) = self else { return true }
-    return soundAmounts.contains(frames.lowerBound) && soundAmounts.contains(frames.upperBound)
+    return validAmounts.contains(frames.lowerBound) && validAmounts.contains(frames.upperBound)
   }
 
   package func pack(into packer: inout Packer) -> Bool {
@@ -63,9 +63,9 @@ extension Request: Message {
 }
 
 extension Reply: Message {
-  package var isSound: Bool {
+  package var isValid: Bool {
     guard case .progress(let frames, let bytes, _) = self else { return true }
-    return soundAmounts.contains(frames) && soundAmounts.contains(bytes)
+    return validAmounts.contains(frames) && validAmounts.contains(bytes)
   }
 
   package func pack(into packer: inout Packer) -> Bool {

@@ -15,7 +15,7 @@ private enum TargetTag: Int {
 extension Packer {
   mutating func put(_ setup: JobSetup) {
     put(setup.limits)
-    put(setup.numbered)
+    put(setup.hasFilePerFrame)
     put(each: setup.locations) { $0.put($1) }
     put(each: setup.assets) { $0.put($1) }
     put(setup.hasSharedSpaces)
@@ -96,7 +96,7 @@ extension Packer {
 
 extension Unpacker {
   mutating func setup() throws -> JobSetup {
-    var setup = try JobSetup(limits: limits(), numbered: flag())
+    var setup = try JobSetup(limits: limits(), hasFilePerFrame: flag())
     setup.locations = try each { try $0.location() }
     setup.assets = try each { try $0.assetInfo() }
     setup.hasSharedSpaces = try flag()

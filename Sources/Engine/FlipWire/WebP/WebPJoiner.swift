@@ -124,7 +124,7 @@ package struct WebPJoiner {
   private mutating func write(_ bytes: [UInt8]) throws {
     guard length + bytes.count <= sizeLimit else {
       let remedy = "lower its size, fps, duration or quality, or use mp4"
-      throw Problem(.limitExceeded, "a webp holds at most 4 GiB; \(remedy)", pointer: "/output")
+      throw Problem(.limitExceeded, "a webp holds at most 4 GiB", remedy: remedy, pointer: "/output")
     }
     try file.write(bytes)
     length += bytes.count

@@ -6,7 +6,7 @@ import Posix
 /// Writes the gallery as results come in. They go into the page as JSON, which its script turns into text nodes, so
 /// nothing of a row is ever parsed as markup.
 package struct Gallery {
-  /// Canonical. The page's links start here.
+  /// The page's canonical folder, from which its links start.
   package let folder: String
   private let file: ResultFile
 

@@ -41,24 +41,24 @@ package struct BatchItem: Sendable {
   package var place: String { line.map { "\(file), line \($0)" } ?? file }
 
   /// As much of the job as its values give. Nil when not even its template can be read.
-  var draft: Draft? {
+  var filledJob: FilledJob? {
     guard let request = try? request.get(), let (filled, map) = try? request.fill(limits: limits) else { return nil }
-    return Draft(filled: filled, map: map, base: request.paths.base)
+    return FilledJob(filled: filled, map: map, base: request.paths.base)
   }
 
   /// The files that the job reads and writes. A job with mistakes has inputs too: its user will mend it, and then need
   /// them.
   var files: (inputs: [String], outputs: [PathPattern]) {
     let own = ownPath.map { [$0] } ?? []
-    guard let draft else { return (own, []) }
-    let assets = Job.salvaged(from: draft.filled.document, limits: limits)?.inputPaths(in: draft.base) ?? []
-    return (own + assets, draft.outputs.map(\.pattern))
+    guard let filledJob else { return (own, []) }
+    let assets = Job.salvaged(from: filledJob.filled.document, limits: limits)?.inputPaths(in: filledJob.base) ?? []
+    return (own + assets, filledJob.outputs.map(\.pattern))
   }
 }
 
 extension BatchItem {
   /// A job that is filled in, and may have any mistake.
-  struct Draft {
+  struct FilledJob {
     let filled: FilledTemplate
     let map: SourceMap
     /// The folder against which its paths resolve.

@@ -21,19 +21,19 @@ extension BatchItem {
   }
 
   private func completing(_ known: [Diagnostic]) -> [Diagnostic] {
-    // Going on to a limit again would be slow work.
-    guard known.first?.code != .templateTooLarge, let draft else { return known }
-    let filled = draft.filled
-    let survey = Survey(filled.document, base: draft.base, limits: limits)
-    let emptyCells = emptyCells(in: filled, behind: survey.lostFiles.map(\.asset))
+    // A template that has passed a limit is not filled in again, since that is slow.
+    guard known.first?.code != .templateTooLarge, let filledJob else { return known }
+    let filled = filledJob.filled
+    let finder = MistakeFinder(filled.document, base: filledJob.base, limits: limits)
+    let emptyCells = emptyCells(in: filled, behind: finder.lostFiles.map(\.asset))
     let lacking = (filled.mistakes + emptyCells).compactMap(\.origin.pointer)
-    // A place that lacks a value would only be found wrong again, in other words.
-    let others = survey.completing(known).filter { mistake in
+    // A place that lacks a value is reported already, so other mistakes there are left out.
+    let others = finder.completing(known).filter { mistake in
       guard let pointer = mistake.pointer, !pointer.isEmpty else { return true }
       let place = filled.origin(of: pointer).pointer + "/"
       return !lacking.contains { ($0 + "/").hasPrefix(place) }
     }
-    return draft.map.trace(diagnostics: emptyCells + others).map(inTermsOfCells)
+    return filledJob.map.trace(diagnostics: emptyCells + others).map(inTermsOfCells)
   }
 
   /// The cells that are to blame for files that cannot be opened, since they left a gap in those files' paths.
@@ -57,9 +57,10 @@ extension BatchItem {
     if mistake.code == .emptyValueInOutputPath, !inputs.isEmpty {
       return Diagnostic(mistake.code, Self.complaint(ofEmptyCellIn: "output"), origin: .init(inputs: inputs))
     }
-    let doubts = (tableRow?.namedCells ?? []).filter { inputs.contains($0.column) }.compactMap(\.cell.doubt)
-    guard mistake.code == .wrongValue, let doubt = doubts.first else { return mistake }
-    return mistake.changing { $0.remedy = $0.remedy.map { "\($0); \(doubt)" } ?? doubt }
+    let ambiguityNotes = (tableRow?.namedCells ?? []).filter { inputs.contains($0.column) }.compactMap(
+      \.cell.ambiguityNote)
+    guard mistake.code == .wrongValue, let ambiguityNote = ambiguityNotes.first else { return mistake }
+    return mistake.changing { $0.remedy = $0.remedy.map { "\($0); \(ambiguityNote)" } ?? ambiguityNote }
   }
 
   /// A message starts with the job's own line in its table or its list, so no other line may stand there.

@@ -41,7 +41,7 @@ package struct FileJobs: JobSource {
 
   /// Whether a job looks like the template of a table that was forgotten.
   private func lacksRows(_ item: BatchItem) -> Bool {
-    guard let filled = item.draft?.filled else { return false }
+    guard let filled = item.filledJob?.filled else { return false }
     let missing = filled.mistakes.filter { $0.code == .missingValue }.flatMap(\.origin.inputs)
     let inPaths = filled.template.outputPaths.flatMap { filled.template.inputNames(at: $0.pointer + "/path") }
     return inPaths.contains(where: missing.contains)
@@ -57,7 +57,7 @@ package struct FileJobs: JobSource {
       guard !names.isEmpty else { throw Problem(.badInput, "the folder holds no .json files") }
       entries += names.sorted().map { .file(InputFile(Path.resolve($0, in: operand))) }
     } else if ["csv", "tsv", "xlsx", "xls", "ods"].contains(ending) {
-      throw Problem(.badInput, "this is a table, not a job; use flipd batch TEMPLATE --data TABLE")
+      throw Problem(.badInput, "this is a table, not a job", remedy: "use flipd batch TEMPLATE --data TABLE")
     } else if kind == .file, ending == "json", !holdsSeveral(file) {
       entries.append(.file(file))
     } else {

@@ -23,14 +23,15 @@ extension TableJobs {
     isFromRow(template.inputNames(at: pointer)) || template.usesRow(at: pointer)
   }
 
-  /// It ends at the first row that lacks those of the rows before it, which is the first row as a rule.
+  /// The mistakes that all rows share. It stops as soon as none is left in common, which is usually at the first row.
   private func mistakesOfAllRows() -> [Diagnostic] {
     var shared: [Diagnostic]?
     for index in 0..<count {
-      guard let draft = item(at: index).draft else { continue }
-      let unfilled = draft.filled.mistakes
+      guard let filledJob = item(at: index).filledJob else { continue }
+      let unfilled = filledJob.filled.mistakes
       guard !unfilled.contains(where: { isFromRow($0.origin.inputs) }) else { continue }
-      let own = draft.map.trace(diagnostics: unfilled.isEmpty ? fixedMistakes(in: draft) : unfilled).map(\.withoutJob)
+      let own = filledJob.map.trace(diagnostics: unfilled.isEmpty ? fixedMistakes(in: filledJob) : unfilled).map(
+        \.withoutJob)
       shared = shared?.filter(own.contains) ?? own
       // Reaching a limit is slow work, so a few rows that all reach it speak for the rest.
       let isSettled = unfilled.first?.code == .templateTooLarge && index >= Self.rowsTriedPastLimit
@@ -40,11 +41,11 @@ extension TableJobs {
   }
 
   /// The mistakes in a row's job for which none of the row's values can be to blame.
-  private func fixedMistakes(in draft: BatchItem.Draft) -> [Diagnostic] {
-    func isFixed(_ pointer: String?) -> Bool { !varies(at: draft.filled.origin(of: pointer ?? "").pointer) }
+  private func fixedMistakes(in filledJob: BatchItem.FilledJob) -> [Diagnostic] {
+    func isFixed(_ pointer: String?) -> Bool { !varies(at: filledJob.filled.origin(of: pointer ?? "").pointer) }
     let job: Job
     do {
-      job = try Job(draft.filled.document, limits: limits)
+      job = try Job(filledJob.filled.document, limits: limits)
     } catch {
       // Values go only into strings, so an unknown key is the template's even when it holds a placeholder.
       return error.diagnostics.filter { $0.code == .unknownKey || isFixed($0.pointer) }
@@ -54,7 +55,7 @@ extension TableJobs {
       $0.asset.kind != .shader && job.dataURI(of: $0.asset) == nil && isFixed($0.pointer)
     }
     return files.flatMap { asset, pointer in
-      let path = PathRules.anywhere.path(of: asset.name, in: draft.base)
+      let path = PathRules.anywhere.path(of: asset.name, in: filledJob.base)
       do {
         _ = try FileStatus(path: path)
         return [Diagnostic]()
@@ -64,7 +65,7 @@ extension TableJobs {
     }
   }
 
-  /// Its pointer is one into the template.
+  /// A missing output path, or one that could give two rows the same file. The pointer leads into the template.
   private func mistakeInOutputPaths() -> Diagnostic? {
     let paths = template.outputPaths
     guard !paths.isEmpty else { return Problem.noOutput.first }

@@ -4,19 +4,23 @@ import FlipProtocol
 import Hashing
 import Posix
 
-/// The resume records in one `.flipd-batch` folder.
+/// The records in one `.flipd-batch` folder, by which `--resume` knows which jobs are done.
+///
+/// A record holds a seal: a digest of the job, its inputs and its output files, from `JobFingerprint`. A job is done if
+/// its seal today is in a record. Earlier records are read once, in `init`. After that the batch's threads and the
+/// `OutputSyncer`'s thread append under a lock.
 ///
 /// Each run appends to a file of its own and reads everyone's, so shards need no locks, which network file systems may
 /// lack. A record stays true for good: one that is out of date just has a seal that nothing matches.
 ///
-/// After a power cut, a file can have its size and time but not its bytes. So a record holds only in the boot that wrote
-/// it, until a later line says that a sync has settled it.
+/// After a power cut, a file can have its size and time but not its bytes. So a record holds only in the boot that
+/// wrote it, until a later line says that a sync has settled it.
 final class Ledger: Sendable {
   /// What a finished job's status said that the job itself does not.
   struct Finished: Sendable {
     /// With their places in the job, since the template may have changed and still give the same job.
     let warnings: [Diagnostic]
-    /// Both are nil in a record that has none.
+    /// The rate and the outputs as they were written. Nil if the record lacks them.
     var fps: Double?
     var outputs: [OutputStatus]?
   }
@@ -62,11 +66,11 @@ final class Ledger: Sendable {
   private let ownFile: String
   private let hasWritten = Monitor(false)
   private let known: Contents
-  private let settler: Settler?
+  private let syncer: OutputSyncer?
 
-  /// `reads` loads the records of earlier runs, and `tidies` merges their files. A dry run has no `settler`.
-  init(in parent: String, reads: Bool, tidies: Bool, settler: Settler?) {
-    self.settler = settler
+  /// `reads` loads the records of earlier runs, and `tidies` merges their files. A dry run has no `syncer`.
+  init(in parent: String, reads: Bool, tidies: Bool, syncer: OutputSyncer?) {
+    self.syncer = syncer
     folder = Path.resolve(".flipd-batch", in: parent)
     ownFile = Self.newFile(in: folder)
     if tidies { try? Self.mergeClosedFiles(in: folder) }
@@ -91,34 +95,36 @@ final class Ledger: Sendable {
   }
 
   /// Nil unless the job's outputs are whole and up to date.
-  func finished(_ recipe: Recipe, in folders: [String]) -> Finished? {
-    guard !known.records.isEmpty, let seal = recipe.seal(), let record = known.records[seal] else { return nil }
+  func finished(_ fingerprint: JobFingerprint, in folders: [String]) -> Finished? {
+    guard !known.records.isEmpty, let seal = fingerprint.seal(), let record = known.records[seal] else { return nil }
     if known.isSettled(record) { return record.finished }
     guard record.boot == Host.boot else { return nil }
-    // Its own run was killed before it could settle it.
-    settler?.add(seal, of: self, folders: folders)
+    // The run that wrote the record was killed before it synced the files, so this run syncs them.
+    syncer?.add(seal, of: self, folders: folders)
     return record.finished
   }
 
   /// Records a finished job, unless one of its files is missing. Those are in `folders`.
-  func add(_ recipe: Recipe, in folders: [String], status: JobStatus) throws {
-    guard let seal = recipe.seal() else { return }
+  func add(_ fingerprint: JobFingerprint, in folders: [String], status: JobStatus) throws {
+    guard let seal = fingerprint.seal() else { return }
     // A template's own warnings are found again whenever it is read.
     let warnings = status.diagnostics.filter { $0.code != .idleValue }.map { $0.moved(to: $0.pointer) }
     var finished = Finished(warnings: warnings, fps: status.fps, outputs: status.outputs)
     for index in status.outputs.indices { finished.outputs?[index].output = nil }
-    let record = Record(output: recipe.output, seal: seal, time: Host.wallTime, finished: finished, boot: Host.boot)
+    let record = Record(
+      output: fingerprint.output, seal: seal, time: Host.wallTime, finished: finished, boot: Host.boot)
     try append(Self.line(record))
-    settler?.add(seal, of: self, folders: folders)
+    syncer?.add(seal, of: self, folders: folders)
   }
 
   /// Notes that the files of these records are on their disks.
-  func markSettled(_ seals: [Digest]) throws { try append(Self.lines(settling: seals)) }
+  func markSettled(_ seals: [Digest]) throws { try append(Self.lines(syncing: seals)) }
 
   private func append(_ lines: [UInt8]) throws {
     try hasWritten.withLock { hasWritten in
       if !hasWritten { _ = try Folder.make(folder) }
-      // Not kept open: a batch of job files can have thousands of ledgers, and closing is what NFS shows to other nodes.
+      // Not kept open: a batch of job files can have thousands of ledgers, and closing is what NFS shows to other
+      // nodes.
       let file = try Descriptor.appending(to: ownFile)
       try file.write(lines)
       try file.flush()
@@ -151,7 +157,7 @@ final class Ledger: Sendable {
       ]))
   }
 
-  private static func lines(settling seals: [Digest]) -> [UInt8] {
+  private static func lines(syncing seals: [Digest]) -> [UInt8] {
     stride(from: 0, to: seals.count, by: mostSealsInLine).flatMap { start in
       line(.object(["settled": .array(seals[start...].prefix(mostSealsInLine).map { .string($0.hex) })]))
     }
@@ -191,7 +197,7 @@ final class Ledger: Sendable {
     // These settle the records of killed runs, whose files are never closed and so stay.
     let ofOthers = contents.settled.filter { contents.records[$0] == nil }
     let file = try AtomicFile(path: newFile(in: folder))
-    try file.descriptor.write(newest.values.flatMap { line($0) } + lines(settling: Array(ofOthers)) + closingLine)
+    try file.descriptor.write(newest.values.flatMap { line($0) } + lines(syncing: Array(ofOthers)) + closingLine)
     try file.descriptor.sync()
     try file.publish()
     for path in merged { try Folder(path: folder).remove(Path.split(path).name) }

@@ -11,7 +11,7 @@ package protocol Backend: Sendable {
   /// Whether it only checks jobs.
   var isDryRun: Bool { get }
 
-  /// Of the fonts that are installed where the jobs are drawn.
+  /// The digest of the fonts that are installed where the jobs are drawn.
   func fontsDigest() throws -> String
   /// Blocks until the job has ended.
   func run(_ planned: PlannedJob) throws -> JobStatus
@@ -64,7 +64,7 @@ package final class DaemonBackend: Backend {
   /// Asks the daemon how many workers it has, and throws when it does not answer.
   package init(_ client: Client) throws {
     self.client = client
-    courier = JobCourier(client, isPatient: true)
+    courier = JobCourier(client, waitsForQueueRoom: true)
     let workers = min(max(try client.health().workers, 1), Self.mostInFlight)
     jobsInFlight = min(2 * workers + 2, Self.mostInFlight)
   }

@@ -8,6 +8,11 @@ import Hashing
 import Posix
 
 /// Runs a source's jobs on a backend, a bounded number at a time.
+///
+/// A table may have very many rows, so each job is made only when its turn comes, and a job that fails does not stop
+/// the others. There is one thread for each job in flight, which reads it, checks it against the other jobs' files,
+/// runs it and records it for `--resume`. The caller of `run` gets the results in the order of the rows. One more
+/// thread syncs finished files.
 package final class Batch: Sendable {
   /// What the command's flags ask of the batch.
   package struct Options: Sendable {
@@ -21,7 +26,7 @@ package final class Batch: Sendable {
   }
 
   private struct Progress {
-    /// Both count positions in the share.
+    /// How many of this shard's jobs have been started, and how many have ended.
     var started = 0
     var ended = 0
     var results: [Int: JobResult] = [:]
@@ -37,12 +42,12 @@ package final class Batch: Sendable {
   private let options: Options
   /// The indices of this shard's jobs.
   private let share: [Int]
-  private let claims: Claims
+  private let claims: FileClaims
   private let ledgers = Monitor<[Digest: Ledger]>([:])
-  private let settler = Settler()
+  private let syncer = OutputSyncer()
   private let progress = Monitor(Progress())
 
-  package init(_ source: any JobSource, claims: Claims, on backend: any Backend, options: Options) {
+  package init(_ source: any JobSource, claims: FileClaims, on backend: any Backend, options: Options) {
     self.source = source
     self.claims = claims
     self.backend = backend
@@ -53,15 +58,16 @@ package final class Batch: Sendable {
   /// The number of jobs in this shard.
   package var count: Int { share.count }
 
-  /// Hands on the results in the order of the rows. It throws only what no later job could escape.
+  /// Hands on the results in the order of the rows. It throws only for an error that would fail every later job too,
+  /// such as a lost daemon, and for one from `onResult`.
   package func run(onProgress: @escaping @Sendable (_ ended: Int) -> Void, onResult: (JobResult) throws -> Void) throws
   {
     let threads = (0..<min(backend.jobsInFlight, count)).map { _ in Thread { [self] in takeJobs(onProgress) } }
-    let settling = Thread(settler.run)
+    let syncing = Thread(syncer.run)
     defer {
       for thread in threads { thread.join() }
-      settler.end()
-      settling.join()
+      syncer.end()
+      syncing.join()
       for ledger in ledgers.value.values { ledger.close() }
     }
     do {
@@ -143,14 +149,14 @@ package final class Batch: Sendable {
     let ledger = ledger(in: recordFolder)
     let usesFonts = planned.read.job.usesInstalledFonts
     let fonts = usesFonts ? try backend.fontsDigest() : ""
-    let recipe = Recipe(planned, fonts: fonts, recordFolder: recordFolder)
+    let fingerprint = JobFingerprint(planned, fonts: fonts, recordFolder: recordFolder)
     let folders = planned.outputs.map(\.pattern.folder)
-    if let earlier = ledger.finished(recipe, in: folders) { return (planned.status(from: earlier), true) }
+    if let earlier = ledger.finished(fingerprint, in: folders) { return (planned.status(from: earlier), true) }
     var status = try backend.run(planned)
     // A job that ran while the fonts changed may be in either, and so gets no record.
     if usesFonts, try backend.fontsDigest() != fonts { return (status, false) }
     do {
-      if status.state == .done { try ledger.add(recipe, in: folders, status: status) }
+      if status.state == .done { try ledger.add(fingerprint, in: folders, status: status) }
     } catch {
       let message = "--resume will redo this job: cannot write in \(Suggestion.quote(ledger.folder)): \(error)"
       status.diagnostics.append(.warning(.writeFailed, message))
@@ -163,7 +169,7 @@ package final class Batch: Sendable {
     return ledgers.withLock { ledgers in
       if let ledger = ledgers[key] { return ledger }
       let tidies = options.shard == .whole && !backend.isDryRun
-      let ledger = Ledger(in: folder, reads: options.resumes, tidies: tidies, settler: backend.isDryRun ? nil : settler)
+      let ledger = Ledger(in: folder, reads: options.resumes, tidies: tidies, syncer: backend.isDryRun ? nil : syncer)
       ledgers[key] = ledger
       return ledger
     }
@@ -173,14 +179,14 @@ package final class Batch: Sendable {
   private func preview(
     of output: PlannedJob.Target, in planned: PlannedJob, from folder: String, recordFolder: String,
     warnings: inout [Diagnostic]
-  ) throws -> Preview? {
-    guard output.plan.format.isRaw else { return Preview(of: output, from: folder) }
+  ) throws -> GalleryPreview? {
+    guard output.plan.format.isRaw else { return GalleryPreview(of: output, from: folder) }
     if backend.isDryRun { return nil }
     do {
       let picture = try planned.thumbnail(of: output, in: folder)
       let status = try bringUpToDate(picture, recordFolder: recordFolder).status
       if let problem = status.error { throw problem }
-      return Preview(of: picture.outputs[0], from: folder)
+      return GalleryPreview(of: picture.outputs[0], from: folder)
     } catch  where !Self.stopsEverything(error) {
       warnings.append(.warning(.writeFailed, "the gallery has no picture of it: \(Problem(error).detail)"))
       return nil

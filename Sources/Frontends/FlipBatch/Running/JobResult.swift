@@ -10,7 +10,7 @@ package struct JobResult: Sendable {
   package var problem: Problem?
   /// Whether an earlier run had done it.
   package var isSkipped = false
-  var previews: [Preview] = []
+  var previews: [GalleryPreview] = []
 
   package var mistakes: [Diagnostic] { problem?.diagnostics ?? [] }
   package var warnings: [Diagnostic] { status?.diagnostics ?? [] }

@@ -9,7 +9,7 @@ package struct PlannedJob: Sendable {
   /// An output, and where it goes.
   struct Target: Sendable {
     let plan: RenderPlan
-    /// Anchored.
+    /// The absolute path, with a canonical folder.
     let pattern: PathPattern
 
     var paths: some Collection<String> { plan.fileNumbers.lazy.map(pattern.path) }
@@ -31,7 +31,8 @@ package struct PlannedJob: Sendable {
     }
   }
 
-  /// The same in every run. Temporary files are named after it, so a new attempt clears away those of a killed one.
+  /// The job's id, which is the same in every run. Temporary files are named after it, so a new attempt clears away
+  /// those of a killed one.
   var id: String { String(Digest(of: outputs[0].pattern.text).hex.prefix(Self.idDigits)) }
 
   /// The status of the job when an earlier run has done it.

@@ -31,7 +31,7 @@ struct CaptionTable {
     do {
       let bytes = try file.read(limit: Self.mostBytes)
       guard bytes.count <= Self.mostBytes else {
-        throw Problem(.tooLarge, "is too large for captions; is it the right file?")
+        throw Problem(.tooLarge, "is too large for captions", remedy: "is it the right file?")
       }
       try self.init(bytes, named: file.name, options: options)
     } catch {
@@ -70,9 +70,9 @@ struct CaptionTable {
     if !texts[2].isEmpty {
       hold = cells[2]?.number ?? Quantity.read(texts[2], units: Quantity.time)
       guard let hold, holds.contains(hold) else {
-        let advice = cells[2]?.doubt ?? "if it is part of the caption, put that in double quotes"
+        let advice = cells[2]?.ambiguityNote ?? "if it is part of the caption, put that in double quotes"
         throw Problem(
-          .badInput, "the hold should be seconds, such as 2.5, not \(Suggestion.quote(texts[2])); \(advice)")
+          .badInput, "the hold should be seconds, such as 2.5, not \(Suggestion.quote(texts[2]))", remedy: advice)
       }
     }
     // Word and PowerPoint break a line with a vertical tab, which would be drawn as a box.

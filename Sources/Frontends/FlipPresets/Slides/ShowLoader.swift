@@ -59,7 +59,7 @@ package struct ShowLoader {
     var slides = findings.slides
     let captionWarnings = captions?.apply(to: &slides, leftOut: findings.broken.map(\.path)) ?? []
     if request.order == .date { date(&slides) }
-    slides = withoutCompanions(slides)
+    slides = withoutDuplicates(slides)
     try checkCount(slides.count, least: leastSlides)
     show.slides = sorted(slides)
     warnings += captionWarnings
@@ -82,17 +82,18 @@ package struct ShowLoader {
   }
 
   /// A file that is named always shows.
-  private mutating func withoutCompanions(_ slides: [Slideshow.Slide]) -> [Slideshow.Slide] {
+  private mutating func withoutDuplicates(_ slides: [Slideshow.Slide]) -> [Slideshow.Slide] {
     let namedIndices = slides.indices.filter { slides[$0].isNamed }
     let hasSidecar = { [sidecars] in sidecars.instant(of: $0) != nil }
-    let named = Companions(among: slides, at: namedIndices, hasSidecar: hasSidecar).indices
+    let named = DuplicateSlides(among: slides, at: namedIndices, hasSidecar: hasSidecar).indices
     // The versions of one photo alone, such as before and after, were named on purpose and not by a wildcard.
     if namedIndices.count - named.count > 1 {
       warn(of: named.map { slides[$0].path }) {
         "name the folder in place of its files to pass over \($0) \(Self.repeats)"
       }
     }
-    let found = Companions(among: slides, at: slides.indices.filter { !slides[$0].isNamed }, hasSidecar: hasSidecar)
+    let found = DuplicateSlides(
+      among: slides, at: slides.indices.filter { !slides[$0].isNamed }, hasSidecar: hasSidecar)
     warn(of: found.indices.map { slides[$0].path }) { "passed over \($0) \(Self.repeats)" }
     return found.removed(from: slides)
   }

@@ -10,7 +10,8 @@ package struct SlideListing {
     let path: String
     /// Whether the command line names it, and not only its folder.
     var isNamed = true
-    /// Whether it must be a slide, since it was picked out or ends as one does. Any other is one only if its content says so.
+    /// Whether it must be a slide, since it was picked out or ends as one does. Any other is one only if its content
+    /// says so.
     var isExpected = true
 
     var isNamedAsClip: Bool {
@@ -26,7 +27,8 @@ package struct SlideListing {
   private static let clipEndings: Set = [
     "mp4", "m4v", "mov", "3gp", "3g2", "webm", "mkv", "mts", "m2ts", "m2t", "avi", "mpg", "mpeg", "wmv",
   ]
-  /// Other kinds of file end so too, or flipd does not read such clips. They are tried as clips, so that an error tells of clips.
+  /// Other kinds of file end so too, or flipd does not read such clips. They are tried as clips, so that an error tells
+  /// of clips.
   private static let doubtfulClipEndings: Set = ["ts", "mod", "tod", "vob", "asf", "flv", "ogv"]
   /// By their content these would pass for pictures or clips. They are cameras' raw files, of which only a small
   /// preview would show, cameras' small copies of clips, and sounds.
@@ -46,8 +48,8 @@ package struct SlideListing {
   private let output: String?
   private let oldOutput: FileStatus.Node?
 
-  /// A folder may hold the show's `ownInputs`, such as its captions, and the outputs of earlier runs. Neither is a slide.
-  /// Throws when `output` is any other file of a folder.
+  /// A folder may hold the show's `ownInputs`, such as its captions, and the outputs of earlier runs. Neither is a
+  /// slide. Throws when `output` is any other file of a folder.
   init(of operands: [String], ownInputs: [String], output: String?) throws {
     self.ownInputs = Set(ownInputs.compactMap(Self.node))
     self.output = output
@@ -123,7 +125,7 @@ package struct SlideListing {
         // An empty file only keeps the name free, and has nothing to lose.
         if status.size == 0 { return }
         let harm = "the output would replace \(Problem.quote(path: path)), which may be an original"
-        throw Problem(.badInput, "\(harm); write elsewhere, or move that file out of the folder")
+        throw Problem(.badInput, harm, remedy: "write elsewhere, or move that file out of the folder")
       }
       if status.kind == .folder { return }
       // A clip may be named both as a slide and for its sound.

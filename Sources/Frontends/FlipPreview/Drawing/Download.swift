@@ -15,7 +15,7 @@ final class Download: Sendable {
   private let progress: Monitor<(status: JobStatus, drawn: RangeSet<Int>)>
 
   /// Starts at once. Throws when the scene cannot be had in this format.
-  init(of scene: Scene, as format: FileFormat, preparer: Preparer, engine: Engine) throws {
+  init(of scene: DrawableJob, as format: FileFormat, preparer: Preparer, engine: Engine) throws {
     let job = try preparer.prepare(scene.read.request.choosing(.format(format, .all)))
     let file = try Descriptor.memoryFile()
     var status = job.status(id: id)

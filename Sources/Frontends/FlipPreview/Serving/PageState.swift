@@ -27,11 +27,11 @@ struct PageState: Encodable {
     let layerName: String
     /// Its transition, and the keys that it changes.
     let changes: [String]
-    /// In the file.
+    /// The animation's line in the job's file.
     let line: Int?
     let start: Double
     let end: Double
-    /// Of one pass, or of the run-out after a drag.
+    /// How long one pass takes, or the run-out after a drag.
     let duration: Double
     let followsPrevious: Bool
     let drag: DragFacts?
@@ -46,10 +46,10 @@ struct PageState: Encodable {
 
   let revision: Int
   let name: String
-  let choice: Choice
-  let form: Form
-  let mistakes: [Remark]
-  let warnings: [Remark]
+  let choice: FormSelection
+  let form: InputForm
+  let mistakes: [PageDiagnostic]
+  let warnings: [PageDiagnostic]
   let scene: SceneFacts?
 
   init(_ snapshot: Snapshot, name: String) {
@@ -57,8 +57,8 @@ struct PageState: Encodable {
     revision = snapshot.revision
     choice = snapshot.choice
     form = snapshot.form
-    mistakes = snapshot.mistakes.map { Remark($0, ofJob: name, text: snapshot.text) }
-    warnings = snapshot.warnings.map { Remark($0, ofJob: name, text: snapshot.text) }
+    mistakes = snapshot.mistakes.map { PageDiagnostic($0, ofJob: name, text: snapshot.text) }
+    warnings = snapshot.warnings.map { PageDiagnostic($0, ofJob: name, text: snapshot.text) }
     scene = snapshot.scene.map { scene in
       SceneFacts(
         revision: snapshot.sceneRevision, width: scene.plan.width, height: scene.plan.height, size: scene.job.size,

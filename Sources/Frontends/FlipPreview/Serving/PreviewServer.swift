@@ -29,7 +29,7 @@ package final class PreviewServer: HTTPHandler {
 
   /// Serves the page until the process ends. Throws when the server does not start.
   package static func serve(
-    _ sources: Sources, on socket: LoopbackSocket, authorizer: PreviewAuthorizer, engine: Engine
+    _ sources: PreviewInputs, on socket: LoopbackSocket, authorizer: PreviewAuthorizer, engine: Engine
   ) throws -> Never {
     let preview = PreviewServer(sources, authorizer: authorizer, engine: engine)
     let tooLarge = Problem(.tooLarge, "the body is larger than any that the page sends")
@@ -38,7 +38,7 @@ package final class PreviewServer: HTTPHandler {
     while true { withExtendedLifetime(server) { Host.sleep(seconds: .infinity) } }
   }
 
-  private init(_ sources: Sources, authorizer: PreviewAuthorizer, engine: Engine) {
+  private init(_ sources: PreviewInputs, authorizer: PreviewAuthorizer, engine: Engine) {
     self.authorizer = authorizer
     self.engine = engine
     name = sources.job.shortName
@@ -92,7 +92,7 @@ package final class PreviewServer: HTTPHandler {
 
   private static let outdated = Problem(.notReady, "the job has changed")
 
-  private func scene(for request: FrameRequest) throws -> Scene {
+  private func scene(for request: FrameRequest) throws -> DrawableJob {
     let snapshot = watcher.snapshot
     guard let scene = snapshot.scene, snapshot.sceneRevision == request.scene else { throw Self.outdated }
     return scene

@@ -6,49 +6,52 @@ import Posix
 struct Snapshot: Sendable {
   /// It rises with every reading of the job.
   var revision = 0
-  var choice = Choice()
-  var form = Form()
-  /// Of the job's file.
+  var choice = FormSelection()
+  var form = InputForm()
+  /// The bytes of the job's file.
   var text: [UInt8] = []
   var mistakes: [Diagnostic] = []
   var warnings: [Diagnostic] = []
-  /// The last one that had no mistakes, and the revision that it is from.
-  var scene: Scene?
+  /// The last job that had no mistakes, and the revision that it is from.
+  var scene: DrawableJob?
   var sceneRevision = 0
   fileprivate var stamps = FileStamps()
 
-  fileprivate mutating func take(_ loading: Loading) {
+  fileprivate mutating func take(_ attempt: LoadAttempt) {
     revision += 1
-    choice = loading.choice
-    form = loading.form ?? form
-    text = loading.text
-    mistakes = loading.mistakes
-    warnings = loading.warnings
-    stamps = loading.stamps
-    guard let new = loading.scene else { return }
+    choice = attempt.choice
+    form = attempt.form ?? form
+    text = attempt.text
+    mistakes = attempt.mistakes
+    warnings = attempt.warnings
+    stamps = attempt.stamps
+    guard let new = attempt.scene else { return }
     scene = new
     sceneRevision = revision
   }
 }
 
-/// Keeps up with the job's files and with the form. It looks only when it is asked, so with no page open it does nothing.
+/// Reads the job again when its files or the form change.
+///
+/// It has no thread. The server's connection threads call it, and it looks at the files only then, so with no page open
+/// it does nothing.
 final class JobWatcher: Sendable {
   /// An editor takes several steps to save a file. It has this long for each, before the file counts as saved.
   private static let settlingSeconds = 0.04
   private static let mostSettlingRounds = 5
 
-  private let sources: Sources
+  private let sources: PreviewInputs
   private let preparer: Preparer
   private let latest = Monitor(Snapshot())
   /// Held through a reading. Frames of the last scene are drawn meanwhile.
   private let reading = Monitor(())
 
-  init(_ sources: Sources, preparer: Preparer) {
+  init(_ sources: PreviewInputs, preparer: Preparer) {
     self.sources = sources
     self.preparer = preparer
   }
 
-  /// With no look at the files.
+  /// The latest snapshot, without checking whether a file has changed.
   var snapshot: Snapshot { latest.value }
 
   /// Reads the job again if one of its files has changed.
@@ -61,7 +64,7 @@ final class JobWatcher: Sendable {
     }
   }
 
-  func choose(_ choice: Choice) -> Snapshot { reading.withLock { _ in load(with: choice) } }
+  func choose(_ choice: FormSelection) -> Snapshot { reading.withLock { _ in load(with: choice) } }
 
   private func waitUntilSettled(_ stamps: FileStamps) {
     var stamps = stamps
@@ -71,10 +74,10 @@ final class JobWatcher: Sendable {
     }
   }
 
-  private func load(with choice: Choice) -> Snapshot {
-    let loading = Loading(sources, choice: choice, preparer: preparer)
+  private func load(with choice: FormSelection) -> Snapshot {
+    let attempt = LoadAttempt(sources, choice: choice, preparer: preparer)
     return latest.withLock { snapshot in
-      snapshot.take(loading)
+      snapshot.take(attempt)
       return snapshot
     }
   }

@@ -29,7 +29,7 @@ struct JobRecord: Sendable {
   struct Progress: Codable, Sendable {
     /// The job's files as they were when these frames were drawn.
     var stamps: [String]
-    /// Each is the first frame of a run and the one after its last. Frames count through all outputs.
+    /// The ranges of frames that are done. Frames count through all outputs.
     var runs: [Range<Int>] = []
   }
 

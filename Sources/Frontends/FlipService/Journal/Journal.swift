@@ -2,7 +2,14 @@ import FlipEngine
 import FlipProtocol
 import Posix
 
-/// Every accepted job, in SQLite.
+/// Every accepted job, in SQLite, so that jobs outlast a crash, a restart and a power cut.
+///
+/// Any thread may call it. Changes go in order to the `JournalWriter`'s thread: `insert` and `update` return at once
+/// and call back on that thread, and the other writes wait. Reads run on the caller's thread, under the lock of the
+/// reading connection.
+///
+/// Frames are not synced as they are written. A row notes the boot in which they were, until the `Housekeeper` has
+/// synced them and marked the job as settled. After a reboot, a job that is not settled is drawn again.
 final class Journal: Sendable {
   private typealias Statement = JournalWriter.Statement
 
@@ -50,12 +57,13 @@ final class Journal: Sendable {
     writer = JournalWriter(database: files.writer)
   }
 
-  /// It writes nothing to a journal of this version, so that one opens on a full disk.
+  /// Makes or upgrades the tables. It writes nothing to a journal of this version, so that one opens on a full disk.
   private static func setUp(_ database: Database, at path: String) throws {
     let found = try database.query("PRAGMA user_version") { $0.integer(0) }.first ?? 0
     guard found <= version else {
       throw Problem(
-        .unavailable, "the journal \(path) has version \(found), from a newer flipd; upgrade, or use another --state")
+        .unavailable, "the journal \(path) has version \(found), from a newer flipd",
+        remedy: "upgrade, or use another --state")
     }
     if found == 0 { try database.execute("PRAGMA auto_vacuum = INCREMENTAL") }
     // Debian's SQLite would overwrite a deleted job's text, which takes as much room in the log as the text has.

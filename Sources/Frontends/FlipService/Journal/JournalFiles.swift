@@ -43,7 +43,8 @@ final class JournalFiles: Sendable {
   func checkInPlace() throws(Problem) {
     guard let lost = nodes.keys.sorted().first(where: { !isStillOpen($0) }) else { return }
     let remedy = "restart the daemon, which saves the journal again as it stops"
-    throw Problem(.unavailable, "the journal's file \(lost) was deleted or replaced, so no jobs are taken; \(remedy)")
+    throw Problem(
+      .unavailable, "the journal's file \(lost) was deleted or replaced, so no jobs are taken", remedy: remedy)
   }
 
   /// Moves the log's changes into the database, so that less is lost with the log and its room can be used again.

@@ -20,7 +20,7 @@ extension JobRecord {
   init(_ row: Database.Row) {
     let id = row.text(Column.id.rawValue)
     let parsed = try? JobStatus(json: row.bytes(Column.status.rawValue))
-    let status = parsed.flatMap { $0.id == id && Self.isSound($0) ? $0 : nil }
+    let status = parsed.flatMap { $0.id == id && Self.isValid($0) ? $0 : nil }
     let terms = try? Terms(json: row.bytes(Column.terms.rawValue))
     let progress = try? Progress(json: row.bytes(Column.progress.rawValue))
     let storedBytes = row.integer(Column.storedBytes.rawValue)
@@ -31,20 +31,20 @@ extension JobRecord {
       idempotencyKey: row.isNull(keyColumn) ? nil : row.text(keyColumn),
       terms: terms ?? Self.unknownTerms,
       progress: progress ?? Progress(stamps: []), storedBytes: storedBytes)
-    if status == nil || terms == nil || progress == nil || !hasSoundNumbers { markAsDamaged() }
+    if status == nil || terms == nil || progress == nil || !hasValidNumbers { markAsDamaged() }
   }
 
-  private static func isSound(_ status: JobStatus) -> Bool {
+  private static func isValid(_ status: JobStatus) -> Bool {
     let sides = 1...FileFormat.longestSide
     let counts = 1...Limits.widest.count(.frames)
-    let hasSoundOutputs = status.outputs.allSatisfy {
+    let hasValidOutputs = status.outputs.allSatisfy {
       sides.contains($0.width) && sides.contains($0.height) && counts.contains($0.frameCount)
         && counts.contains($0.fileCount)
     }
-    return !status.outputs.isEmpty && hasSoundOutputs
+    return !status.outputs.isEmpty && hasValidOutputs
   }
 
-  private var hasSoundNumbers: Bool {
+  private var hasValidNumbers: Bool {
     let sizes = 0...Self.mostStoredBytes
     return sizes.contains(storedBytes) && sizes.contains(terms.textBytes)
       && terms.outputs.count == status.outputs.count
@@ -62,5 +62,6 @@ extension JobRecord {
 }
 
 extension Problem {
-  static let damagedRecord = Problem(.internalError, "the journal's record of this job is damaged; send the job again")
+  static let damagedRecord = Problem(
+    .internalError, "the journal's record of this job is damaged", remedy: "send the job again")
 }

@@ -3,13 +3,15 @@ import FlipProtocol
 
 /// Takes jobs from their acceptance to their end. Only those that have not ended are in memory.
 ///
-/// It takes events and returns actions, and has no thread, clock or file. `QueueDriver` performs the actions.
-/// An `Order` is whatever the driver needs to start a job. The queue only hands it back.
+/// A client's cancel, the engine's progress, the journal's answers and the daemon's stop can come in any order. So the
+/// rules are in this value, which takes events and returns actions, and can be tested with no thread, clock or file.
+/// `QueueDriver` calls it under one lock, from whichever thread has the event, and performs the actions. An `Order` is
+/// whatever the driver needs to start a job. The queue only hands it back.
 struct JobQueue<Order: Sendable>: Sendable {
   /// How often a running job's progress goes to the journal.
   static var saveSeconds: Double { 0.25 }
 
-  /// Uploads and single frames count here too, through an `Allowance`.
+  /// Uploads and single frames count here too, through an `QuotaReservation`.
   var quotas: Quotas
   private(set) var jobs: [String: QueuedJob] = [:]
   /// How many jobs have ended in each way since the daemon started.
@@ -164,7 +166,7 @@ struct JobQueue<Order: Sendable>: Sendable {
   {
     var actions: [Action] = []
     store(bytes, for: &job)
-    if let overdraft = job.overdraft { actions.append(.stopInEngine(id: job.record.id, .failed(overdraft))) }
+    if let quotaFailure = job.quotaFailure { actions.append(.stopInEngine(id: job.record.id, .failed(quotaFailure))) }
     job.record.framesDone.insert(contentsOf: frames)
     if now - job.lastSaved >= Self.saveSeconds {
       job.lastSaved = now
@@ -175,8 +177,8 @@ struct JobQueue<Order: Sendable>: Sendable {
 
   private mutating func store(_ bytes: Int, for job: inout QueuedJob) {
     job.record.storedBytes += bytes
-    let overdraft = quotas.count(job.record.owner, bytes: bytes)
-    job.overdraft = job.overdraft ?? overdraft
+    let quotaFailure = quotas.count(job.record.owner, bytes: bytes)
+    job.quotaFailure = job.quotaFailure ?? quotaFailure
   }
 
   // MARK: Ending
@@ -218,7 +220,7 @@ struct JobQueue<Order: Sendable>: Sendable {
     store(kept - job.record.storedBytes, for: &job)
     var outcome = outcome
     // When the last frames pass the limit, the engine is done before it can be stopped.
-    if let overdraft = job.overdraft, outcome == .done { outcome = .failed(overdraft) }
+    if let quotaFailure = job.quotaFailure, outcome == .done { outcome = .failed(quotaFailure) }
     if case .failed(let problem) = outcome, problem.code == .limitExceeded, !isEmptied {
       job.phase = .measuring(outcome, isEmptied: true)
       return [.chore(.measureSpool(id: job.record.id, emptyingFirst: true))]

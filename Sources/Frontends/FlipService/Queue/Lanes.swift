@@ -15,7 +15,7 @@ struct Lanes: Sendable {
   private static let leastWork = 0x1p22
   private static let doublingsForEachSize = 3
 
-  /// Rises by one for each eightfold in work.
+  /// The size class of a job, which rises by one for each eightfold in work.
   static func size(of work: Double) -> Int { (max(leastWork, work).exponent &+ 1) / doublingsForEachSize }
 
   /// What drawing some frames costs, in pixels.

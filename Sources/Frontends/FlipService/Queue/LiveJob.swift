@@ -2,8 +2,10 @@ import FlipEngine
 import FlipProtocol
 import Posix
 
-/// What clients see of a job that is in memory, and what they wait on. Each job has its own, so that a change to one
-/// wakes nobody who waits for another.
+/// What clients see of a job that is in memory, and what they wait on.
+///
+/// `QueueDriver` copies each change here, and connections' threads read it and wait without the queue's lock. Each job
+/// has its own, so that a change to one wakes nobody who waits for another.
 final class LiveJob: Sendable {
   typealias Job = QueueDriver.Queue.QueuedJob
 
@@ -14,7 +16,8 @@ final class LiveJob: Sendable {
   }
 
   private let state: Monitor<State>
-  /// Given once there is no more to wait for. Most clients wait only for this, and so are not woken by every frame.
+  /// Fulfilled when the job ends or the daemon stops. Most clients wait only for this, and so are not woken by every
+  /// frame.
   private let end = Promise<Void>()
 
   init(_ job: Job) {

@@ -4,7 +4,11 @@ import FlipScene
 import FlipWire
 import Posix
 
-/// Tells the `JobQueue` what clients, the engine and the journal do, and performs its actions. Any thread may call it.
+/// Tells the `JobQueue` what clients, the engine and the journal do, and performs its actions.
+///
+/// It has no loop of its own. Connections' threads, the engine's threads, the journal's thread and the housekeeper all
+/// call it, and one lock guards the queue. Quick actions are performed under that lock, which keeps them in order.
+/// Chores are performed after it is released, and those that may take long get a thread.
 final class QueueDriver: Sendable {
   typealias Queue = JobQueue<RenderOrder>
 
@@ -16,13 +20,13 @@ final class QueueDriver: Sendable {
   /// How long a job waits before it asks again for a worker that would not start, or for a journal that was full.
   private static let checkPauseSeconds = 0.5
   private static let savePauseSeconds = 2.0
-  /// Waits have to name a time, and are repeated.
+  /// `waitForEnd` needs a timeout, so `cancel` waits this long again and again.
   private static let cancelWaitSeconds = 60.0
 
   let journal: Journal
   let stateFolder: StateFolder
   let spool: Spool
-  let intake: Intake
+  let admission: AdmissionControl
   /// The paths of jobs that are out of the journal, and may still need a sync.
   let forgottenOutputs = Monitor<Set<String>>([])
   private let engine: Engine
@@ -39,7 +43,7 @@ final class QueueDriver: Sendable {
     self.journal = journal
     self.stateFolder = stateFolder
     spool = try Spool(state: stateFolder.path)
-    intake = Intake(workers: engine.workers, isShared: isShared)
+    admission = AdmissionControl(workers: engine.workers, isShared: isShared)
     let quotas = Quotas(limits: engine.limits, isShared: isShared, storedBytes: try journal.storedBytesByOwner())
     let queue = Queue(quotas: quotas, lanes: Lanes(workers: engine.workers)) { Timestamp.now }
     state = Monitor(State(queue: queue))
@@ -100,7 +104,7 @@ final class QueueDriver: Sendable {
 
   private func saveEnd(_ record: JobRecord) {
     journal.update(record) { [self] failure in
-      // The lines come first, so that a client that sees the end also finds them in the log.
+      // The log is written first, so that a client that sees the end also finds it there.
       Log.ending(of: record.status)
       if let failure { Log.error("the end of job \(record.id) is not recorded yet: \(failure.detail)") }
       tell(failure == nil ? .endSaved : .endNotSaved, of: record.id)
@@ -109,9 +113,9 @@ final class QueueDriver: Sendable {
 
   private func checkAgain(_ record: JobRecord) {
     do {
-      let prepared = try intake.holdingText(of: record.terms.textBytes, for: record.owner) { _ in
+      let prepared = try admission.holdingText(of: record.terms.textBytes, for: record.owner) { _ in
         let request = try request(toRepeat: record)
-        return try intake.checking(for: record.owner) { try preparer.prepare(request, depth: .resuming) }
+        return try admission.checking(for: record.owner) { try preparer.prepare(request, depth: .resuming) }
       }
       guard prepared.outputs.count == record.status.outputs.count else { throw Problem.damagedRecord }
       var order = order(for: record, prepared)
@@ -165,7 +169,7 @@ final class QueueDriver: Sendable {
     let owner = request.user
     try withQuotas { try $0.check(owner, storing: 0) }
     try journal.checkInPlace()
-    let prepared = try intake.checking(for: owner) { try preparer.prepare(request) }
+    let prepared = try admission.checking(for: owner) { try preparer.prepare(request) }
     for output in prepared.outputs where output.pattern == nil {
       try stateFolder.checkRoom()
       try output.checkRoom(in: spool.open())
@@ -278,7 +282,7 @@ final class QueueDriver: Sendable {
   /// Stops drawing, and records how far each job has come.
   func stop() {
     state.withLock { $0.queue.beginStopping() }
-    intake.stop()
+    admission.stop()
     engine.stop()
     change { $0.finishStopping(at: Host.now) }
     journal.flush()

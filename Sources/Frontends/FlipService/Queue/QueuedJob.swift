@@ -14,7 +14,7 @@ extension JobQueue {
     /// Whether a client has asked to cancel it.
     var isCancelled = false
     /// Set once its files have taken its owner past the limit on stored bytes.
-    var overdraft: Problem?
+    var quotaFailure: Problem?
 
     func status(at now: Double) -> JobStatus {
       var status = record.status

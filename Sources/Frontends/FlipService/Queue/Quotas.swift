@@ -33,7 +33,7 @@ struct Quotas {
   /// Throws when the user may not store `needed` more bytes, even after giving up `freed`.
   func checkRoom(_ owner: UInt32, storing needed: Int, inPlaceOf freed: Int = 0) throws(Problem) {
     guard isShared else { return }
-    if needed > limits.count(.userSpoolBytes) { throw overdraft(needed) }
+    if needed > limits.count(.userSpoolBytes) { throw quotaFailure(needed) }
     if bytes[owner, default: 0] - freed + needed > limits.count(.userSpoolBytes) {
       throw full(.userSpoolBytes, "with this job, your stored jobs would pass", "delete some with DELETE /v1/jobs/ID")
     }
@@ -41,10 +41,10 @@ struct Quotas {
 
   private func full(_ name: Limits.Name, _ what: String, _ remedy: String = "try again when some have ended") -> Problem
   {
-    Problem(.queueFull, "\(what) the limit \(name)=\(limits.count(name)); \(remedy)")
+    Problem(.queueFull, "\(what) the limit \(name)=\(limits.count(name))", remedy: remedy)
   }
 
-  private func overdraft(_ amount: Int) -> Problem {
+  private func quotaFailure(_ amount: Int) -> Problem {
     Problem(
       .limitExceeded, limits.complaint("your jobs would store \(amount) bytes", past: .userSpoolBytes),
       pointer: "/output")
@@ -58,6 +58,6 @@ struct Quotas {
     bytes[owner, default: 0] += change
     let total = bytes[owner, default: 0]
     guard isShared, change > 0, total > limits.count(.userSpoolBytes) else { return nil }
-    return overdraft(total)
+    return quotaFailure(total)
   }
 }

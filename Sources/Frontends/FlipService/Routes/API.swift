@@ -14,11 +14,11 @@ struct API: HTTPHandler {
     private let steps: [String]
     /// Nil for a route whose parameters are a template's values.
     let parameters: [String]?
-    let answer: @Sendable (API, Call) throws -> HTTPResponse
+    let answer: @Sendable (API, APICall) throws -> HTTPResponse
 
     init(
       _ method: String, _ path: String, _ parameters: [String]? = [],
-      answer: @escaping @Sendable (API, Call) throws -> HTTPResponse
+      answer: @escaping @Sendable (API, APICall) throws -> HTTPResponse
     ) {
       self.method = method
       self.path = path
@@ -70,15 +70,16 @@ struct API: HTTPHandler {
   let defaultBase: String
   /// Nil without `--templates`.
   let templates: TemplateFolder?
-  let coalescer = RequestCoalescer<Rendering>()
+  let coalescer = RequestCoalescer<RenderedFile>()
 
   func screen(_ request: HTTPRequest) -> HTTPResponse? {
     if isShared || request.user == Self.rootUser || request.user == Host.userID { return nil }
     return HTTPResponse(
-      Problem(.forbiddenUser, "this daemon serves only its own user; start one of your own, or one with --shared"))
+      Problem(
+        .forbiddenUser, "this daemon serves only its own user", remedy: "start one of your own, or one with --shared"))
   }
 
-  func quota(for user: UInt32) -> (any StorageQuota)? { Allowance(in: queue, for: owner(user)) }
+  func quota(for user: UInt32) -> (any StorageQuota)? { QuotaReservation(in: queue, for: owner(user)) }
 
   /// On a personal daemon, root and the user have the same jobs.
   private func owner(_ user: UInt32) -> UInt32 { isShared ? user : Host.userID }
@@ -93,8 +94,8 @@ struct API: HTTPHandler {
       otherMethods.append(route.method)
     }
     guard !otherMethods.isEmpty else {
-      let detail = "there is no route \(Suggestion.quote(request.path)); jobs go to POST /v1/jobs"
-      return HTTPResponse(Problem(.notFound, detail))
+      let message = "there is no route \(Suggestion.quote(request.path))"
+      return HTTPResponse(Problem(.notFound, message, remedy: "jobs go to POST /v1/jobs"))
     }
     let allowed = otherMethods.joined(separator: ", ")
     var response = HTTPResponse(Problem(.methodNotAllowed, "this route takes \(allowed)"))
@@ -104,7 +105,7 @@ struct API: HTTPHandler {
 
   private func answer(_ request: HTTPRequest, by route: Route, names: [String]) -> HTTPResponse {
     do {
-      let call = try Call(request, names: names, owner: owner(request.user), taking: route.parameters)
+      let call = try APICall(request, names: names, owner: owner(request.user), taking: route.parameters)
       return try route.answer(self, call)
     } catch {
       let problem = Problem(error)
@@ -114,7 +115,7 @@ struct API: HTTPHandler {
   }
 
   /// The job that a call names. Another user's job is one that does not exist.
-  func record(for call: Call) throws -> JobRecord {
+  func record(for call: APICall) throws -> JobRecord {
     guard let record = try queue.record(call.names[0]), !isShared || record.owner == call.owner else {
       throw Problem(
         .notFound,
@@ -124,7 +125,7 @@ struct API: HTTPHandler {
   }
 
   /// The folder against which the paths of a call's job resolve.
-  func base(for call: Call, orElse standard: String? = nil) throws -> String {
+  func base(for call: APICall, orElse standard: String? = nil) throws -> String {
     let defaultBase = standard ?? defaultBase
     guard let base = call["base"], !base.isEmpty else { return defaultBase }
     guard !base.utf8.contains(0) else { throw Problem(.badRequest, "base cannot hold a NUL character") }

@@ -15,32 +15,32 @@ extension API {
   private static let shortestEventPause = 0.05
   private static let longestEventPause = 20.0
 
-  func submit(_ call: Call) throws -> HTTPResponse {
+  func submit(_ call: APICall) throws -> HTTPResponse {
     try acceptOnce(call) { key in
-      try queue.intake.holdingText(of: call.request.body.count, for: call.owner) { room in
-        try room.reading(postedJob(of: call), limits: preparer.limits) { try queue.accept($0, key: key) }
+      try queue.admission.holdingText(of: call.request.body.count, for: call.owner) { permit in
+        try permit.reading(postedJob(of: call), limits: preparer.limits) { try queue.accept($0, key: key) }
       }
     }
   }
 
-  func check(_ call: Call) throws -> HTTPResponse {
-    let intake = queue.intake
-    let forecast = try intake.holdingText(of: call.request.body.count, for: call.owner) { room in
-      try Allowance(in: queue, for: call.owner).asJob {
-        try room.reading(postedJob(of: call), limits: preparer.limits) { request in
-          try intake.checking(for: call.owner) { try preparer.prepare(request, depth: .thorough).forecast }
+  func check(_ call: APICall) throws -> HTTPResponse {
+    let admission = queue.admission
+    let forecast = try admission.holdingText(of: call.request.body.count, for: call.owner) { permit in
+      try QuotaReservation(in: queue, for: call.owner).asJob {
+        try permit.reading(postedJob(of: call), limits: preparer.limits) { request in
+          try admission.checking(for: call.owner) { try preparer.prepare(request, depth: .thorough).forecast }
         }
       }
     }
     return HTTPResponse(forecast)
   }
 
-  func postedJob(of call: Call) throws -> JobRequest {
-    try Posting.request(ofJobIn: call, base: base(for: call), limits: preparer.limits)
+  func postedJob(of call: APICall) throws -> JobRequest {
+    try PostedBody.request(ofJobIn: call, base: base(for: call), limits: preparer.limits)
   }
 
   /// Answers with the status of the job that `accept` queues under the call's `Idempotency-Key`, or that has that key.
-  func acceptOnce(_ call: Call, accept: (_ key: String?) throws -> JobStatus) throws -> HTTPResponse {
+  func acceptOnce(_ call: APICall, accept: (_ key: String?) throws -> JobStatus) throws -> HTTPResponse {
     let waits = try call.flag("wait")
     let key = call.request.headers["idempotency-key"].flatMap { $0.isEmpty ? nil : $0 }
     guard key?.utf8.count ?? 0 <= Self.longestKey else {
@@ -53,13 +53,13 @@ extension API {
     return response
   }
 
-  func status(_ call: Call) throws -> HTTPResponse {
+  func status(_ call: APICall) throws -> HTTPResponse {
     let status = try record(for: call).status
     return HTTPResponse(job: try call.flag("wait") ? final(status, for: call) : status)
   }
 
   /// Waits for a job's end, but not for a client that has gone.
-  private func final(_ known: JobStatus, for call: Call) throws -> JobStatus {
+  private func final(_ known: JobStatus, for call: APICall) throws -> JobStatus {
     guard !known.state.hasEnded else { return known }
     guard let job = queue.live(known.id) else { return try queue.record(known.id)?.status ?? known }
     while !call.request.socket.hasHungUp {
@@ -68,7 +68,7 @@ extension API {
     return job.status
   }
 
-  func events(_ call: Call) throws -> HTTPResponse {
+  func events(_ call: APICall) throws -> HTTPResponse {
     // In this order, a job that ends in between is still seen to end.
     let job = queue.live(call.names[0])
     let first = try record(for: call).status
@@ -93,7 +93,7 @@ extension API {
       })
   }
 
-  func list(_ call: Call) throws -> HTTPResponse {
+  func list(_ call: APICall) throws -> HTTPResponse {
     let states = JobStatus.State.allCases.map(\.rawValue).joined(separator: ", ")
     let state = try call.value("state", "one of \(states)", read: JobStatus.State.init)
     let limit = try call.integer("limit", in: Self.pageSizes) ?? Self.usualPageSize
@@ -115,17 +115,17 @@ extension API {
     return HTTPResponse(json: JobPage(jobs: found.prefix(limit).map(\.status), next: next))
   }
 
-  func cancel(_ call: Call) throws -> HTTPResponse {
+  func cancel(_ call: APICall) throws -> HTTPResponse {
     try queue.cancel(record(for: call).id)
     return HTTPResponse(job: try record(for: call).status)
   }
 
-  func delete(_ call: Call) throws -> HTTPResponse {
+  func delete(_ call: APICall) throws -> HTTPResponse {
     try queue.delete(record(for: call).id)
     return HTTPResponse(status: HTTPResponse.noContent, type: "text/plain", .bytes([]))
   }
 
-  func file(_ call: Call) throws -> HTTPResponse {
+  func file(_ call: APICall) throws -> HTTPResponse {
     let record = try record(for: call)
     let status = record.status
     guard let found = Int(call.names[1]).flatMap(record.file) else {

@@ -12,7 +12,7 @@ extension API {
         renderer: capabilities.renderer, backend: capabilities.backend, workers: engine.workers, queueLength: length))
   }
 
-  func fonts(_ call: Call) throws -> HTTPResponse {
+  func fonts(_ call: APICall) throws -> HTTPResponse {
     HTTPResponse(json: ["digest": try engine.fontsDigest(for: call.owner)])
   }
 

@@ -18,21 +18,23 @@ private struct FileRequest {
   /// Follows from all of the above, and from none of the files that the template reads.
   let tag: EntityTag
 
-  init(_ call: Call, in folder: TemplateFolder, isShared: Bool) throws {
+  init(_ call: APICall, in folder: TemplateFolder, isShared: Bool) throws {
     self.folder = folder
     let file = call.names[0].utf8
     guard let dot = file.lastIndex(of: UInt8(ascii: ".")),
       let format = FileFormat(named: String(decoding: file[dot...].dropFirst(), as: UTF8.self))
     else {
       let formats = FileFormat.list()
-      throw Problem(.notFound, "\(Suggestion.quote(call.names[0])) names no format; ask for NAME.EXT, with \(formats)")
+      throw Problem(
+        .notFound, "\(Suggestion.quote(call.names[0])) names no format", remedy: "ask for NAME.EXT, with \(formats)")
     }
     let entry = try folder.entry(named: String(decoding: file[..<dot], as: UTF8.self))
     self.format = format
     time = try call.seconds(Self.timeParameter) ?? (format.joinsByDefault ? nil : 0)
 
     guard call.request.isQueryUTF8 else {
-      throw Problem(.badRequest, "the query is not UTF-8; percent-encode its values as that, with %C3%A9 for é")
+      throw Problem(
+        .badRequest, "the query is not UTF-8", remedy: "percent-encode its values as that, with %C3%A9 for é")
     }
     let given = call.request.query.filter { !$0.name.isEmpty && $0.name != Self.timeParameter }
     let values = Dictionary(given.map { ($0.name, $0.value) }) { _, later in later }
@@ -62,21 +64,21 @@ extension API {
   private static let framesOfUnmeasuredClip = 1000
   private static let mostChangesOfFonts = 3
 
-  func templateFile(_ call: Call) throws -> HTTPResponse {
+  func templateFile(_ call: APICall) throws -> HTTPResponse {
     let folder = try templateFolder()
-    let words = PublicWords(folder: folder.path)
+    let redactor = PathRedactor(folder: folder.path)
     do {
       var response = try answer(FileRequest(call, in: folder, isShared: isShared), for: call)
-      response.warnings = response.warnings.map(words.diagnostic)
+      response.warnings = response.warnings.map(redactor.diagnostic)
       return response
     } catch {
-      throw words.problem(Problem(error))
+      throw redactor.problem(Problem(error))
     }
   }
 
-  private func answer(_ request: FileRequest, for call: Call) throws -> HTTPResponse {
+  private func answer(_ request: FileRequest, for call: APICall) throws -> HTTPResponse {
     let needs = try request.folder.needs(of: request.tag) {
-      try queue.intake.filling(for: call.owner) { try findNeeds(of: request) }
+      try queue.admission.filling(for: call.owner) { try findNeeds(of: request) }
     }
     func fonts() throws -> String { needs.usesInstalledFonts ? try engine.fontsDigest(for: call.owner) : "" }
     // A file that was drawn while the fonts changed may be in either, and so fits no tag.
@@ -88,7 +90,8 @@ extension API {
     throw Problem.fontsChanged
   }
 
-  private func answer(_ request: FileRequest, needing needs: TemplateFolder.Needs, fonts: String, for call: Call) throws
+  private func answer(_ request: FileRequest, needing needs: TemplateFolder.Needs, fonts: String, for call: APICall)
+    throws
     -> HTTPResponse
   {
     let stamps = needs.assets.map { stamp(of: $0, within: needs.scope) }
@@ -102,9 +105,9 @@ extension API {
     let rendering = try coalescer.share("\(call.owner) \(tag.text)") {
       socket.hasHungUp
     } work: { isWanted in
-      func render() throws -> Rendering { try draw(request.job, while: isWanted) }
-      if request.time != nil { return try queue.intake.drawingFrame(for: call.owner, render) }
-      return try queue.intake.drawingAnimation(of: needs.work, for: call.owner, render)
+      func render() throws -> RenderedFile { try draw(request.job, while: isWanted) }
+      if request.time != nil { return try queue.admission.drawingFrame(for: call.owner, render) }
+      return try queue.admission.drawingAnimation(of: needs.work, for: call.owner, render)
     }
     return call.request.answer(withFileOf: rendering.file.size, tag: tag, send: rendering.response)
   }

@@ -7,7 +7,9 @@ import FlipWire
 
 extension API {
   func templateFolder() throws(Problem) -> TemplateFolder {
-    guard let templates else { throw Problem(.notFound, "this daemon has no templates; start it with --templates DIR") }
+    guard let templates else {
+      throw Problem(.notFound, "this daemon has no templates", remedy: "start it with --templates DIR")
+    }
     return templates
   }
 
@@ -27,16 +29,16 @@ extension API {
     return HTTPResponse(.object(["templates": .array(entries)]))
   }
 
-  func submitValues(_ call: Call) throws -> HTTPResponse {
+  func submitValues(_ call: APICall) throws -> HTTPResponse {
     let folder = try templateFolder()
     let base = try base(for: call, orElse: folder.outputBase)
     let limits = preparer.limits
     return try acceptOnce(call) { key in
       let entry = try folder.entry(named: call.names[0])
-      return try queue.intake.holdingText(of: entry.textBytes + call.request.body.count, for: call.owner) { room in
-        var request = try Posting.request(for: entry.template, withValuesIn: call, base: base, limits: limits)
+      return try queue.admission.holdingText(of: entry.textBytes + call.request.body.count, for: call.owner) { permit in
+        var request = try PostedBody.request(for: entry.template, withValuesIn: call, base: base, limits: limits)
         request.paths.sender = .client(ofTemplateIn: folder.path, isDaemonShared: isShared)
-        return try room.reading(request, limits: limits) { try queue.accept($0, key: key) }
+        return try permit.reading(request, limits: limits) { try queue.accept($0, key: key) }
       }
     }
   }

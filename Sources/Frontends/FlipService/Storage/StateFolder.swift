@@ -4,10 +4,11 @@ import Posix
 
 /// The folder of the journal and the spool, which one daemon holds at a time.
 final class StateFolder: Sendable {
-  /// What the lock's file says of the journal, so that the next daemon can tell when part of that has gone.
-  private struct Witness: Codable {
+  /// A note about the journal, kept in the lock file, by which the next daemon can tell that part of the journal is
+  /// lost.
+  private struct JournalMarker: Codable {
     var acceptedJobs = 0
-    /// From a daemon's start to its clean stop, and so while the journal should have a log.
+    /// True from a daemon's start to its clean stop. The journal should have a write-ahead log meanwhile.
     var isOpen = false
 
     var json: JSON { .object(["acceptedJobs": .integer(acceptedJobs), "isOpen": .bool(isOpen)]) }
@@ -16,14 +17,14 @@ final class StateFolder: Sendable {
   let path: String
   let folder: Folder
   private let lock: Descriptor
-  private let witness = Monitor(Witness())
+  private let marker = Monitor(JournalMarker())
   private let wasUsedBefore: Bool
 
   /// Only the daemon's own user may enter it.
   static let mode: UInt32 = 0o700
   private static let journalName = "journal.sqlite"
-  /// The witness is padded to this length, so that each one overwrites the last.
-  private static let witnessBytes = 64
+  /// The marker is padded to this length, so that each one overwrites the last.
+  private static let markerBytes = 64
   private static let reserveName = "reserve"
   /// Enough for the journal to record deletions until its log can be used again from the start.
   private static let reserveBytes = 256 << 10
@@ -37,10 +38,10 @@ final class StateFolder: Sendable {
       wasUsedBefore = folder.status(of: "lock") != nil
       lock = try Descriptor.updating(path + "/lock")
       guard try lock.tryLock() else {
-        throw Problem(.unavailable, "another flipd is using \(path); stop it, or give another --state")
+        throw Problem(.unavailable, "another flipd is using \(path)", remedy: "stop it, or give another --state")
       }
     } catch let error as SystemError {
-      throw Problem(.writeFailed, "the state folder \(path) cannot be used: \(error); give another --state")
+      throw Problem(.writeFailed, "the state folder \(path) cannot be used: \(error)", remedy: "give another --state")
     }
   }
 
@@ -51,7 +52,7 @@ final class StateFolder: Sendable {
 
   /// Opens the journal, and says so if some of it has gone since the last daemon.
   func openJournal() throws -> Journal {
-    let last = (try? Witness(json: lock.read(upTo: Self.witnessBytes, at: 0))) ?? Witness()
+    let last = (try? JournalMarker(json: lock.read(upTo: Self.markerBytes, at: 0))) ?? JournalMarker()
     if folder.status(of: Self.journalName)?.size ?? 0 == 0 {
       if wasUsedBefore { Log.error("the journal \(journalPath) is missing or empty; a new one knows no earlier job") }
       try setLogAside()
@@ -67,19 +68,20 @@ final class StateFolder: Sendable {
       Log.error(
         "the journal is missing the last \(last.acceptedJobs - known) job(s) that were accepted; send them again")
     }
-    testify { $0 = Witness(acceptedJobs: known, isOpen: true) }
+    updateMarker { $0 = JournalMarker(acceptedJobs: known, isOpen: true) }
     return journal
   }
 
   /// Called once a job is in the journal.
-  func noteAcceptedJob() { testify { $0.acceptedJobs &+= 1 } }
+  func noteAcceptedJob() { updateMarker { $0.acceptedJobs &+= 1 } }
 
-  /// Changes the witness and writes it, without a sync. One that lags behind can miss a loss, but never claims one.
-  private func testify(_ change: (inout Witness) -> Void) {
-    witness.withLock { witness in
-      change(&witness)
-      let text = witness.json.bytes
-      let padding = repeatElement(UInt8(ascii: " "), count: max(Self.witnessBytes - text.count, 0))
+  /// Changes the marker and writes it, without a sync. A marker that lags behind can miss a loss, but never reports a
+  /// false one.
+  private func updateMarker(_ change: (inout JournalMarker) -> Void) {
+    marker.withLock { marker in
+      change(&marker)
+      let text = marker.json.bytes
+      let padding = repeatElement(UInt8(ascii: " "), count: max(Self.markerBytes - text.count, 0))
       try? (text + padding).withUnsafeBytes { try lock.write($0, at: 0) }
     }
   }
@@ -95,7 +97,7 @@ final class StateFolder: Sendable {
   func close(_ journal: Journal) {
     do {
       try journal.close()
-      testify { $0.isOpen = hasLog }
+      updateMarker { $0.isOpen = hasLog }
     } catch {
       Log.error("the journal was not closed: \(error)")
     }
@@ -120,6 +122,6 @@ final class StateFolder: Sendable {
 extension Problem {
   static func fullDisk(_ folder: String) -> Problem {
     let remedy = "delete jobs with DELETE /v1/jobs/ID, or free room in another way"
-    return Problem(.writeFailed, "the disk of \(folder) is full, and has no space for new jobs; \(remedy)")
+    return Problem(.writeFailed, "the disk of \(folder) is full, and has no space for new jobs", remedy: remedy)
   }
 }

@@ -15,14 +15,14 @@ final class TemplateFolder: Sendable {
     let tag: EntityTag
     let textBytes: Int
     let template: Template
-    /// The same for a picture, which is written to none of its paths.
+    /// The template without its outputs' paths, for a file that is sent as the answer.
     let pictureTemplate: Template
   }
 
   /// What it takes to tag and to queue a request for a file, without filling its template in again.
   struct Needs: Sendable {
     let scope: TemplateScope
-    /// Those that are on a disk.
+    /// The assets that are files on a disk, and not inside the job.
     let assets: [Asset]
     let usesInstalledFonts: Bool
     /// As `Lanes.work` counts it.
@@ -33,7 +33,7 @@ final class TemplateFolder: Sendable {
   /// A file's times move in steps, so one that has only just changed could change again and keep its stamp.
   private static let settlingSeconds = 2.0
   private static let mostTemplateBytes = 32 << 20
-  /// Some thousands of requests.
+  /// Enough to remember the `Needs` of some thousands of requests.
   private static let mostNeedsBytes = 2 << 20
   private static let bytesOfEntry = 512
 

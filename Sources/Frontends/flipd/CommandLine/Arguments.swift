@@ -24,11 +24,11 @@ struct Arguments: Sendable {
     }
     let counts = command.operandCount
     if operands.count < counts.lowerBound {
-      throw Problem(.badUsage, "something is missing; the usage is \(command.usage)")
+      throw Problem(.badUsage, "something is missing", remedy: "the usage is \(command.usage)")
     }
     if operands.count > counts.upperBound {
       let extra = Suggestion.quote(operands[counts.upperBound])
-      throw Problem(.badUsage, "\(extra) is one word too many; the usage is \(command.usage)")
+      throw Problem(.badUsage, "\(extra) is one word too many", remedy: "the usage is \(command.usage)")
     }
   }
 

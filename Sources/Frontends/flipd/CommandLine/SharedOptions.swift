@@ -114,7 +114,7 @@ extension Arguments {
     options.startsAtOnce = startsAtOnce
     options.decodedPictures = decodedPictures
     let started = Monitor<Engine?>(nil)
-    Interruption.handle { _ in started.value?.stop() }
+    StopSignal.handle { _ in started.value?.stop() }
     let engine = try Engine(options)
     started.withLock { $0 = engine }
     return engine

@@ -64,15 +64,18 @@ extension ShowRequest {
     let pattern = Path.isStandardOutput(arguments[.output]) ? nil : arguments[.output].flatMap { try? PathPattern($0) }
     outputFile = pattern?.isNumbered == false ? pattern?.path(number: 0) : nil
     if followsAudio, !arguments.has(.audio) {
-      throw Problem(.badUsage, "--length audio needs a sound; give one with --audio")
+      throw Problem(.badUsage, "--length audio needs a sound", remedy: "give one with --audio")
     }
     if arguments.has(.length), arguments.has(.hold) {
-      throw Problem(.badUsage, "--length sets the hold; keep it or --hold")
+      throw Problem(.badUsage, "--length sets the hold", remedy: "keep it or --hold")
     }
     if arguments.all(.audio).count > 1 {
-      throw Problem(.badUsage, "--audio takes one sound; for more, use --print-job and add them to the job's \"audio\"")
+      throw Problem(
+        .badUsage, "--audio takes one sound", remedy: "for more, use --print-job and add them to the job's \"audio\"")
     }
-    if arguments.all(.captions).count > 1 { throw Problem(.badUsage, "--captions takes one table; put all rows in it") }
+    if arguments.all(.captions).count > 1 {
+      throw Problem(.badUsage, "--captions takes one table", remedy: "put all rows in it")
+    }
     try readTiming(arguments)
     try readLooks(arguments)
   }

@@ -16,7 +16,7 @@ extension Arguments {
   /// `source` is the option that names the table.
   func tableOptions(for source: Option) throws -> Tables.Options {
     if !has(source), let stray = Option.table.first(where: has) {
-      throw Problem(.badUsage, "--\(stray.name) is for a table; give one with --\(source.name)")
+      throw Problem(.badUsage, "--\(stray.name) is for a table", remedy: "give one with --\(source.name)")
     }
     _ = try value(.encoding, "a name that iconv -l lists, such as windows-1251", read: Transcoder.init)
     return Tables.Options(encoding: self[.encoding], sheet: self[.sheet])

@@ -43,7 +43,7 @@ extension Command {
     options.shard = try arguments.value(.shard, "K/N with K from 0 to N-1, such as 0/4", read: Shard.init) ?? .whole
     try arguments.checkBatchFlags()
     let source = try arguments.batchSource(limits: limits)
-    let claims = Claims(of: source, limits: limits)
+    let claims = FileClaims(of: source, limits: limits)
     try arguments.checkResultFiles(against: claims)
     let title = Path.split(Path.canonical(arguments[.data] ?? arguments.operands[0])).name
     let report = try arguments[.report].map(ResultFile.init)
@@ -61,7 +61,7 @@ extension Command {
         try gallery?.add(result)
       }
     }
-    Interruption.yield()
+    StopSignal.blockIfHandling()
     bar.finish()
     stop()
     try ending.get()
@@ -78,17 +78,19 @@ extension Arguments {
   fileprivate func checkBatchFlags() throws {
     if Path.isStandardOutput(self[.output]) {
       throw Problem(
-        .badUsage, "the jobs of a batch cannot share standard output; give -o a path, such as 'out/{{_row}}.gif'")
+        .badUsage, "the jobs of a batch cannot share standard output",
+        remedy: "give -o a path, such as 'out/{{_row}}.gif'")
     }
     if reportsToStandardOutput, has(.json) {
-      throw Problem(.badUsage, "--report - and --json would both write to standard output; keep one")
+      throw Problem(.badUsage, "--report - and --json would both write to standard output", remedy: "keep one")
     }
     if Path.isStandardOutput(self[.gallery]) {
       throw Problem(.badUsage, "--gallery needs a file, since the page's links start from its folder")
     }
     // A template is filled in here, so the limits on that are this command's to change.
     if has(.socket), try has(.workers) || limits().changesMoreThanTemplates {
-      throw Problem(.badUsage, "with --socket, the workers and limits are the daemon's; give them to flipd serve")
+      throw Problem(
+        .badUsage, "with --socket, the workers and limits are the daemon's", remedy: "give them to flipd serve")
     }
     _ = try tableOptions(for: .data)
     if has(.data), operands.count > 1 { throw Problem(.badUsage, "--data takes one template, not \(operands.count)") }
@@ -98,13 +100,14 @@ extension Arguments {
   }
 
   /// Refuses a report or a gallery that would replace an input, or each other.
-  fileprivate func checkResultFiles(against claims: Claims) throws {
+  fileprivate func checkResultFiles(against claims: FileClaims) throws {
     var taken = (operands + all(.data)).filter { $0 != "-" }.map(Path.canonical)
     for option in [Option.report, .gallery] {
       guard let path = self[option] else { continue }
       guard !taken.contains(Path.canonical(path)), !claims.isInput(path) else {
         throw Problem(
-          .badUsage, "--\(option.name) would replace \(Suggestion.quote(path)), which the batch uses; write elsewhere")
+          .badUsage, "--\(option.name) would replace \(Suggestion.quote(path)), which the batch uses",
+          remedy: "write elsewhere")
       }
       taken.append(Path.canonical(path))
     }
@@ -127,7 +130,7 @@ extension Arguments {
     Host.raiseDescriptorLimit()
     if has(.socket), !has(.dryRun) {
       let daemon = try DaemonBackend(client)
-      Interruption.handle { _ in daemon.cancel() }
+      StopSignal.handle { _ in daemon.cancel() }
       return (daemon, {})
     }
     // A resume with nothing to do needs no workers.

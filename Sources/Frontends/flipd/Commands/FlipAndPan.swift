@@ -12,7 +12,7 @@ extension Command {
     options: Option.show(with: [.thickness, .gloss, .motionBlur]), example: "flipd flip front.jpg back.heic -o card.gif"
   ) { arguments in
     if arguments.operands.count == 1, !SlideListing.isFolder(arguments.operands[0]) {
-      throw Problem(.badUsage, "something is missing; a flip needs two images or more, or a folder of them")
+      throw Problem(.badUsage, "something is missing", remedy: "a flip needs two images or more, or a folder of them")
     }
     return try present(arguments, as: Slideshow.flip, leastSlides: 2)
   }
@@ -24,7 +24,7 @@ extension Command {
   ) { try present($0, as: Slideshow.pan, leastSlides: 1) }
 
   private static func present(
-    _ arguments: Arguments, as style: (Slideshow) -> () throws -> Slideshow.Draft, leastSlides: Int
+    _ arguments: Arguments, as style: (Slideshow) -> () throws -> Slideshow.PresetJob, leastSlides: Int
   ) throws -> ExitStatus {
     let flags = try arguments.removing([.showSize]).jobFlags()
     guard arguments.has(.output) || arguments.has(.printJob) else {
@@ -34,7 +34,7 @@ extension Command {
     var loader = try ShowLoader(request)
     let engine = try arguments.startEngine(decodedPictures: arguments.has(.printJob) ? nil : .scratchFile())
     let show: Slideshow
-    let draft: Slideshow.Draft
+    let draft: Slideshow.PresetJob
     do {
       show = try loader.load(on: engine, leastSlides: leastSlides)
       draft = try style(show)()

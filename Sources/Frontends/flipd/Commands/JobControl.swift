@@ -75,12 +75,13 @@ extension Command {
 
   private static func check(_ pattern: PathPattern, suits output: OutputStatus) throws {
     if output.fileCount > 1, !pattern.isNumbered, FileFormat(named: output.format)?.isRaw != true {
-      throw Problem(.badUsage, "the job has \(output.fileCount) \(output.format) files; put %04d in the path")
+      throw Problem(.badUsage, "the job has \(output.fileCount) \(output.format) files", remedy: "put %04d in the path")
     }
     if let named = pattern.fileExtension.flatMap(FileFormat.init(named:)), named.nameInStatus != output.format {
       throw Problem(
         .badUsage,
-        "the job's files are \(output.format), not \(named.name); change the path's extension, or give each output an -o in turn"
+        "the job's files are \(output.format), not \(named.name)",
+        remedy: "change the path's extension, or give each output an -o in turn"
       )
     }
   }

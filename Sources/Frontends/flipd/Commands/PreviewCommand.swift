@@ -20,7 +20,7 @@ extension Command {
     let tableOptions = try arguments.tableOptions(for: .rows)
     _ = try arguments.workerCount()
     let socket = try arguments.listen()
-    let sources = try Sources(
+    let sources = try PreviewInputs(
       job: arguments.operands[0], table: arguments[.rows], tableOptions: tableOptions,
       flags: arguments.jobFlags())
     let authorizer = PreviewAuthorizer(port: socket.port)
@@ -38,7 +38,7 @@ extension Arguments {
     do {
       return try LoopbackSocket(port: port)
     } catch {
-      throw Problem(.unavailable, "cannot listen on port \(port): \(error); give another --port, or none")
+      throw Problem(.unavailable, "cannot listen on port \(port): \(error)", remedy: "give another --port, or none")
     }
   }
 }

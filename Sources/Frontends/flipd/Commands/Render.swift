@@ -72,7 +72,7 @@ extension ReadJob {
     }
     var status = map.trace(engine.render(order) { bar.show($0, of: total) })
     status.diagnostics = reword(status.diagnostics)
-    Interruption.yield()
+    StopSignal.blockIfHandling()
     bar.finish()
     engine.stop()
     return Terminal.conclude(status, asJSON: asJSON, isQuiet: writesToStandardOutput)

@@ -33,7 +33,7 @@ extension Command {
     let stateHome = Host.environment("XDG_STATE_HOME") ?? Host.environment("HOME").map { $0 + "/.local/state" }
     let granted = Host.environment("STATE_DIRECTORY")?.split(separator: ":").first.map(String.init)
     guard let state = arguments[.state] ?? granted ?? stateHome.map({ $0 + "/flipd" }) else {
-      throw Problem(.badUsage, "there is no home folder for the daemon's state; give --state DIR")
+      throw Problem(.badUsage, "there is no home folder for the daemon's state", remedy: "give --state DIR")
     }
     var daemon = Daemon(
       socket: arguments[.socket] ?? Client.ownSocket, state: state, workers: try arguments.workerCount(),

@@ -38,12 +38,12 @@ extension Command {
       }
       return Terminal.print(arguments.has(.json) ? status.jsonText() : id)
     }
-    Interruption.handle { signal in
+    StopSignal.handle { signal in
       // Ctrl-C means that the job is not wanted. Any other signal only ends the waiting.
       if signal == SIGINT { _ = try? client.cancel(id) } else { Terminal.say("the job \(id) goes on in the daemon") }
     }
     let ended = try courier.watch(id, isKnown: true)
-    Interruption.yield()
+    StopSignal.blockIfHandling()
     let status = read.map.trace(try remote.collect(ended))
     return Terminal.conclude(status, asJSON: arguments.has(.json), isQuiet: read.writesToStandardOutput)
   }

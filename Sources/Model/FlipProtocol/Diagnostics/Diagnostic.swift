@@ -16,7 +16,7 @@ public struct Diagnostic: Codable, Hashable, Sendable {
     public package(set) var line: Int?
     /// The character in that line, from 1. Only a mistake of syntax has one.
     public package(set) var column: Int?
-    /// As the user named it.
+    /// The file that it is in, as the user named it.
     package var file: String?
     /// The flags that caused it, as they were typed. It is then no fault of the file.
     package var flags: String?
@@ -52,7 +52,8 @@ public struct Diagnostic: Codable, Hashable, Sendable {
 
   package var code: Problem.Code
   package var severity = Severity.error
-  /// Into the job that a template and flags came to. Nil when it has no place there, as for a template's own mistake.
+  /// A pointer into the job after values and flags went in. Nil when it has no place there, as for a template's own
+  /// mistake.
   package private(set) var pointer: String?
   /// Where the user wrote it.
   public package(set) var origin: Origin
@@ -94,7 +95,7 @@ public struct Diagnostic: Codable, Hashable, Sendable {
     }
   }
 
-  /// The same with its origin alone, for a mistake that all jobs of a template share.
+  /// A copy with no pointer into a job, but with its origin, for a mistake that all jobs of a template share.
   package var withoutJob: Diagnostic { changing { $0.pointer = nil } }
 
   package func changing(_ change: (inout Diagnostic) -> Void) -> Diagnostic {

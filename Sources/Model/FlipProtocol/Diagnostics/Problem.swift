@@ -1,6 +1,6 @@
 /// Why a job cannot be read, a request was refused or a job failed. It is the one error that flipd shows to users.
 public struct Problem: Error, Hashable, Sendable, CustomStringConvertible {
-  /// Each mistake. There is at least one, and the first speaks for them all.
+  /// Each mistake. There is at least one, and the first gives the problem its code, its detail and its place.
   public let diagnostics: [Diagnostic]
   /// The HTTP status that goes with the code. A later daemon may send one for a code that is not known here.
   public let status: Int

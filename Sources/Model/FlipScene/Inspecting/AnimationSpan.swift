@@ -7,7 +7,7 @@ package struct AnimationSpan: Sendable {
   package let layerID: String?
   package let start: Double
   package let end: Double
-  /// Of one pass, or of the run-out after a drag.
+  /// How long one pass takes, or the run-out after a drag.
   package let duration: Double
   /// The layer's own values.
   fileprivate let resting: Placement
@@ -28,7 +28,8 @@ package struct AnimationSpan: Sendable {
     return travel.y > travel.x ? .y : .x
   }
 
-  /// How far apart the animation's values of a point lie along each axis. A lone value is measured from the layer's own.
+  /// How far apart the animation's values of a point lie along each axis. A lone value is measured from the layer's
+  /// own.
   private func reach(of point: (Values) -> SIMD2<Double>?) -> SIMD2<Double> {
     var points = animation.allValues.compactMap(point)
     guard let first = points.first else { return .zero }

@@ -43,7 +43,7 @@ public struct FileFormat: Sendable {
   package var defaultQuality = 100
   package var longestSide = Self.longestSide
 
-  /// Of a picture in any format.
+  /// The longest side, in pixels, that a picture may have in any format.
   package static let longestSide = 10_000_000
 
   /// Messages and help list them in this order.

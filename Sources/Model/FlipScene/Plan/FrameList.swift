@@ -44,7 +44,7 @@ package struct FrameList: Sendable {
     }
     guard let span = length.int(upTo: Count.largest) else {
       let remedy = "end it sooner, or give a \"duration\" or \"frames\" for \"count\" to spread over"
-      throw Problem(.invalidJob, "\(lateEnd)the job has \(length) frames; \(remedy)", pointer: "/layers")
+      throw Problem(.invalidJob, "\(lateEnd)the job has \(length) frames", remedy: remedy, pointer: "/layers")
     }
     self.span = span
     times = .spaced(first: Double(first), last: Double(first + span - 1))
@@ -69,9 +69,12 @@ package struct FrameList: Sendable {
     let one = Count(1)
     guard let asked else { return (0, whole) }
     guard Count(asked.upperBound) < (mayGrow ? Count(Count.largest) : whole) else {
-      let message = "the job has frames 0 to \(whole - one) only; ask for those, or give a longer \"duration\""
+      let message = "the job has frames 0 to \(whole - one) only"
+      let remedy = "ask for those, or give a longer \"duration\""
       let least = rate(giving: asked.upperBound + 1, inPlaceOf: whole, at: fps)
-      throw Problem(.invalidJob, message, pointer: "/output/frames").caused(by: [.init("fps", least: least)])
+      throw Problem(.invalidJob, message, remedy: remedy, pointer: "/output/frames").caused(by: [
+        .init("fps", least: least)
+      ])
     }
     return (asked.lowerBound, Count(asked.upperBound) - Count(asked.lowerBound) + one)
   }

@@ -1,7 +1,7 @@
 extension Job {
   private static let mostIdleLooks = 20
 
-  /// A warning for each key that is sound, but can never show. The first 20 are named, and the rest are counted.
+  /// A warning for each key that is valid, but can never show. The first 20 are named, and the rest are counted.
   package var warningsOfIdleLooks: [Diagnostic] {
     var warnings = grid?.crowding(of: layers.count, in: size, at: "") ?? []
     forEachFace(

@@ -26,7 +26,7 @@ package struct PathPattern: Hashable, Codable, Sendable {
       throw Problem(.invalidJob, "a path may hold the frame's number only once")
     }
     guard text.utf8.last != UInt8(ascii: "/") else {
-      throw Problem(.invalidJob, "this names a folder; add a file name, such as %04d.ppm")
+      throw Problem(.invalidJob, "this names a folder", remedy: "add a file name, such as %04d.ppm")
     }
   }
 
@@ -53,7 +53,8 @@ package struct PathPattern: Hashable, Codable, Sendable {
       let isPadded = digits.first == UInt8(ascii: "0")
       if isPadded, let width = UInt8(String(decoding: digits, as: UTF8.self)), width <= mostDigits { return width }
     }
-    throw Problem(.invalidJob, "in a path, % must start %d or %04d for the frame's number; write %% for a percent sign")
+    throw Problem(
+      .invalidJob, "in a path, % must start %d or %04d for the frame's number", remedy: "write %% for a percent sign")
   }
 
   /// Text in which `%` stays a percent sign when it is read as a pattern.

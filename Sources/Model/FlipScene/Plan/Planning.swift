@@ -97,7 +97,8 @@ extension RenderPlan {
     guard output.path != nil else { return .ppm }
     let endings = FileFormat.all.map { "." + $0.fileExtension }.joined(separator: ", ")
     throw Problem(
-      .invalidJob, "the path's extension names no format; end it in \(endings), or give a format", pointer: "/output")
+      .invalidJob, "the path's extension names no format", remedy: "end it in \(endings), or give a format",
+      pointer: "/output")
   }
 
   private static func layout(of output: Output, in format: FileFormat, isNumbered: Bool, frameCount: Int)
@@ -110,14 +111,16 @@ extension RenderPlan {
           .caused(by: .ofFormat)
       }
       if isNumbered {
-        throw Problem(.invalidJob, "a sheet is one file; take the %d out of its path", pointer: "/output/columns")
-          .caused(by: [.init("path")])
+        throw Problem(
+          .invalidJob, "a sheet is one file", remedy: "take the %d out of its path", pointer: "/output/columns"
+        )
+        .caused(by: [.init("path")])
       }
       return .sheet(SheetLayout(columns: columns, gap: output.gap ?? 0, hasLabels: output.labels))
     }
     switch format.joining {
     case .video where isNumbered:
-      throw Problem(.invalidJob, "a video is one file; take the %d out of its path", pointer: "/output")
+      throw Problem(.invalidJob, "a video is one file", remedy: "take the %d out of its path", pointer: "/output")
     case .video: return .video
     case _ where isNumbered: return .separate
     case .stream: return .stream
@@ -127,7 +130,7 @@ extension RenderPlan {
       let ways =
         "put %04d in the path, pick one frame with \"times\", make a sheet with \"columns\", or use gif or webp"
       throw Problem(
-        .invalidJob, "one \(format.name) file cannot hold \(frameCount) frames; \(ways)", pointer: "/output"
+        .invalidJob, "one \(format.name) file cannot hold \(frameCount) frames", remedy: ways, pointer: "/output"
       )
       .caused(by: .ofFormat + .ofFrameCount)
     }
@@ -144,7 +147,7 @@ extension RenderPlan {
     default:
       let others = "for transparency, use \(FileFormat.list { $0.alpha != .never })"
       throw Problem(
-        .invalidJob, "the matte of a \(format.name) must be an opaque colour; \(others)", pointer: "/output/matte"
+        .invalidJob, "the matte of a \(format.name) must be an opaque colour", remedy: others, pointer: "/output/matte"
       )
       .caused(by: .ofFormat)
     }

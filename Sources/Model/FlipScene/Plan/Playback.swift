@@ -40,7 +40,7 @@ package struct Playback: Sendable {
     let pointer = "/output/count"
     if format.isVideo, frames.rate > Self.fastestVideo {
       let pace = "\(frames.count) frames in \(frames.duration) are more than a video can play"
-      throw Problem(.invalidJob, "\(pace); give a lower \"count\" or a longer \"duration\"", pointer: pointer)
+      throw Problem(.invalidJob, pace, remedy: "give a lower \"count\" or a longer \"duration\"", pointer: pointer)
         .caused(by: .ofFormat)
     }
     if let fastestRate, frames.rate > fastestRate + Self.rateSlack, frames.count > 1 {
@@ -54,7 +54,7 @@ package struct Playback: Sendable {
     let longest = Seconds(Double(longestFrame) / ticksPerSecond)
     let complaint = "each frame would last \(each), but one of a \(format.name) lasts at most \(longest)"
     if shortensFrames { return .warning(.outputAdjusted, complaint + ", so it plays too fast") }
-    throw Problem(.invalidJob, "\(complaint); give a higher \"count\" or a shorter \"duration\"", pointer: pointer)
+    throw Problem(.invalidJob, complaint, remedy: "give a higher \"count\" or a shorter \"duration\"", pointer: pointer)
       .caused(by: .ofFormat)
   }
 }

@@ -7,10 +7,10 @@ package struct Reduction: Codable, Equatable, Sendable {
   package var frameCount: Int
   /// The frame's longer side, in pixels.
   package var side: Int
-  /// Of the sound, in a second.
+  /// The sound's bit rate, in kilobits a second.
   package var kilobits: Int?
 
-  /// No reduction at all.
+  /// The plan's own settings, with nothing lowered.
   package init(_ plan: RenderPlan) {
     quality = plan.quality
     lossy = plan.lossy

@@ -48,7 +48,7 @@ package struct Soundtrack: Sendable {
     guard !cues.isEmpty else { return nil }
     guard stretch.upperBound <= Self.longestSeconds else {
       let length = "the video ends at \(Seconds(stretch.upperBound)), but one with sound lasts at most a day"
-      throw Problem(.invalidJob, "\(length); give a shorter \"duration\"", pointer: "/output")
+      throw Problem(.invalidJob, length, remedy: "give a shorter \"duration\"", pointer: "/output")
     }
     let isAAC = plan.format.codec == .h264
     let scale = Self.kilobitsByQuality

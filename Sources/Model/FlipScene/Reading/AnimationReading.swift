@@ -15,17 +15,17 @@ extension Field {
   func animations(of holder: FaceHolder, depth: Int) -> [Animation]? {
     guard spend(json.items?.count ?? 0, of: .animations, called: "animations") else { return nil }
     /// The transitions that have no mistakes, by their places among the animations that could be read.
-    var sound: [(field: Field, index: Int)] = []
+    var validTransitions: [(field: Field, index: Int)] = []
     var count = 0
     let animations = list(of: "animations") { field -> Animation? in
       let before = findings.mistakes.count
       guard let animation = field.animation(of: holder, depth: depth) else { return nil }
-      if animation.transition != nil, findings.mistakes.count == before { sound.append((field, count)) }
+      if animation.transition != nil, findings.mistakes.count == before { validTransitions.append((field, count)) }
       count += 1
       return animation
     }
-    guard sound.count > 1, let clocks = animations?.clocks() else { return animations }
-    let transitions = sound.map { (field: $0.field, clock: clocks[$0.index]) }
+    guard validTransitions.count > 1, let clocks = animations?.clocks() else { return animations }
+    let transitions = validTransitions.map { (field: $0.field, clock: clocks[$0.index]) }
     Self.refuseOverlaps(among: transitions.sorted { $0.clock.start < $1.clock.start })
     return animations
   }

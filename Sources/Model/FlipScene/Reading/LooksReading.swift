@@ -17,7 +17,7 @@ extension Field {
     return object
   }
 
-  /// The same in an animation.
+  /// The keys of such an object that an animation sets.
   func changes<Object: KeyedObject>(of type: Object.Type) -> Object.Changes? {
     let keys = Object.animatedKeys
     let names = keys.map(\.name)

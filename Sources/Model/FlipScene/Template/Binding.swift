@@ -11,7 +11,7 @@ struct Binding: Sendable {
   var given: JSON?
   /// Why it has no value. That is a mistake only where the placeholder is used.
   var complaint: String?
-  /// Of that mistake.
+  /// The code of the mistake that `complaint` describes.
   var code = Problem.Code.invalidJob
 }
 
@@ -29,7 +29,7 @@ extension Parameters {
     var binding = choose(for: parameter, outside: values[parameter.source])
     if binding.given != nil { translate(&binding, by: parameter) }
     if let decimals = parameter.decimals, binding.complaint == nil {
-      round(&binding, to: decimals, doubt: values[parameter.source]?.doubt)
+      round(&binding, to: decimals, ambiguityNote: values[parameter.source]?.ambiguityNote)
     }
     return binding
   }
@@ -69,14 +69,14 @@ extension Parameters {
       + "\(Suggestion.quote(key)); use one of \(entries), or give the parameter a \"default\""
   }
 
-  private func round(_ binding: inout Binding, to decimals: Int, doubt: String?) {
+  private func round(_ binding: inout Binding, to decimals: Int, ambiguityNote: String?) {
     if let number = binding.json.double, let text = number.written(decimals: decimals) {
       binding.json = JSON(.cell(text: text, number: number))
     } else if binding.given != nil, !binding.json.isBlank {
       let shown = Suggestion.quote(binding.json.text ?? binding.json.compact)
       binding.complaint =
         "\(Suggestion.quote(binding.source)) has \"decimals\", so it should be a number, not \(shown)"
-        + (doubt.map { "; " + $0 } ?? "")
+        + (ambiguityNote.map { "; " + $0 } ?? "")
     }
   }
 }

@@ -35,7 +35,7 @@ package struct Cell: Sendable {
   package var number: Double? { WrittenNumber(text, style: style).value }
 
   /// Says why text that looks like a number is not taken for one.
-  package var doubt: String? {
+  package var ambiguityNote: String? {
     guard let ambiguity = WrittenNumber(text, style: style).ambiguity else { return nil }
     let name = ambiguity.mark == "." ? "point" : "comma"
     let asDecimal = ambiguity.groups.joined(separator: String(style.decimalMark))

@@ -5,16 +5,16 @@ struct CompiledTemplate: Sendable {
   /// A value of the template.
   indirect enum Node: Sendable {
     /// One that is the same in every job.
-    case fixed(JSON, Weight)
+    case fixed(JSON, LimitUsage)
     case slot(Slot)
     case array([Node], JobPlace, line: Int32)
     case object([(key: String, value: Node)], JobPlace, line: Int32)
-    case directed(Directed)
+    case controlled(ControlledNode)
   }
 
   /// A layer, an animation or an output that has `if`, `unless` or `each`.
-  struct Directed: Sendable {
-    /// Without those keys.
+  struct ControlledNode: Sendable {
+    /// The object without those keys.
     let body: Node
     let place: JobPlace
     let pointer: String
@@ -85,7 +85,7 @@ struct CompiledTemplate: Sendable {
 }
 
 /// How much of each limit a part of a job takes.
-struct Weight: Sendable {
+struct LimitUsage: Sendable {
   var layers = 0
   var animations = 0
   var values = 0
@@ -104,14 +104,14 @@ struct Weight: Sendable {
   /// Of a value with all that is inside it.
   init(of json: JSON, at place: JobPlace) {
     self.init(at: place, bytes: json.text?.utf8.count ?? 0)
-    for item in json.items ?? [] { self += Weight(of: item, at: place.item) }
+    for item in json.items ?? [] { self += LimitUsage(of: item, at: place.item) }
     for member in json.members ?? [] {
-      self += Weight(of: member.value, at: place.inner(member.key))
+      self += LimitUsage(of: member.value, at: place.inner(member.key))
       bytes += member.key.utf8.count
     }
   }
 
-  static func += (total: inout Weight, part: Weight) {
+  static func += (total: inout LimitUsage, part: LimitUsage) {
     total.layers += part.layers
     total.animations += part.animations
     total.values += part.values
@@ -119,14 +119,14 @@ struct Weight: Sendable {
   }
 
   /// The first limit that it passes, with the word for what that counts.
-  func excess(over limits: Weight) -> (limit: Limits.Name, what: String)? {
+  func excess(over limits: LimitUsage) -> (limit: Limits.Name, what: String)? {
     if layers > limits.layers { return (.layers, "layers") }
     if animations > limits.animations { return (.animations, "animations") }
     if values > limits.values { return (.templateValues, "values") }
     return bytes > limits.bytes ? (.jobBytes, "bytes") : nil
   }
 
-  /// The most that a job may weigh.
+  /// The most that the limits allow a job.
   init(_ limits: Limits) {
     layers = limits.count(.layers)
     animations = limits.count(.animations)

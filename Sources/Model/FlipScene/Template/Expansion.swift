@@ -1,9 +1,16 @@
 import FlipJSON
 
 /// One filling of a template: it walks the compiled template, and builds the job's JSON.
+///
+/// A short template can ask for a huge job, so all that copies and values add is counted against the limits as it is
+/// built. It also records where each item of a list came from, so that a mistake in the job can be traced to the
+/// template. It notes mistakes and goes on, so that the user gets them all at once.
+///
+/// Each call of `Template.fill` makes its own, and the compiled template never changes, so many threads can fill one
+/// template together. `SlotFilling.swift` fills in strings, and `Repetition.swift` reads `each`.
 struct Expansion {
   typealias Node = CompiledTemplate.Node
-  typealias Directed = CompiledTemplate.Directed
+  typealias ControlledNode = CompiledTemplate.ControlledNode
 
   /// The copy of a layer or an animation that is being built.
   struct Copy {
@@ -32,8 +39,8 @@ struct Expansion {
   /// Leads to the value of the job that is being built.
   private var path: [Step] = []
   /// What copies and values have added to the job. What is written out in the template is bounded by its file.
-  private var growth = Weight()
-  private let ceiling: Weight
+  private var growth = LimitUsage()
+  private let ceiling: LimitUsage
   /// The pointer of each `each` around the value that is being built. A limit is blamed on them.
   private var repeating: [String] = []
   /// Whether the value that is being built is the list of an `each`, in which a null is a value like any other.
@@ -44,7 +51,7 @@ struct Expansion {
     self.bindings = bindings
     self.row = row
     self.limits = limits
-    ceiling = Weight(limits)
+    ceiling = LimitUsage(limits)
     filled = FilledTemplate(of: template, document: .null)
     filled.bindings = bindings
   }
@@ -65,20 +72,20 @@ struct Expansion {
   private mutating func build(_ node: Node) -> JSON? {
     if isPastLimit { return nil }
     switch node {
-    case .fixed(let json, let weight):
-      spend(weight)
+    case .fixed(let json, let usage):
+      spend(usage)
       return json
     case .slot(let slot):
       return fill(slot)
     case .array(let items, let place, let line):
-      spend(Weight(at: place))
+      spend(LimitUsage(at: place))
       return array(of: items, at: place).map { JSON(.array($0), line: line) }
     case .object(let members, let place, let line):
-      spend(Weight(at: place))
+      spend(LimitUsage(at: place))
       return object(of: members).map { JSON(.object($0), line: line) }
-    case .directed(let directed):
-      if passes(directed) { return build(directed.body) }
-      spend(Weight(values: Self.valuesOfLeftOutPart))
+    case .controlled(let controlled):
+      if passes(controlled) { return build(controlled.body) }
+      spend(LimitUsage(values: Self.valuesOfLeftOutPart))
       return nil
     }
   }
@@ -128,8 +135,8 @@ struct Expansion {
     var built: [JSON] = []
     var sources: [FilledTemplate.Source] = []
     for (position, item) in items.enumerated() {
-      if case .directed(let directed) = item, let each = directed.each {
-        for (index, copy) in copies(of: directed, each: each, startingAt: built.count) {
+      if case .controlled(let controlled) = item, let each = controlled.each {
+        for (index, copy) in copies(of: controlled, each: each, startingAt: built.count) {
           built.append(copy)
           sources.append(.init(position: position, copy: index))
         }
@@ -159,30 +166,31 @@ struct Expansion {
     }
   }
 
-  private mutating func passes(_ directed: Directed) -> Bool {
-    directed.conditions.allSatisfy { condition in (build(condition.value)?.isTruthy ?? false) == condition.keepsWhen }
+  private mutating func passes(_ controlled: ControlledNode) -> Bool {
+    controlled.conditions.allSatisfy { condition in (build(condition.value)?.isTruthy ?? false) == condition.keepsWhen }
   }
 
   /// The copies that pass their conditions, each with its `_index`. The first will stand at `start` in its list.
-  private mutating func copies(of directed: Directed, each: Node, startingAt start: Int) -> [(Int, JSON)] {
-    let pointer = directed.pointer + "/each"
+  private mutating func copies(of controlled: ControlledNode, each: Node, startingAt start: Int) -> [(Int, JSON)] {
+    let pointer = controlled.pointer + "/each"
     repeating.append(pointer)
     defer { repeating.removeLast() }
     isInEach = true
     let written = build(each)
     isInEach = false
     guard let written, let items = items(of: written, at: pointer) else { return [] }
-    let stagger = directed.stagger.flatMap { build($0) }.flatMap { seconds($0, at: directed.pointer + "/stagger") } ?? 0
+    let stagger =
+      controlled.stagger.flatMap { build($0) }.flatMap { seconds($0, at: controlled.pointer + "/stagger") } ?? 0
     let isFromOutside = isFromOutside(each)
-    refuseAtOnce(items.count, of: directed)
+    refuseAtOnce(items.count, of: controlled)
 
     var built: [(index: Int, json: JSON)] = []
     for index in 0..<items.count {
       if isPastLimit { break }
       copies.append(Copy(index: index, item: items[index], isFromOutside: isFromOutside))
       defer { copies.removeLast() }
-      guard var copy = build(.directed(directed), asItem: start + built.count) else { continue }
-      if directed.place == .layer, stagger != 0 {
+      guard var copy = build(.controlled(controlled), asItem: start + built.count) else { continue }
+      if controlled.place == .layer, stagger != 0 {
         copy = copy.delayingLayer(by: Double(index) * stagger)
       } else if stagger != 0 {
         // A copy that follows the one before it is as late as that one already.
@@ -194,24 +202,25 @@ struct Expansion {
     return built
   }
 
-  /// Copies with no condition are sure to be made, so too many of them need not be.
-  private mutating func refuseAtOnce(_ count: Int, of directed: Directed) {
-    guard directed.conditions.isEmpty else { return }
+  /// Copies with no condition are all sure to be made, so a count that is past a limit is refused before any is built.
+  private mutating func refuseAtOnce(_ count: Int, of controlled: ControlledNode) {
+    guard controlled.conditions.isEmpty else { return }
     var all = growth
-    if directed.place == .layer { all.layers += count } else { all.animations += count }
+    if controlled.place == .layer { all.layers += count } else { all.animations += count }
     if all.excess(over: ceiling) != nil { grow(to: all) }
   }
 
-  /// Counts what is written in the template, which is growth only in a copy.
-  mutating func spend(_ weight: Weight) { if !copies.isEmpty { grow(by: weight) } }
+  /// Counts a part of the template's own text toward the limits, but only inside a copy. Elsewhere the file's size
+  /// bounds it.
+  mutating func spend(_ usage: LimitUsage) { if !copies.isEmpty { grow(by: usage) } }
 
-  mutating func grow(by weight: Weight) {
+  mutating func grow(by usage: LimitUsage) {
     var total = growth
-    total += weight
+    total += usage
     grow(to: total)
   }
 
-  private mutating func grow(to total: Weight) {
+  private mutating func grow(to total: LimitUsage) {
     growth = total
     guard !isPastLimit, let (limit, what) = total.excess(over: ceiling) else { return }
     isPastLimit = true
@@ -220,7 +229,8 @@ struct Expansion {
     filled.note(message, repeating.last ?? "", repeating.flatMap(filled.template.inputNames), code: .templateTooLarge)
   }
 
-  /// Notes a mistake at a place of the template. Past a limit, what is missing from the job is not the template's fault.
+  /// Notes a mistake at a place of the template. Past a limit, what is missing from the job is not the template's
+  /// fault.
   mutating func report(_ message: @autoclosure () -> String, at pointer: String) {
     guard !isPastLimit, filled.takesMistake(at: pointer) else { return }
     filled.note(message(), pointer, filled.template.inputNames(at: pointer))

@@ -66,7 +66,7 @@ package struct FilledTemplate: Sendable {
     }
   }
 
-  /// Takes a pointer into the job.
+  /// Where in the template the value at this pointer of the job comes from.
   package func origin(of pointer: String) -> Origin {
     guard !sources.isEmpty else { return Origin(pointer: pointer) }
     var inJob = ""
@@ -128,7 +128,8 @@ package struct FilledTemplate: Sendable {
     return found
   }
 
-  /// Where the `{{_item}}`s of a slot stand in their list. For a place that holds several copies, that is the whole list.
+  /// Where the `{{_item}}`s of a slot stand in their list. For a place that holds several copies, that is the whole
+  /// list.
   private func items(of slot: CompiledTemplate.Slot, in place: Origin) -> [Origin] {
     guard let repeated = slot.repeated else { return [] }
     return slot.string.parts.compactMap { part in

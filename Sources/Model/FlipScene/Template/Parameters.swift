@@ -66,7 +66,7 @@ struct Parameters: Sendable {
   }
 
   /// The parameters that nothing reads, where a placeholder with no parameter has nearly the same name.
-  func slips(among placeholders: [String]) -> [(parameter: String, placeholder: String)] {
+  func likelyTypos(among placeholders: [String]) -> [(parameter: String, placeholder: String)] {
     let read = Set(placeholders + placeholders.map(source))
     let bare = placeholders.filter { declared[$0] == nil }
     return order.filter { !read.contains($0) }.prefix(Field.mostMistakes).compactMap { name in

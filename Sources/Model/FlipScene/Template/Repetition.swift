@@ -35,7 +35,7 @@ extension Expansion {
     if case .cell(let text, _) = json.value, let list = try? Job.document(Array(text.utf8), limits: limits).asCells,
       let items = list.items
     {
-      grow(by: Weight(of: list, at: .other))
+      grow(by: LimitUsage(of: list, at: .other))
       return .list(items)
     }
     report("should be a whole number from 0, or a list such as [\"a\", \"b\"], not \(json.shown)", at: pointer)

@@ -8,18 +8,18 @@ extension Expansion {
   /// It is nil when a value is null, which leaves the key out, or when it cannot be used.
   mutating func fill(_ slot: Slot) -> JSON? {
     let parts = slot.string.parts
-    spend(Weight(values: parts.count))
+    spend(LimitUsage(values: parts.count))
     let values = parts.map { value(of: $0, in: slot) }.compactMap { $0 }
     guard values.count == parts.count else { return nil }
     noteGaps(in: slot, values: values)
     let isLeftOut = values.contains(where: \.isNull)
     guard !isLeftOut || slot.role == .outputPath else { return nil }
-    if parts.count == 1, filled.template.switches.isOff(values[0], in: slot) { return .bool(false) }
+    if parts.count == 1, filled.template.conditionOnlyValues.isOff(values[0], in: slot) { return .bool(false) }
     let isAlone = parts.count == 1 && slot.role != .outputPath
     guard var json = isAlone ? alone(values[0], of: parts[0], in: slot) : joined(values, in: slot) else { return nil }
     // A list that is only gone through, or only tested, adds nothing to the job.
     let isOnlyRead = json.text == nil && (slot.role == .repetition || slot.role == .condition)
-    if !isOnlyRead { grow(by: Weight(of: json, at: .other)) }
+    if !isOnlyRead { grow(by: LimitUsage(of: json, at: .other)) }
     json.line = slot.line
     return json
   }
@@ -72,7 +72,7 @@ extension Expansion {
     // A short string may name a long value thousands of times, so its size is held to the limit before it is built.
     let bytes = texts.reduce(0) { $0 + $1.utf8.count }
     guard bytes <= limits.count(.jobBytes) else {
-      grow(by: Weight(at: .other, bytes: bytes))
+      grow(by: LimitUsage(at: .other, bytes: bytes))
       return nil
     }
     switch slot.role {
@@ -90,8 +90,8 @@ extension Expansion {
     }
   }
 
-  /// An empty value could turn the output "{{set}}/a.png" into an absolute path, so it is a mistake there. In an input's
-  /// path it may be an optional part of the name, and is only the likely cause if that file is not found.
+  /// An empty value could turn the output "{{set}}/a.png" into an absolute path, so it is a mistake there. In an
+  /// input's path it may be an optional part of the name, and is only the likely cause if that file is not found.
   private mutating func noteGaps(in slot: Slot, values: [JSON]) {
     var kind: String?
     if case .input(let word) = slot.role { kind = word }

@@ -29,7 +29,7 @@ public struct Template: Sendable {
   /// Nil for a job that has nothing to fill in.
   private(set) var compiled: CompiledTemplate?
   private(set) var parameters = Parameters()
-  private(set) var switches = Switches()
+  private(set) var conditionOnlyValues = ConditionOnlyValues()
 
   /// Reads a template file's bytes. The error lists the mistakes in its parameters and placeholders.
   public init(parsing bytes: some Sequence<UInt8>) throws(Problem) {
@@ -54,7 +54,7 @@ public struct Template: Sendable {
     try Problem.check(mistakes.sortedByLine())
     self.compiled = compiled
     inputs = parameters.inputs(for: compiled.names)
-    switches = Switches(in: compiled, parameters: parameters)
+    conditionOnlyValues = ConditionOnlyValues(in: compiled, parameters: parameters)
   }
 
   /// The job that these values give, checked as `Job(parsing:)` checks one. Mistakes point into the template.
@@ -79,8 +79,8 @@ public struct Template: Sendable {
 
   /// Refuses the names that the template has no use for.
   package func checkNames(_ names: some Sequence<String>) throws(Problem) {
-    let strangers = unknown(among: names).prefix(Field.mostMistakes)
-    try Problem.check(strangers.map { Diagnostic(.unknownValue, complaint(about: $0), origin: .init(pointer: "")) })
+    let unknownNames = unknown(among: names).prefix(Field.mostMistakes)
+    try Problem.check(unknownNames.map { Diagnostic(.unknownValue, complaint(about: $0), origin: .init(pointer: "")) })
   }
 
   /// A warning for each of the job's own `values` that nothing reads, and for each parameter that seems mistyped.
@@ -88,19 +88,19 @@ public struct Template: Sendable {
     let idle = unknown(among: parameters.ownValues.keys).prefix(Field.mostMistakes).map { name in
       Diagnostic(.idleValue, complaint(about: name), origin: .init(pointer: "/values"))
     }
-    let slips = parameters.slips(among: compiled?.names ?? []).map { parameter, placeholder in
+    let likelyTypos = parameters.likelyTypos(among: compiled?.names ?? []).map { parameter, placeholder in
       Diagnostic(
         .idleValue, "nothing reads \(Suggestion.quote(parameter))",
         remedy: "did you mean \(Suggestion.quote(placeholder))?", origin: .init(pointer: "/parameters"))
     }
-    return (idle + slips).map(\.asWarning)
+    return (idle + likelyTypos).map(\.asWarning)
   }
 
   private func unknown(among names: some Sequence<String>) -> [String] {
-    let strangers = Set(names).subtracting(inputs.map(\.name))
-    if strangers.isEmpty { return [] }
+    let unknownNames = Set(names).subtracting(inputs.map(\.name))
+    if unknownNames.isEmpty { return [] }
     let former = unchanged.flatMap { try? Template($0) }
-    return strangers.subtracting(former?.inputs.map(\.name) ?? []).sorted()
+    return unknownNames.subtracting(former?.inputs.map(\.name) ?? []).sorted()
   }
 
   private func complaint(about name: String) -> String {

@@ -33,11 +33,11 @@ struct TemplateCompiler {
     }
     if let members = json.members {
       let keys = (place.takesConditions ? Keys.conditions : []) + (place.takesRepetition ? Keys.repetition : [])
-      let isDirected = members.contains { keys.contains($0.key) }
-      return isDirected ? directed(json, at: pointer, place: place) : object(json, at: pointer, place: place)
+      let isControlled = members.contains { keys.contains($0.key) }
+      return isControlled ? controlled(json, at: pointer, place: place) : object(json, at: pointer, place: place)
     }
     guard let text = json.text, text.hasDoubleBrace else {
-      return .fixed(json, Weight(of: json, at: place))
+      return .fixed(json, LimitUsage(of: json, at: place))
     }
     return string(text, line: json.line, at: pointer, role: role)
   }
@@ -54,12 +54,12 @@ struct TemplateCompiler {
 
   /// A list or an object whose parts are all fixed.
   private func fixedNode(_ json: JSON, of parts: [Node], place: JobPlace) -> Node {
-    var total = Weight(at: place, bytes: json.members?.reduce(0) { $0 + $1.key.utf8.count } ?? 0)
-    for case .fixed(_, let weight) in parts { total += weight }
+    var total = LimitUsage(at: place, bytes: json.members?.reduce(0) { $0 + $1.key.utf8.count } ?? 0)
+    for case .fixed(_, let usage) in parts { total += usage }
     return .fixed(json, total)
   }
 
-  private mutating func directed(_ json: JSON, at pointer: String, place: JobPlace) -> Node {
+  private mutating func controlled(_ json: JSON, at pointer: String, place: JobPlace) -> Node {
     var body = json
     var each: Node?
     var stagger: Node?
@@ -77,7 +77,7 @@ struct TemplateCompiler {
       conditions.append((compile(value, at: "\(pointer)/\(key)", place: .other, role: .condition), key == "if"))
     }
     let node = object(body, at: pointer, place: place)
-    return .directed(
+    return .controlled(
       .init(body: node, place: place, pointer: pointer, conditions: conditions, each: each, stagger: stagger))
   }
 
@@ -97,11 +97,11 @@ struct TemplateCompiler {
       string = try TemplateString(text) { part(named: $0) }
     } catch {
       report(error.detail, at: pointer, line: line)
-      return .fixed(.null, Weight())
+      return .fixed(.null, LimitUsage())
     }
     if string.isFixed {
       let json = JSON(.string(string.fixedStart), line: line)
-      return .fixed(json, Weight(of: json, at: .other))
+      return .fixed(json, LimitUsage(of: json, at: .other))
     }
     var slot = Slot(string: string, role: role ?? Self.role(of: string, at: pointer), pointer: pointer, line: line)
     for part in string.parts {

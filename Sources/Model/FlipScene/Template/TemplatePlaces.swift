@@ -4,7 +4,7 @@ import FlipJSON
 extension Template {
   /// An output's path, as the template has it.
   package struct OutputPath: Sendable {
-    /// Of the output.
+    /// The JSON pointer of the output.
     package let pointer: String
     /// What stands before the first placeholder.
     package let fixedStart: String

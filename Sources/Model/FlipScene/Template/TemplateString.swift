@@ -31,11 +31,13 @@ struct TemplateString: Sendable {
         rest.removeFirst(4)
       } else if rest.starts(with: "{{".utf8), !rest.starts(with: "{{{".utf8) {
         guard let close = rest.indices.first(where: { rest[$0...].starts(with: "}}".utf8) }) else {
-          throw Problem(.invalidJob, "a {{ is not closed; add }}, or write {{{{ for the characters themselves")
+          throw Problem(
+            .invalidJob, "a {{ is not closed", remedy: "add }}, or write {{{{ for the characters themselves")
         }
         let name = String(decoding: rest[..<close].dropFirst(2), as: UTF8.self).trimmed
         guard !name.isEmpty else {
-          throw Problem(.invalidJob, "{{}} names no value; write {{name}}, or {{{{ for the characters themselves")
+          throw Problem(
+            .invalidJob, "{{}} names no value", remedy: "write {{name}}, or {{{{ for the characters themselves")
         }
         endText()
         parts.append(part(name))
@@ -86,7 +88,8 @@ extension Template {
 }
 
 extension String {
-  /// It is asked of every string of every job, and a `data:` URI is long.
+  /// Whether it holds `{{`. It works on bytes for speed, since it is asked of every string of every job, and a `data:`
+  /// URI is long.
   var hasDoubleBrace: Bool {
     var text = self
     return text.withUTF8 { bytes in

@@ -8,7 +8,7 @@ extension Template {
     /// Whether it is from a table, where an empty one means that the row has nothing to say.
     var isCell = false
     /// Why its text, which looks like a number, is not taken for one.
-    var doubt: String?
+    var ambiguityNote: String?
     /// Why its cell has no value, though it has text.
     var failure: String?
 
@@ -38,7 +38,7 @@ extension Template {
     package init(cell: Cell) {
       json = cell.list?.asCells ?? cell.json
       isCell = true
-      if json.double == nil { doubt = cell.doubt }
+      if json.double == nil { ambiguityNote = cell.ambiguityNote }
       failure = cell.failure
     }
   }
@@ -63,7 +63,7 @@ extension Template.Value: ExpressibleByStringInterpolation, ExpressibleByInteger
 
 extension JSON {
   /// No word that means "no" is longer, even with spaces around it.
-  private static let longestRefusal = 64
+  private static let longestWordForNo = 64
 
   /// A number that can also be shown as text.
   static func cell(_ number: Double) -> JSON { JSON(.cell(text: format(number), number: number)) }
@@ -99,7 +99,7 @@ extension JSON {
 
   /// Its text in lower case and without outer spaces, if that is short enough to mean "no".
   var shortWord: String? {
-    guard let text = showable.text, text.utf8.count <= Self.longestRefusal else { return nil }
+    guard let text = showable.text, text.utf8.count <= Self.longestWordForNo else { return nil }
     return text.trimmed.lowercased()
   }
 

@@ -2,7 +2,7 @@
 struct Clock: Sendable {
   let start: Double
   let end: Double
-  /// Of one pass, or of the run-out after a drag.
+  /// How long one pass takes, or the run-out after a drag.
   let duration: Double
   let easing: Easing
   private let passes: Int

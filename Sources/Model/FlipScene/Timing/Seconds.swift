@@ -2,7 +2,7 @@ import FlipJSON
 
 /// A length of time that is computed from a job, and so may be of any size.
 ///
-/// It does not give up its number, which could trap on its way to an integer. It turns only into a `Count`.
+/// Its number is private, since converting that to an integer could trap. It converts only to a `Count`, which cannot.
 package struct Seconds: Comparable, Sendable, CustomStringConvertible {
   /// The share of a frame by which a time may overshoot, as the noise of binary fractions, and not start another.
   static let slack = 1e-6

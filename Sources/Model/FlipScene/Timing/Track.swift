@@ -15,6 +15,11 @@ final class ScheduledAnimation {
 }
 
 /// One key of one layer or face over time.
+///
+/// Several animations may set one key, and each takes over from those that started before it. A track works that out
+/// once, as a list of runs, so that the value at any time needs only a search and an interpolation, and never an
+/// earlier frame. Every type of value is held as a `Vector`. A track does not change after `init`, so any thread may
+/// read it.
 struct Track: Sendable {
   /// What a key's row says about its track.
   struct Rule {

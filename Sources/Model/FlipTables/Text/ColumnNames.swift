@@ -32,13 +32,13 @@ struct ColumnNames {
     if exact.count == 1 { return exact[0] }
     let name = Suggestion.quote(column)
     guard found.isEmpty else {
-      throw Problem(inRow: "columns \(found[0] + 1) and \(found[1] + 1) are both called \(name); rename one")
+      throw Problem(inRow: "columns \(found[0] + 1) and \(found[1] + 1) are both called \(name)", remedy: "rename one")
     }
-    throw Problem(inRow: "a column \(name) is needed, which is not here; \(advice(for: column))")
+    throw Problem(inRow: "a column \(name) is needed, which is not here", remedy: advice(for: column))
   }
 
   /// An optional column may be missing. But where another that is not `used` has nearly its name, that may be a slip.
-  func doubt(aboutMissing column: String, used: [String]) -> Diagnostic? {
+  func typoWarning(aboutMissing column: String, used: [String]) -> Diagnostic? {
     let taken = ColumnNames(used)
     let spare = names.filter { !$0.isEmpty && !taken.has($0) }
     // A header often carries its unit, as in "Hold (s)".

@@ -1,7 +1,8 @@
 import FlipProtocol
 import FlipScene
 
-/// CSV, TSV or a workbook's sheet. It keeps only the text and where each row starts, so a long table takes little memory.
+/// CSV, TSV or a workbook's sheet. It keeps only the text and where each row starts, so a long table takes little
+/// memory.
 struct DelimitedTable: Table {
   /// It comes along when a table is copied from a chat or a README. The opening one passes for a title.
   private static let closingFence = "```"
@@ -19,7 +20,7 @@ struct DelimitedTable: Table {
     warn: (Diagnostic) -> Void
   ) throws(Problem) {
     guard let header = Header(in: text, columns: columns, isSheet: sheetNumbers != nil) else {
-      throw Problem(.badInput, "the table has no header; its first line should name the columns")
+      throw Problem(.badInput, "the table has no header", remedy: "its first line should name the columns")
     }
     self.text = text
     self.header = header
@@ -28,7 +29,7 @@ struct DelimitedTable: Table {
     do {
       positions = try columns.map { column throws(Problem) in
         if names.has(column) || !optional.contains(column) { return try names.position(of: column) }
-        names.doubt(aboutMissing: column, used: columns).map(warn)
+        names.typoWarning(aboutMissing: column, used: columns).map(warn)
         return nil
       }
     } catch {
@@ -52,13 +53,13 @@ struct DelimitedTable: Table {
   private func cells(of record: RecordScanner.Record) -> Result<[Cell?], Problem> {
     let names = header.record.cells
     if record.isBroken {
-      let detail =
-        "the quote that opens this cell is not closed; end the cell with \", and write \"\" for one inside it"
-      return .failure(Problem(inRow: detail, column: names.dropFirst(record.cells.count).first))
+      let message = "the quote that opens this cell is not closed"
+      let remedy = "end the cell with \", and write \"\" for one inside it"
+      return .failure(Problem(inRow: message, remedy: remedy, column: names.dropFirst(record.cells.count).first))
     }
     if record.cells.dropFirst(names.count).contains(where: { !$0.isEmpty }) {
       let sizes = "the row has \(record.cells.count) cells and the header \(names.count)"
-      return .failure(Problem(inRow: "\(sizes); put a value that holds the separator in double quotes"))
+      return .failure(Problem(inRow: sizes, remedy: "put a value that holds the separator in double quotes"))
     }
     // Some programs leave out the empty cells at the end of a row.
     func cell(at position: Int) -> Cell {

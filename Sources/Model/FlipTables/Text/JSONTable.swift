@@ -37,7 +37,7 @@ struct JSONTable: Table {
     }
     guard let first else { return }
     if optional.contains(column) {
-      first.names.doubt(aboutMissing: column, used: columns).map(warn)
+      first.names.typoWarning(aboutMissing: column, used: columns).map(warn)
       return
     }
     do {
@@ -72,7 +72,7 @@ struct JSONTable: Table {
         } else if optional.contains(column) {
           cells.append(nil)
         } else {
-          throw Problem(inRow: "the row has no such key; give it one, or null", column: column)
+          throw Problem(inRow: "the row has no such key", remedy: "give it one, or null", column: column)
         }
       } catch {
         mistakes += error.diagnostics

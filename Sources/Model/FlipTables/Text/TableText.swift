@@ -18,13 +18,13 @@ enum TableText {
     if text.last == controlZ { text.removeLast() }
     if let nul = text.firstIndex(of: 0) {
       throw Problem(
-        .badInput, "there is a NUL character, so the file is damaged or is not text; \(remedy)",
+        .badInput, "there is a NUL character, so the file is damaged or is not text", remedy: remedy,
         line: text[..<nul].count { $0 == .lineFeed } + 1)
     }
     let lines = text.split(separator: .lineFeed, omittingEmptySubsequences: false)
     for (index, line) in lines.enumerated() where String(validating: line, as: UTF8.self) == nil {
       let shown = Suggestion.quote(String(decoding: line, as: UTF8.self))
-      throw Problem(.badInput, "this line is not UTF-8: \(shown); \(remedy)", line: index + 1)
+      throw Problem(.badInput, "this line is not UTF-8: \(shown)", remedy: remedy, line: index + 1)
     }
     return text
   }
@@ -55,7 +55,7 @@ enum TableText {
     guard rest.isEmpty else {
       let line = withPlainLineBreaks(text).count { $0 == .lineFeed } + 1
       let remedy = "give --encoding the table's own encoding, or save it as \"CSV UTF-8\""
-      throw Problem(.badInput, "this line is not \(encoding); \(remedy)", line: line)
+      throw Problem(.badInput, "this line is not \(encoding)", remedy: remedy, line: line)
     }
     return TextDecoding.withoutMark(text)
   }

@@ -5,7 +5,8 @@ import Posix
 package struct LibreOffice {
   /// For `--convert-to`: the whole document as flat XML.
   static let flatXML = "fods"
-  /// For `--convert-to`: a file `NAME-SHEET.csv` for every sheet, with tabs, in UTF-8, and with cells as they are shown.
+  /// For `--convert-to`: a file `NAME-SHEET.csv` for every sheet, with tabs, in UTF-8, and with cells as they are
+  /// shown.
   static let shownCells = "csv:Text - txt - csv (StarCalc):9,34,76,1,,0,false,true,true,false,false,-1"
   /// The second package would replace a desktop's LibreOffice.
   package static let remedy = "apt install libreoffice-calc, or libreoffice-calc-nogui on a server"
@@ -25,7 +26,8 @@ package struct LibreOffice {
     guard let program = Self.program else {
       throw Problem(
         .badInput,
-        "a workbook needs LibreOffice's soffice program, which is not in PATH; install it (\(Self.remedy)), "
+        "a workbook needs LibreOffice's soffice program, which is not in PATH",
+        remedy: "install it (\(Self.remedy)), "
           + "or save the sheet as \"CSV UTF-8\"")
     }
     self.program = program
@@ -59,7 +61,8 @@ package struct LibreOffice {
     // In a locale that is not UTF-8, or is not installed, it cannot name a file after a sheet such as "Лист1".
     let command = ["LC_ALL=C.UTF-8", program] + options + files
     guard let exit = try scratch.run(command, seconds: Double(mostSeconds)) else {
-      throw Problem(.badInput, "LibreOffice has not read it in \(mostSeconds) s; save the sheet as \"CSV UTF-8\"")
+      throw Problem(
+        .badInput, "LibreOffice has not read it in \(mostSeconds) s", remedy: "save the sheet as \"CSV UTF-8\"")
     }
     guard exit == .status(0) else { throw Problem(.badInput, "LibreOffice ended with \(exit) as it read the workbook") }
   }

@@ -33,10 +33,10 @@ extension Workbook {
     let fitting = candidates.filter { $0.found.isSuperset(of: needed) && (!$0.found.isEmpty || columns.isEmpty) }
     guard fitting.count < 2 else {
       let names = Self.list(fitting.map(\.sheet))
-      throw Problem(.badInput, "the sheets \(names) could each be the table; name one with --sheet")
+      throw Problem(.badInput, "the sheets \(names) could each be the table", remedy: "name one with --sheet")
     }
     guard let best = fitting.first ?? candidates.max(by: { $0.found.count < $1.found.count }) else {
-      throw Problem(.badInput, "the workbook shows no cells; it needs a header and rows")
+      throw Problem(.badInput, "the workbook shows no cells", remedy: "it needs a header and rows")
     }
     return best.sheet
   }

@@ -58,8 +58,8 @@ struct Workbook: Sendable {
     if let function = outline.hiddenFailure {
       throw Problem(
         .badInput,
-        "a formula uses \(Suggestion.quote(function)), which this LibreOffice cannot compute; "
-          + "install a newer one, or save the sheet as \"CSV UTF-8\"")
+        "a formula uses \(Suggestion.quote(function)), which this LibreOffice cannot compute",
+        remedy: "install a newer one, or save the sheet as \"CSV UTF-8\"")
     }
     office.settings.recomputes = outline.lacksResults
     try office.write(Array(sample.utf8), to: "sample.slk")
@@ -71,7 +71,8 @@ struct Workbook: Sendable {
       // What a workbook remembers of other workbooks is listed as hidden sheets, but is not written.
       guard text != nil || isHidden else {
         throw Problem(
-          .badInput, "LibreOffice has not written the sheet \(Suggestion.quote(name)); it needs to be 7.2 or later")
+          .badInput, "LibreOffice has not written the sheet \(Suggestion.quote(name))",
+          remedy: "it needs to be 7.2 or later")
       }
       if let text, !text.allSatisfy(\.isBlank) { sheets.append(Sheet(name: name, isHidden: isHidden, text: text)) }
     }

@@ -3,36 +3,37 @@ import FlipWire
 
 extension FontStore {
   /// Sets a lettering's texts as they will be drawn. Says how each trial fits, and what the fonts lack.
-  package func proofread(_ lettering: Lettering) -> Proof {
+  package func proofread(_ textProbe: TextProbe) -> TextFindings {
     // A font file is named by a slash and its index, which cannot be mistaken for a family, since those have no slash.
-    let names = lettering.fonts.enumerated().map { index, font in font.family ?? "/\(index)" }
+    let names = textProbe.fonts.enumerated().map { index, font in font.family ?? "/\(index)" }
     var files: [String: FontFile] = [:]
-    for case (let name, .file(let location)) in zip(names, lettering.fonts) {
+    for case (let name, .file(let location)) in zip(names, textProbe.fonts) {
       // A font file that cannot be used has been refused by an earlier probe.
       guard let asset = try? AssetFile(location) else { continue }
       files[name] = try? file(asset.stamp) { asset }
     }
 
-    var proof = Proof()
-    for case (let index, .family(let list)) in lettering.fonts.enumerated() {
-      proof.missingFamilies[index] = try? FontAdvice.advice(onFamilies: list, in: system().fontSet)
+    var textFindings = TextFindings()
+    for case (let index, .family(let list)) in textProbe.fonts.enumerated() {
+      textFindings.missingFamilies[index] = try? FontAdvice.advice(onFamilies: list, in: system().fontSet)
     }
-    let trials = Dictionary(grouping: lettering.trials.indices) { lettering.trials[$0].text }
-    proof.fits = [TextFit](repeating: [], count: lettering.trials.count)
-    for (index, text) in lettering.texts(fontNames: names).enumerated() {
+    let trials = Dictionary(grouping: textProbe.trials.indices) { textProbe.trials[$0].text }
+    textFindings.fits = [TextFit](repeating: [], count: textProbe.trials.count)
+    for (index, text) in textProbe.texts(fontNames: names).enumerated() {
       guard let fonts = try? fonts(of: text, file: { files[$0] }) else { continue }
       let layout = TextLayout(text, fonts: fonts)
       var missing = trials[index] == nil ? layout.missingCharacters() : []
       for trial in trials[index] ?? [] {
         // A text that shrinks fits unless it fails to at its smallest.
-        proof.fits[trial] = PlacedText.placing(text, layout, in: lettering.trials[trial].box) { layout.leastSize }.fit
+        textFindings.fits[trial] =
+          PlacedText.placing(text, layout, in: textProbe.trials[trial].box) { layout.leastSize }.fit
         missing.formUnion(layout.missingCharacters())
       }
       if !missing.isEmpty {
-        proof.missingCharacters[index] = FontAdvice.advice(onCharacters: missing, in: fonts.fontSet.catalog)
+        textFindings.missingCharacters[index] = FontAdvice.advice(onCharacters: missing, in: fonts.fontSet.catalog)
       }
     }
-    return proof
+    return textFindings
   }
 }
 

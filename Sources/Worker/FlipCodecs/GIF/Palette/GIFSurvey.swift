@@ -25,7 +25,7 @@ package struct GIFSurvey {
   }
 
   /// The lowest quality whose palette has all the colours that show. Nil for frames as colourful as a photo.
-  package func plainQuality() throws -> Int? {
+  package func lowestFaithfulQuality() throws -> Int? {
     try Self.triedQualities.first { quality in
       var settings = CodecSettings()
       settings.quality = quality

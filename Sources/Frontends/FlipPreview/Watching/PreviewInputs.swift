@@ -1,0 +1,55 @@
+import FlipEngine
+import FlipProtocol
+import FlipScene
+import FlipTables
+import FlipWire
+import Posix
+
+/// What the command line gives a preview.
+package struct PreviewInputs: Sendable {
+  let job: SourceFile
+  let table: SourceFile?
+  let tableOptions: Tables.Options
+  let flags: JobFlags
+
+  /// Throws when a file cannot be read. Its contents may be wrong, since they can be mended.
+  package init(job: String, table: String?, tableOptions: Tables.Options, flags: JobFlags) throws(Problem) {
+    self.job = try SourceFile(job, called: "job", limit: flags.templateLimits.count(.jobBytes))
+    self.table = try table.map { path throws(Problem) in
+      try SourceFile(path, called: "table", limit: SourceFile.mostTableBytes)
+    }
+    self.tableOptions = tableOptions
+    self.flags = flags
+  }
+}
+
+/// A job or a table that is read again whenever it changes. A pipe is read only once.
+struct SourceFile: Sendable {
+  static let mostTableBytes = 1 << 30
+
+  let input: InputFile
+  private let noun: String
+  private let limit: Int
+  private var piped: [UInt8]?
+
+  init(_ operand: String, called noun: String, limit: Int) throws(Problem) {
+    input = InputFile(operand)
+    self.noun = noun
+    self.limit = limit
+    let bytes = try read()
+    if (try? FileStatus(path: operand))?.kind != .file { piped = bytes }
+  }
+
+  /// The name without its folder.
+  var shortName: String { Path.split(input.name).name }
+  /// Nil for a pipe.
+  var path: String? { piped == nil ? input.absolutePath : nil }
+
+  func read() throws(Problem) -> [UInt8] {
+    do {
+      return try piped ?? input.read(limit: limit)
+    } catch {
+      throw Problem(.badInput, "cannot read the \(noun) \(Problem.quote(path: input.name)): \(error)")
+    }
+  }
+}
