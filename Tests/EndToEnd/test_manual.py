@@ -125,14 +125,18 @@ def test_the_cookbook():
 
         deck, *_, hand = frames(folder / "hand.webp")
         assert share(deck, "#fffdf7") < 0.02 and share(hand, "#fffdf7") > 0.15
+        # The rest of the deck stays in view while the first card is in the air.
+        assert share(frame_at(folder / "hand.json", 0.58)[50:125, 45:90], CARD_BACK) > 0.4
 
         assert video(folder / "title.mp4") == (1280, 720, 90)
         assert share(pixels(folder / "title.jpg")[480:], "white") > 0.02
         assert video(folder / "story.mp4") == (720, 1280, 135)
 
         for time, line in [(0, 96), (1.5, 384)]:
-            colourfulness = np.ptp(frame_at(folder / "compare.json", time)[60, :, :3], axis=1)
-            assert colourfulness[: line - 4].max() <= 2 and colourfulness[line + 4 :].mean() > 20
+            # Whole columns, since the sky is grey by itself in the rows where its blue turns to orange.
+            colourfulness = np.ptp(frame_at(folder / "compare.json", time)[..., :3], axis=2)
+            assert colourfulness[:, : line - 4].max() <= 2
+            assert colourfulness[:, line + 4 :].mean(axis=0).min() > 20
 
         assert (folder / "countdown.gif").stat().st_size <= 150_000
         assert len({frame_at(folder / "countdown.json", second + 0.3).tobytes() for second in range(6)}) == 6
