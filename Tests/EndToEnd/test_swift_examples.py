@@ -66,7 +66,9 @@ def follows_a_template(printed, folder, daemon):
 
 
 def catches_a_problem(printed, folder, daemon):
-    assert printed.startswith("bad-input /layers/0/image ") and "absent.png" in printed
+    problem, mistake = printed.splitlines()
+    assert problem.startswith("bad-input /layers/0/image ") and "absent.png" in problem
+    assert mistake.startswith("/layers/0/image ") and "absent.png" in mistake
 
 
 def fills_a_template(printed, folder, daemon):
