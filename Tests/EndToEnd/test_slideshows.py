@@ -165,6 +165,14 @@ def test_earlier_outputs_are_no_slides_until_they_are_renamed(folder):
     assert shown(printed(folder)[0]) == ["1.png", "2.jpg"]
 
 
+def test_the_output_never_replaces_the_captions(folder, tmp_path):
+    photo(folder / "1.png")
+    table = tmp_path / "captions.csv"
+    table.write_text("file,caption\n1.png,One\n")
+    run = flipd("pan", folder, "--captions", table, "-o", table, "--format", "gif", "--count", 1, status=2)
+    assert "replace" in run.stderr and table.read_text().startswith("file,")
+
+
 @pytest.mark.parametrize("kind", ["plain", "over an output", "broken", "linked"])
 def test_the_output_never_replaces_an_original(kind, folder, tmp_path):
     photo(folder / "1.png")

@@ -94,6 +94,7 @@ package enum OutputChoice: Sendable {
       job.output = model.file(in: format, of: frames)
     case .excerpt(let times):
       var output = model.look(in: .rgba)
+      output.matte = nil
       output.times = times
       job.output = output
     case .thumbnail(_, let path, let frameCount):
@@ -124,7 +125,8 @@ extension Output {
       output.quality = quality
       output.effort = effort
       if format.codec == .gif { output.lossy = lossy }
-      if format.takes(matte) { output.matte = matte }
+      // A matte that its own format cannot have stays, so that the mistake is reported.
+      if format.takes(matte) || namedFormat?.codec == format.codec { output.matte = matte }
     }
   }
 

@@ -10,6 +10,7 @@ struct PathRedactor {
     diagnostic.changing { shown in
       shown.message = text(shown.message)
       shown.remedy = shown.remedy.map(text)
+      shown.layer = shown.layer.map(text)
       shown.origin.notes = shown.origin.notes.map(text)
     }
   }

@@ -46,7 +46,8 @@ extension Command {
     let isListed = arguments.has(.json) && !arguments.has(.printJob)
     let warnings = loader.warnings + draft.warnings
     if !isListed { Terminal.warn(warnings) }
-    let job = flags.applied(to: JobRequest(preset: draft.job, base: Path.current))
+    var job = flags.applied(to: JobRequest(preset: draft.job, base: Path.current))
+    job.paths.otherInputs = arguments.all(.captions).map { Path.resolve($0) }
     if arguments.has(.printJob) {
       let typedPath = Path.isStandardOutput(arguments[.output]) ? nil : arguments[.output]
       return try printJob(job, writingTo: typedPath ?? request.standardPath, limits: engine.limits)
