@@ -3,7 +3,7 @@ import PackageDescription
 
 let shaders = [
   "rectangle.vert", "flat.frag", "coverage.glsl", "face.frag", "shadow.frag", "curl.frag", "transition.frag",
-  "gradient.frag", "gloss.frag", "blur.frag", "composite.frag", "sum.frag",
+  "gradient.frag", "gloss.frag", "blur.frag", "composite.frag", "sum.frag", "bend.frag", "filtering.glsl", "sheen.glsl",
 ]
 
 let previewPage = [

@@ -5,16 +5,11 @@
 //   BARE      only the picture: no background and no tint
 //   CARRIED   there is a picture, and the rectangles carry their places in it
 //   MAPPED    there is a picture, and places in it are found from the pixel
-//   TWO_TAPS  two samples are averaged
-//   TAPS      more are
 given vec3 inTexture;  // Homogeneous.
-given vec2 tapStep;    // In texture coordinates.
 out vec4 color;
-uniform sampler2D picture;
 given vec4 pictureU, pictureV, pictureW;  // From pixels to the picture's own pixels.
 given vec4 window;                        // The part of the picture that may be sampled.
 given vec4 toTexture;                     // A scale and an offset.
-given vec4 taps;                          // Their number, and the weight of each.
 given vec4 background, tint;
 given vec4 innerA, innerB, innerC, borderColor;
 given vec4 cornersX, cornersY;
@@ -34,24 +29,6 @@ float exactCoverage(vec2 p) {
   return min(abs(dot(leave - enter, mix(meanX, vec4(1.0), greaterThan(low, vec4(1.0))))), 1.0);
 }
 #endif
-
-vec4 filtered(vec2 at) {
-#if defined(TAPS)
-  vec4 sum = vec4(0.0);
-  at -= tapStep * (0.5 * (taps.x - 1.0));
-  // With the test at the end, llvmpipe does not run the body one more time.
-  float left = taps.x;
-  do {
-    sum += textureLod(picture, at, 0.0);
-    at += tapStep;
-  } while (--left > 0.5);
-  return sum * taps.y;
-#elif defined(TWO_TAPS)
-  return 0.5 * (textureLod(picture, at - 0.5 * tapStep, 0.0) + textureLod(picture, at + 0.5 * tapStep, 0.0));
-#else
-  return textureLod(picture, at, 0.0);
-#endif
-}
 
 void main() {
   vec2 p = pixel(), spot = p;

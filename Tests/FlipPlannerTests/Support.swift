@@ -71,14 +71,14 @@ final class Studio: AssetLibrary {
     return try #require(try next(at: time))
   }
 
-  func picture(asset: Int, region: Rect, at moment: ClipMoment) -> any Picture {
-    let frame = OutlinePicture("\(paths[asset]) at \(moment.position)", size: region.size, isVector: false)
+  func picture(of image: PosedImage) -> any Picture {
+    let path = paths[image.asset]
+    guard let moment = image.moment else {
+      return OutlinePicture(path, size: image.region.size, isVector: path.hasSuffix(".svg"))
+    }
+    let frame = OutlinePicture("\(path) at \(moment.position)", size: image.region.size, isVector: false)
     frame.isFleeting = true
     return frame
-  }
-
-  func picture(asset: Int, region: Rect) -> any Picture {
-    OutlinePicture(paths[asset], size: region.size, isVector: paths[asset].hasSuffix(".svg"))
   }
 
   func picture(of text: Text, in box: SIMD2<Double>) -> (picture: any Picture, frame: Rect)? {

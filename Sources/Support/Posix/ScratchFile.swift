@@ -12,11 +12,15 @@ extension Descriptor {
     return nil
   }
 
-  /// Runs `body` while no other process does so on this file, even one that has inherited this descriptor.
-  package func whileLocked<Result>(_ body: () throws -> Result) throws -> Result {
-    // Such a lock belongs to the process. It covers the file from the descriptor's position on.
-    try call { lockf(raw, F_LOCK, 0) }
-    defer { _ = lockf(raw, F_ULOCK, 0) }
+  /// Runs `body` while no other process does so with the same byte of this file, even one that has inherited this
+  /// descriptor. The byte is only a name for the lock, and need not exist.
+  package func whileLocked<Result>(byte: Int = 0, run body: () throws -> Result) throws -> Result {
+    func setLock(to type: Int32) throws {
+      var range = flock(l_type: Int16(type), l_whence: Int16(SEEK_SET), l_start: byte, l_len: 1, l_pid: 0)
+      try call { fcntl(raw, F_SETLKW, &range) }
+    }
+    try setLock(to: F_WRLCK)
+    defer { try? setLock(to: F_UNLCK) }
     return try body()
   }
 }

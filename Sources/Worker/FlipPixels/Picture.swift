@@ -9,8 +9,12 @@ package protocol Picture: AnyObject {
   var isOpaque: Bool { get }
   /// Whether each level is drawn from outlines. Such a picture has levels below 0.
   var isVector: Bool { get }
-  /// Whether it is a frame of a clip, which is not worth caching once it is out of view.
+  /// Whether it is shown only once, as a clip's frame is, and so is not worth caching when it is out of view.
   var isFleeting: Bool { get }
+  /// Whether its pixels were chosen for the size at which it shows.
+  var isMadeToMeasure: Bool { get }
+  /// Its pixels to each unit in which the job measures it, along each axis.
+  var pixelsPerUnit: SIMD2<Double> { get }
   /// The lowest level that can be decoded, which has the most pixels.
   var finestLevel: Int { get }
 
@@ -22,6 +26,8 @@ package protocol Picture: AnyObject {
 
 extension Picture {
   package var isFleeting: Bool { false }
+  package var isMadeToMeasure: Bool { false }
+  package var pixelsPerUnit: SIMD2<Double> { .one }
 
   /// The size of a level, which may be halved more often along one axis than the other.
   package func pixels(at level: SIMD2<Int>) -> SIMD2<Int> {

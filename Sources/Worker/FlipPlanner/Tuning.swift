@@ -84,6 +84,14 @@ package enum Tuning {
   /// Texels that a tile reaches into its neighbours: more than half of what one rectangle can sample. Bytes.
   static let textureTileOverlap = 256
 
+  // MARK: Bends
+
+  /// Eighths of an octave between the filters of a bent face. Toward a fold it uses all that there are, and those of a
+  /// face that changes are made anew in every frame. Bytes.
+  static let bentGradeSpacing = (usually: 4, ofFleeting: 6)
+  /// The factor by which a bent picture's scale may change within a rectangle, which has one filter. Bytes.
+  static let mostBentScaleRatio = 1.25
+
   // MARK: Flat faces
 
   /// Pixels to each of the screen's, along each axis, of a flat face that is resampled afterwards. Bytes.

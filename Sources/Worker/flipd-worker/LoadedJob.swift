@@ -20,6 +20,14 @@ final class LoadedJob: AssetLibrary {
     let second: Second
   }
 
+  private struct ImageKey: Hashable {
+    let asset: Int
+    var pageIndex = 0
+    let region: Rect
+    /// For a PDF's page that keeps its size: the pixels that the region covers on its layer.
+    var shownSize: SIMD2<Double>?
+  }
+
   let setup: JobSetup
   let plan: RenderPlan
   let file: Descriptor?
@@ -35,7 +43,7 @@ final class LoadedJob: AssetLibrary {
   private let indices: [Asset: Int]
   private let fonts: FontStore
   private let decoded: DecodedPictures?
-  private var images: [Pair<Int, Rect>: ImagePicture] = [:]
+  private var images: [ImageKey: any Picture] = [:]
   private var texts = TextCache()
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
@@ -85,16 +93,34 @@ final class LoadedJob: AssetLibrary {
     }
   }
 
-  func picture(asset: Int, region: Rect) -> any Picture {
-    let key = Pair(first: asset, second: region)
-    let input = inputs[asset]
+  func picture(of image: PosedImage) throws -> any Picture {
+    if let moment = image.moment { return try picture(asset: image.asset, region: image.region, at: moment) }
+    var key = ImageKey(asset: image.asset, pageIndex: image.pageIndex, region: image.region)
+    if image.isSteady, inputs[image.asset].info.pages?.isPDF == true {
+      key.shownSize = image.region.size * image.destination.size / image.source.size * plan.scale
+    }
+    return picture(key)
+  }
+
+  private func picture(_ key: ImageKey) -> any Picture {
     if let known = images[key] { return known }
-    let picture = ImagePicture(input.info, at: input.location, region: region, decoded: decoded, explain: input.explain)
+    let input = inputs[key.asset]
+    let page = (input.asset.pages?.lowerBound ?? 1) + key.pageIndex
+    let picture: any Picture =
+      if let pages = input.info.pages, pages.isPDF {
+        PagePicture(
+          page: page, of: pages.sizes[key.pageIndex], region: key.region, shownSize: key.shownSize,
+          stamp: input.info.stamp, limits: setup.limits, decoded: decoded, open: input.file, explain: input.explain)
+      } else {
+        ImagePicture(
+          input.info, at: input.location, page: (page, key.pageIndex), region: key.region, decoded: decoded,
+          explain: input.explain)
+      }
     images[key] = picture
     return picture
   }
 
-  func picture(asset: Int, region: Rect, at moment: ClipMoment) throws -> any Picture {
+  private func picture(asset: Int, region: Rect, at moment: ClipMoment) throws -> any Picture {
     let input = inputs[asset]
     guard let clip = Clip(input.info, open: input.file) else {
       throw Problem(.internalError, "a clip was not examined", pointer: input.pointer)
@@ -125,7 +151,7 @@ final class LoadedJob: AssetLibrary {
       case .numbers(let values): numbers[name] = values
       case .image(let image):
         samplers[name] = indices[Asset(.image, image)].map {
-          picture(asset: $0, region: Rect(origin: .zero, size: inputs[$0].info.size))
+          picture(ImageKey(asset: $0, region: Rect(origin: .zero, size: inputs[$0].info.size)))
         }
       }
     }

@@ -68,8 +68,8 @@ struct Prober {
     var info = AssetInfo(stamp: file.stamp)
     switch item.kind {
     case .image:
-      let image = try ImageFile(file)
-      info = try image.info(limits: probe.limits)
+      let image = try ImageFile(file, pages: item.pages ?? 1...1, limits: probe.limits)
+      info = try image.info(limits: probe.limits, pages: item.pages)
       if probe.isThorough { try image.verify() }
     case .video, .audio: info = try MediaProber.examine(file, as: item.kind, for: probe)
     case .font: _ = try fonts.file(file.stamp) { file }

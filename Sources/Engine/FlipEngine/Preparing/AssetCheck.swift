@@ -8,6 +8,7 @@ final class AssetCheck: Sendable {
   /// A worker's finding can be used again while all of these are the same.
   private struct Key: Hashable {
     let kind: Asset.Kind
+    let pages: ClosedRange<Int>?
     let isThorough: Bool
     let stamp: String
   }
@@ -42,7 +43,7 @@ final class AssetCheck: Sendable {
     for (index, use) in uses.enumerated() {
       do {
         locations[index] = try access.location(of: use.asset, in: read)
-        if let info = try recall(use.asset.kind, at: locations[index], isThorough: isThorough) {
+        if let info = try recall(use.asset, at: locations[index], isThorough: isThorough) {
           infos[index] = info
         } else {
           unknown.append(index)
@@ -57,7 +58,8 @@ final class AssetCheck: Sendable {
     if !unknown.isEmpty {
       var probe = Probe(isThorough: isThorough, limits: engine.limits)
       probe.items = unknown.map { index in
-        Probe.Item(kind: uses[index].asset.kind, location: locations[index] ?? job.carried(uses[index].asset))
+        let asset = uses[index].asset
+        return Probe.Item(kind: asset.kind, location: locations[index] ?? job.carried(asset), pages: asset.pages)
       }
       let result = try engine.probe(probe, for: read.request.user)
       for (index, finding) in zip(unknown, result.findings) {
@@ -65,7 +67,7 @@ final class AssetCheck: Sendable {
         case .unusable(let problem): note(problem, at: index)
         case .usable(let info):
           infos[index] = info
-          if locations[index] != nil { remember(info, of: uses[index].asset.kind, isThorough: isThorough) }
+          if locations[index] != nil { remember(info, of: uses[index].asset, isThorough: isThorough) }
         }
       }
     }
@@ -81,15 +83,17 @@ final class AssetCheck: Sendable {
   }
 
   /// What a worker has found in a file that has not changed since. Throws when the file cannot be opened.
-  private func recall(_ kind: Asset.Kind, at location: Location?, isThorough: Bool) throws -> AssetInfo? {
+  private func recall(_ asset: Asset, at location: Location?, isThorough: Bool) throws -> AssetInfo? {
     guard case .file(let path, let rules) = location else { return nil }
     // Opening the file, and not only asking for its status, makes NFS look whether another host has changed it.
-    let key = Key(kind: kind, isThorough: isThorough, stamp: try rules.openFile(path).status().stamp)
+    let key = Key(
+      kind: asset.kind, pages: asset.pages, isThorough: isThorough, stamp: try rules.openFile(path).status().stamp)
     return known[key]
   }
 
-  private func remember(_ info: AssetInfo, of kind: Asset.Kind, isThorough: Bool) {
-    let cost = Self.framesOfFinding + (info.media?.frames?.count ?? 0)
-    known.keep(info, for: Key(kind: kind, isThorough: isThorough, stamp: info.stamp), cost: cost)
+  private func remember(_ info: AssetInfo, of asset: Asset, isThorough: Bool) {
+    let cost = Self.framesOfFinding + (info.media?.frames?.count ?? 0) + (info.pages?.sizes.count ?? 0)
+    known.keep(
+      info, for: Key(kind: asset.kind, pages: asset.pages, isThorough: isThorough, stamp: info.stamp), cost: cost)
   }
 }

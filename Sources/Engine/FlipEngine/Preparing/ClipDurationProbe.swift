@@ -3,7 +3,7 @@ import Posix
 
 /// Plans jobs for a client or a batch, which has to know a job's files before any engine has seen it.
 ///
-/// A job with no `duration` may last as long as its clips. Where that decides which files it writes, a worker of this
+/// A job with no `duration` may last as long as its clips or its books. Where that decides which files it writes, a worker of this
 /// probe's own measures them. It is started only then, and ends with the process.
 package final class ClipDurationProbe: Sendable {
   private let limits: Limits
@@ -11,21 +11,26 @@ package final class ClipDurationProbe: Sendable {
 
   package init(limits: Limits) { self.limits = limits }
 
-  /// The job with plans that name all of its files.
+  /// The job with all of its inputs named, and with plans that name all of its files.
   ///
   /// A clip that cannot be measured leaves it as it is. Whoever runs the job tells what is wrong with it, and a
   /// daemon may be able to read what this process cannot.
-  package func completing(_ read: ReadJob) throws(Problem) -> ReadJob {
-    // A batch's gallery makes its pictures of raw output from the number of frames.
-    let needsLength = read.plans.contains { $0.frames.awaitsClips && ($0.layout == .separate || $0.format.isRaw) }
-    guard needsLength, let recordings = try? startedPreparer().recordings(of: read) else { return read }
-    var completed = read
+  package func completing(_ asked: ReadJob) throws(Problem) -> ReadJob {
+    var read = asked
     do {
-      try completed.plan(with: recordings)
+      try read.listPageFolders(through: Access())
+      if let recordings = recordings(of: read) { try read.plan(with: recordings) }
     } catch {
       throw read.map.trace(error)
     }
-    return completed
+    return read
+  }
+
+  /// Nil when the job's files do not depend on them.
+  private func recordings(of read: ReadJob) -> Recordings? {
+    // A batch's gallery makes its pictures of raw output from the number of frames.
+    let needsLength = read.plans.contains { $0.frames.awaitsClips && ($0.layout == .separate || $0.format.isRaw) }
+    return needsLength ? try? startedPreparer().recordings(of: read) : nil
   }
 
   private func startedPreparer() throws -> Preparer {

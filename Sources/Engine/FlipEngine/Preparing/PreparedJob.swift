@@ -59,8 +59,9 @@ package struct PreparedJob: Sendable {
   package var inputStamps: [String] { setup.assets.map(\.stamp) + (setup.fonts.isEmpty ? [] : [setup.fonts]) }
   /// The size in pixels of each of the job's `assets`.
   package var imageSizes: [SIMD2<Double>] { setup.assets.map(\.size) }
-  /// The length of each of the job's `assets`, and whether it has sound. Nil for one that is no clip or sound.
-  package var recordings: [Recording?] { setup.assets.map(\.media?.recording) }
+
+  /// What was found in the clips, sounds and pages of the job that was prepared.
+  package func recordings(of job: Job) -> Recordings { setup.recordings(of: job) }
 
   /// Whether each output's first file is new. Replacing a file takes a temporary name.
   package var replacesNothing: Bool {

@@ -44,7 +44,9 @@ package final class Preparer: Sendable {
   package func prepare(_ read: ReadJob, depth: Depth = .headers) throws(Problem) -> PreparedJob {
     // A client reads a job under wider limits than an engine has.
     guard read.limits == limits else { return try prepare(read.request, depth: depth) }
+    var read = read
     do {
+      try read.listPageFolders(through: access)
       var prepared = try check(read, depth: depth)
       prepared.warnings = read.map.trace(warnings: prepared.warnings)
       return prepared
@@ -61,7 +63,7 @@ package final class Preparer: Sendable {
     try checkPlans(of: read)
     var warnings = read.job.warningsOfIdleLooks
     warnings += try assets.examine(read, isThorough: depth == .thorough, into: &setup)
-    warnings += try planSounds(of: &read, setup: setup)
+    warnings += try planLength(of: &read, setup: setup)
     warnings += try checkTexts(of: read, setup: &setup)
     try checkSpaces(of: read, text: text, setup: &setup)
     warnings += try checkOutputs(of: read, setup: setup, depth: depth)
@@ -77,9 +79,9 @@ package final class Preparer: Sendable {
     for plan in read.plans where plan.layout == .video { try plan.blaming { _ = try VideoEncoder.program() } }
   }
 
-  /// Only once a job's clips are measured is it known how long it lasts, and what sound it has.
-  private func planSounds(of read: inout ReadJob, setup: JobSetup) throws -> [Diagnostic] {
-    guard setup.hasMedia else { return [] }
+  /// Only once a job's clips and books are measured is it known how long it lasts, and what sound it has.
+  private func planLength(of read: inout ReadJob, setup: JobSetup) throws -> [Diagnostic] {
+    guard setup.hasMedia || read.job.hasBooks else { return [] }
     let recordings = setup.recordings(of: read.job)
     try read.job.checkTrims(against: recordings)
     try read.plan(with: recordings)
@@ -92,6 +94,18 @@ package final class Preparer: Sendable {
     var setup = JobSetup(limits: limits, hasFilePerFrame: false)
     _ = try assets.examine(read, isThorough: false, into: &setup)
     return setup.recordings(of: read.job)
+  }
+
+  /// The same for a job that is not read yet. With the recordings comes the job, in which books' folders are listed.
+  package func measure(_ request: JobRequest) throws -> (job: Job, recordings: Recordings) {
+    var read = try request.read(limits: limits)
+    let map = read.map
+    do {
+      try read.listPageFolders(through: access)
+      return (read.job, try recordings(of: read))
+    } catch {
+      throw map.trace(Problem(error))
+    }
   }
 
   /// Notes the installed fonts, and has a worker set the job's texts in them.

@@ -46,7 +46,8 @@ struct TextCheck {
     let shown = (ends.min() ?? 0)...(ends.max() ?? 0)
     var distinctTexts = Distinct<Text>()
     var trials = Distinct<TextProbe.Trial>()
-    for box in job.textBoxes(imageSizes: setup.assets.map(\.size), shown: shown) {
+    for box in job.textBoxes(imageSizes: setup.assets.map(\.size), recordings: setup.recordings(of: job), shown: shown)
+    {
       let text = distinctTexts.place(of: box.text)
       texts.append((box, text, box.sizes.map { trials.place(of: TextProbe.Trial(text: text, box: $0)) }))
     }

@@ -8,19 +8,20 @@ package struct ReadJob: Sendable {
   /// The limits that this job passed.
   package let limits: Limits
   /// The job, with the outputs that the request chose in place of its own.
-  package let job: Job
+  package internal(set) var job: Job
   /// One for each output.
   package private(set) var plans: [RenderPlan]
   package let filled: FilledTemplate
   /// Set when someone other than the job's author had a say in the names of its files.
-  package let scope: TemplateScope?
-  package let map: SourceMap
+  package internal(set) var scope: TemplateScope?
+  package internal(set) var map: SourceMap
 
   package var base: String { request.paths.base }
 
   /// What workers and the journal get. A job that came whole is kept as it was written.
   func text() throws(Problem) -> [UInt8] {
-    let isAsWritten = !filled.isChanged && request.overrides.isEmpty && request.uploads.isEmpty && request.output.isOwn
+    let isAsAsked = request.overrides.isEmpty && request.uploads.isEmpty && request.output.isOwn
+    let isAsWritten = isAsAsked && !filled.isChanged && map.listedFolders.isEmpty
     switch request.source {
     case .text(let text) where isAsWritten, .stored(let text) where isAsWritten:
       return text
@@ -32,7 +33,7 @@ package struct ReadJob: Sendable {
     }
   }
 
-  /// Plans the job again, once it is known how long its clips and sounds are.
+  /// Plans the job again, once it is known how long its clips, sounds and books are.
   mutating func plan(with recordings: Recordings) throws(Problem) {
     plans = try job.plans(limits: limits, layouts: plans.map(\.fileLayout), recordings: recordings)
   }

@@ -12,6 +12,8 @@ package struct SourceMap: Sendable {
   var written: JSON?
   /// Nil until the job is filled in.
   var filled: FilledTemplate?
+  /// The `pages` of the books that the user gave a folder, and that have its list by now.
+  var listedFolders: [String] = []
   /// Where the job's only output stands in the filled template, which may have a list.
   private var loneOutput: String?
 
@@ -50,10 +52,14 @@ package struct SourceMap: Sendable {
   }
 
   package func trace(diagnostics: [Diagnostic]) -> [Diagnostic] {
-    let placed = diagnostics.map { $0.ofOutput(at: loneOutput ?? "/output") }
+    let placed = diagnostics.map { atFolder($0.ofOutput(at: loneOutput ?? "/output")) }
     // A row's message names its columns, so their values need no note.
     let inTemplate = filled?.trace(placed, unnamed: Set(columns)) ?? placed
     return inTemplate.map { $0.changing(name) }
+  }
+
+  private func atFolder(_ diagnostic: Diagnostic) -> Diagnostic {
+    listedFolders.first { diagnostic.pointer?.hasPrefix($0 + "/") == true }.map(diagnostic.moved) ?? diagnostic
   }
 
   private var columns: [String] { if case .file(_, let columns) = author { columns } else { [] } }

@@ -48,6 +48,13 @@ package struct TemplateScope: Codable, Hashable, Sendable {
     }
   }
 
+  /// The files in a folder that a value has named are as confined as that folder.
+  mutating func extend(from folder: String, to paths: [String]) {
+    guard chosenNames.contains(folder) else { return }
+    chosenNames.formUnion(paths)
+    for path in paths { writtenFolders[path] = writtenFolders[folder] }
+  }
+
   /// The rules for a chosen name. The folders are looked up each time, since a new release of the templates may have
   /// taken their place.
   func rules(for name: String, hiding hidden: [FileStatus.Node]) throws -> PathRules {
@@ -105,6 +112,12 @@ extension JSON {
   /// A clip or a sound may be an object, or a list of one. A value in its other keys has no say in its name.
   func pointerOfName(at pointer: String) -> String {
     let found = value(at: pointer)
+    // A book may be only its pages, and a page only its image.
+    if found == nil, pointer.firstRange(of: "/book/pages") != nil {
+      let shorter = pointer.replacing("/book/pages", with: "/book")
+      let candidates = [pointer, shorter].flatMap { [$0, Path.split($0).folder] }
+      return candidates.first { value(at: $0)?.text != nil } ?? shorter
+    }
     if found?.items?.count == 1 { return pointerOfName(at: pointer + "/0") }
     return found?["path"] == nil ? pointer : pointer + "/path"
   }

@@ -32,10 +32,27 @@ package struct AssetInfo: Codable, Hashable, Sendable {
   package var uniforms: [String: Int] = [:]
   /// Set for a clip or a sound.
   package var media: MediaInfo?
+  /// Set for a PDF, and for any image of which the job asks for pages.
+  package var pages: PageInfo?
   /// What is not drawn as the file asks. Each is a sentence without its subject, the asset's name: "is animated".
   package var warnings: [String] = []
 
   package init(stamp: String) { self.stamp = stamp }
+}
+
+/// What a worker found of a file's pages.
+package struct PageInfo: Codable, Hashable, Sendable {
+  /// Of the whole file.
+  package let count: Int
+  package let isPDF: Bool
+  /// The upright size of each page that the job asks for and the file has. There is at least one.
+  package let sizes: [SIMD2<Double>]
+
+  package init(count: Int, isPDF: Bool, sizes: [SIMD2<Double>]) {
+    self.count = count
+    self.isPDF = isPDF
+    self.sizes = sizes
+  }
 }
 
 /// Where a worker puts frames.

@@ -165,12 +165,17 @@ extension JobSetup {
   package var hasMedia: Bool { assets.contains { $0.media != nil } }
   package var hasClips: Bool { assets.contains { $0.media?.frames != nil } }
 
-  /// What was found in the clips and sounds of the job that this is the setup of.
+  package var hasPages: Bool { assets.contains { $0.pages != nil } }
+
+  /// What was found in the clips, sounds and books' pages of the job that this is the setup of.
   package func recordings(of job: Job) -> Recordings {
-    guard hasMedia else { return [:] }
+    let hasBooks = job.hasBooks
+    guard hasMedia || hasBooks else { return [:] }
     var recordings = Recordings()
     for (use, info) in zip(job.assets, assets) {
       recordings[use.asset] = info.media?.recording
+      guard hasBooks, use.asset.kind == .image else { continue }
+      recordings[use.asset] = Recording(pageSizes: info.pages?.sizes ?? [info.size], of: info.pages?.count ?? 1)
     }
     return recordings
   }

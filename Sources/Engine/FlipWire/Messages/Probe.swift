@@ -8,9 +8,11 @@ package struct Probe: Codable, Sendable {
   package struct Item: Codable, Sendable {
     package var kind: Asset.Kind
     package var location: Location
+    package var pages: ClosedRange<Int>?
 
-    package init(kind: Asset.Kind, location: Location) {
+    package init(kind: Asset.Kind, location: Location, pages: ClosedRange<Int>? = nil) {
       self.kind = kind
+      self.pages = pages
       self.location = location
     }
   }

@@ -37,7 +37,7 @@ extension Request: Message {
       packer.put(job)
     case .stop:
       packer.put(tag: Tag.stop)
-    case .load(let job, let setup) where setup.reduction == nil && !setup.hasMedia:
+    case .load(let job, let setup) where setup.reduction == nil && !setup.hasMedia && !setup.hasPages:
       packer.put(tag: Tag.load)
       packer.put(job)
       packer.put(setup)

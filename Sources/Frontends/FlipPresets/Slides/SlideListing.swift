@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipProtocol
 import FlipWire
 import Posix
@@ -20,10 +21,6 @@ package struct SlideListing {
     }
   }
 
-  private static let pictureEndings: Set = [
-    "jpg", "jpeg", "jpe", "jfif", "png", "apng", "webp", "gif", "tif", "tiff", "heic", "heif", "hif", "avif", "jxl",
-    "bmp", "svg", "svgz", "pbm", "pgm", "ppm", "pnm", "pfm",
-  ]
   private static let clipEndings: Set = [
     "mp4", "m4v", "mov", "3gp", "3g2", "webm", "mkv", "mts", "m2ts", "m2t", "avi", "mpg", "mpeg", "wmv",
   ]
@@ -31,10 +28,10 @@ package struct SlideListing {
   /// of clips.
   private static let doubtfulClipEndings: Set = ["ts", "mod", "tod", "vob", "asf", "flv", "ogv"]
   /// By their content these would pass for pictures or clips. They are cameras' raw files, of which only a small
-  /// preview would show, cameras' small copies of clips, and sounds.
+  /// preview would show, cameras' small copies of clips, sounds and documents.
   private static let misleadingEndings: Set = [
     "3fr", "arw", "cr2", "cr3", "dcr", "dng", "erf", "iiq", "kdc", "mef", "mos", "nef", "nrw", "orf", "pef", "rw2",
-    "sr2", "srf", "srw", "thm", "lrv", "lrf", "m4a", "m4b", "mka", "wma", "ac3", "amr", "3ga",
+    "sr2", "srf", "srw", "thm", "lrv", "lrf", "m4a", "m4b", "mka", "wma", "ac3", "amr", "3ga", "pdf",
   ]
 
   private(set) var entries: [Entry] = []
@@ -118,7 +115,7 @@ package struct SlideListing {
     let name = Path.split(path).name
     if note.lists(name) { return passOver(earlierOutput: path) }
     let ending = FileNameParts(name).ending
-    let isExpected = Self.pictureEndings.contains(ending) || Self.clipEndings.contains(ending)
+    let isExpected = PageFolder.pictureEndings.contains(ending) || Self.clipEndings.contains(ending)
     // A link that leads nowhere has no status, and is reported when it is opened.
     if let status = try? FileStatus(path: path) {
       if status.kind == .file, status.node == oldOutput {

@@ -66,7 +66,8 @@ struct DrawableJob: Sendable {
   /// Where the faces of the layers with a drag lie at the request's first time, and those of their sublayers.
   func draggableOutlines(_ request: FrameRequest) throws -> [FaceOutline] {
     let draggable = Set(spans.filter { $0.animation.drag != nil }.map { $0.layer + "/" })
-    let outlines = try job(for: request).outlines(at: request.times[0], imageSizes: prepared.imageSizes)
+    let outlines = try job(for: request).outlines(
+      at: request.times[0], imageSizes: prepared.imageSizes, recordings: prepared.recordings(of: job))
     return outlines.filter { outline in draggable.contains(where: (outline.layer + "/").hasPrefix) }
   }
 

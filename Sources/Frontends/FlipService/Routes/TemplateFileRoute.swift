@@ -129,7 +129,10 @@ extension API {
   /// Nil for a file that cannot be opened.
   private func stamp(of asset: Asset, within scope: TemplateScope) -> String? {
     guard case .file(let path, let rules) = try? preparer.access.location(of: asset, within: scope) else { return nil }
-    return try? rules.openFile(path).status().stamp
+    let pages = asset.pages == nil ? nil : PageFolder.pictures(at: path, rules: rules)
+    guard let pages else { return try? rules.openFile(path).status().stamp }
+    let stamps = try? pages.map { try $0 + rules.openFile(Path.resolve($0, in: path)).status().stamp }
+    return stamps?.joined(separator: "/")
   }
 
   /// What else decides a file's bytes. A client that puts ranges together needs every byte to be the same.

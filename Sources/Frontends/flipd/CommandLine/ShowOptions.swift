@@ -15,13 +15,13 @@ extension Option {
     "skip-broken", help: "Leaves out a picture or a clip that cannot be read, and goes on.")
   fileprivate static let duration = Option("duration", "SECONDS", help: "Of one transition.")
   fileprivate static let hold = Option("hold", "SECONDS", help: "On each picture, between transitions.")
-  fileprivate static let length = Option(
+  static let length = Option(
     "length", "SECONDS", help: "Of the whole show, or audio for as long as the sound. It sets the hold.")
   fileprivate static let transition = Option(
     "transition", "NAME", choices: Transition.named.map(\.name),
     help: "flipFromLeft, pushFromTop, cubeFromRight and so on, crossDissolve, curlUp, curlDown, or a .glsl file. "
       + "A list with commas is gone through in turn.")
-  fileprivate static let background = Option("background", "COLOR", help: "Such as white, '#14532d' or transparent.")
+  static let background = Option("background", "COLOR", help: "Such as white, '#14532d' or transparent.")
   fileprivate static let sort = Option(
     "sort", "ORDER", choices: ShowRequest.Order.allCases.map(\.rawValue),
     help: "name, with 2 before 10, or date, by when each was taken. Default: folders by name, files as given.")
@@ -31,7 +31,7 @@ extension Option {
   fileprivate static let focus = Option(
     "focus", "FOCUS", choices: ShowRequest.Focus.allCases.map(\.rawValue),
     help: "auto, the default, keeps what draws the eye in view. Or center.")
-  fileprivate static let audio = Option(
+  static let audio = Option(
     "audio", "FILE", help: "Music for an mp4 or a webm. It repeats if it is short, and fades out at the end.")
 
   /// The options of a slideshow, with those of its style.
@@ -42,7 +42,7 @@ extension Option {
   }
 }
 
-/// The flags of `flip` and `pan` are checked before any file is read.
+/// The flags of `flip`, `pan` and `book` are checked before any file is read.
 extension ShowRequest {
   private static let frameRates = 0.01...1000
   private static let thicknesses = 0.0...1000

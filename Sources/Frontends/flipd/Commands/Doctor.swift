@@ -28,6 +28,11 @@ extension Command {
     return canDraw ? .done : .failed
   }
 
+  /// What reads the formats that libvips does not.
+  private static let readers = [
+    "BMP": "gdk-pixbuf's BMP loader", "PDF": "poppler's programs (apt install poppler-utils)",
+  ]
+
   private static func workerRows(_ found: Capabilities) -> [[String]] {
     let formats = found.imageFormats.sorted { $0.key < $1.key }
     var rows = [
@@ -35,7 +40,7 @@ extension Command {
       ["ok", "images", formats.filter(\.value).map(\.key).joined(separator: ", ")],
     ]
     for (name, isThere) in formats where !isThere {
-      let remedy = name == "BMP" ? "gdk-pixbuf's BMP loader" : "a libvips that is built with it"
+      let remedy = readers[name] ?? "a libvips that is built with it"
       rows.append(["missing", "images", "\(name): install \(remedy)"])
     }
     return rows

@@ -14,7 +14,10 @@ extension Command {
     try read.checkHasPaths(in: InputFile(arguments.operands[0]))
     let frames = read.plans.map(\.frames)
     let frameCount = frames.contains(where: \.awaitsClips) ? .max : frames.reduce(0) { $0 + $1.count }
-    return try read.render(on: arguments.startEngine(mostWorkers: frameCount), asJSON: arguments.has(.json))
+    // The workers share the pages that they have drawn.
+    let pages = read.job.mayShowDocuments ? Descriptor.scratchFile() : nil
+    let engine = try arguments.startEngine(mostWorkers: frameCount, decodedPictures: pages)
+    return try read.render(on: engine, asJSON: arguments.has(.json))
   }
 
   static let check = Command(

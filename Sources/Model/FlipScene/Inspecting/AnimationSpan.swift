@@ -11,6 +11,8 @@ package struct AnimationSpan: Sendable {
   package let duration: Double
   /// The layer's own values.
   fileprivate let resting: Placement
+  /// Set when the layer is a book.
+  fileprivate let binding: Book.Binding?
 
   /// The axis along which a finger would drive it. A job does not say, so this goes by what the animation moves.
   package var dragAxis: Face.Axis {
@@ -19,6 +21,7 @@ package struct AnimationSpan: Sendable {
     case .curlUp, .curlDown: return .y
     case .crossDissolve, .shader, nil: break
     }
+    if animation.sets({ $0.book != nil }) { return binding == .top ? .y : .x }
     if animation.sets({ $0.rotateY != nil }) { return .x }
     if animation.sets({ $0.rotateX != nil }) { return .y }
     let travel = [
@@ -49,7 +52,7 @@ extension Job {
           AnimationSpan(
             animation: face.animations[index], pointer: place.pointer(ofAnimation: index), layer: place.layer,
             layerID: place.layerID, start: clock.start, end: clock.end, duration: clock.duration,
-            resting: place.placement))
+            resting: place.placement, binding: place.binding))
       }
     }
     return spans

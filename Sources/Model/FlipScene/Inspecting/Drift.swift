@@ -5,8 +5,10 @@ extension Job {
   /// It is judged from a sample of the poses, with no pixels. `imageSizes` is as for a `Timeline`.
   package func drifts(in frames: FrameList, imageSizes: [SIMD2<Double>]) -> Bool {
     let kinds = Set(assets.map(\.asset.kind))
-    // What moves inside a clip is not known beforehand.
-    guard kinds.contains(.image), !kinds.contains(.video), frames.count >= Drift.leastFrames else { return false }
+    // What moves inside a clip is not known beforehand, and a leaf that turns is no drift.
+    guard kinds.contains(.image), !kinds.contains(.video), !hasBooks, frames.count >= Drift.leastFrames else {
+      return false
+    }
     let timeline = Timeline(self, imageSizes: imageSizes)
     var misses = 0
     for index in Drift.sample(among: frames.count - 1) {

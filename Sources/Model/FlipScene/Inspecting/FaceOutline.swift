@@ -7,8 +7,8 @@ package struct FaceOutline: Codable, Sendable {
 }
 
 extension Job {
-  /// The faces that show at a time, in painting order. `imageSizes` is as for a `Timeline`.
-  package func outlines(at time: Double, imageSizes: [SIMD2<Double>]) -> [FaceOutline] {
+  /// The faces that show at a time, in painting order. `imageSizes` and `recordings` are as for a `Timeline`.
+  package func outlines(at time: Double, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) -> [FaceOutline] {
     // Posing keeps no names, but it passes a face's text on. So each face gets its layer's pointer as its text. The font
     // stays, since that is one of the job's assets.
     var named = self
@@ -17,7 +17,8 @@ extension Job {
       text.string = place.layer
       face.text = text
     }
-    return Self.outlines(of: Timeline(named, imageSizes: imageSizes).pose(at: time).nodes, in: .identity)
+    let timeline = Timeline(named, imageSizes: imageSizes, recordings: recordings)
+    return Self.outlines(of: timeline.pose(at: time).nodes, in: .identity)
   }
 
   /// `parent` takes a point of the nodes' parent to the canvas.

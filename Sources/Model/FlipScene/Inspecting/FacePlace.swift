@@ -7,6 +7,8 @@ struct FacePlace {
   let layerID: String?
   /// Where its layer is while no animation moves it.
   let placement: Placement
+  /// Set when its layer is a book.
+  let binding: Book.Binding?
   /// The time from which the `start` of its animations counts.
   var offset: Double
 
@@ -21,7 +23,8 @@ extension Job {
     }
     func walk(_ layer: inout Layer, at pointer: String, offset: Double) {
       var place = FacePlace(
-        pointer: pointer, layer: pointer, layerID: layer.id, placement: layer.placement, offset: offset)
+        pointer: pointer, layer: pointer, layerID: layer.id, placement: layer.placement, binding: layer.book?.binding,
+        offset: offset)
       walk(&layer.front, at: place)
       if var back = layer.back {
         place.pointer += "/back"
@@ -32,6 +35,12 @@ extension Job {
         walk(&mask, at: pointer + "/mask", offset: offset)
         layer.mask = mask
       }
+      guard var pages = layer.book?.shownFaces else { return }
+      for index in pages.indices {
+        place.pointer = "\(pointer)/book/pages/\(index)"
+        walk(&pages[index], at: place)
+      }
+      layer.book?.shownFaces = pages
     }
     func walk(_ face: inout Face, at place: FacePlace) {
       change(&face, place)
@@ -46,5 +55,35 @@ extension Job {
       walk(&face.layers, in: place.pointer, offset: place.offset)
     }
     walk(&layers, in: "", offset: 0)
+  }
+}
+
+extension Job {
+  /// Lets `change` see and alter every layer with its pointer, each before the layers inside it.
+  package mutating func changeLayers(_ change: (inout Layer, String) -> Void) {
+    func walk(_ layer: inout Layer, _ pointer: String) {
+      change(&layer, pointer)
+      walk(&layer.front, pointer)
+      if var back = layer.back {
+        walk(&back, pointer + "/back")
+        layer.back = back
+      }
+      if var mask = layer.mask {
+        walk(&mask, pointer + "/mask")
+        layer.mask = mask
+      }
+      guard var pages = layer.book?.shownFaces else { return }
+      for index in pages.indices { walk(&pages[index], "\(pointer)/book/pages/\(index)") }
+      layer.book?.shownFaces = pages
+    }
+    func walk(_ face: inout Face, _ pointer: String) {
+      for index in face.layers.indices { walk(&face.layers[index], "\(pointer)/layers/\(index)") }
+      for index in face.animations.indices {
+        guard var incoming = face.animations[index].face else { continue }
+        walk(&incoming, "\(pointer)/animations/\(index)/face")
+        face.animations[index].face = incoming
+      }
+    }
+    for index in layers.indices { walk(&layers[index], "/layers/\(index)") }
   }
 }

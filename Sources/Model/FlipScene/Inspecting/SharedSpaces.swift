@@ -15,6 +15,7 @@ extension Job {
         walk(face: layer.front)
         if let back = layer.back { walk(face: back) }
         if let mask = layer.mask { walk([mask]) }
+        for page in layer.book?.shownFaces ?? [] { walk(face: page) }
       }
     }
     func walk(face: Face) {
@@ -31,7 +32,7 @@ extension Job {
   private var sharedSpaces: [SharedSpace] {
     var found: [SharedSpace] = []
     var job = self
-    Self.visitSpaces(in: &job.layers, at: "") { layer, pointer in
+    job.changeSpaces { layer, pointer in
       found.append(SharedSpace(pointer: pointer, id: layer.id))
     }
     return found
@@ -45,7 +46,7 @@ extension Job {
       let middle = suspects.startIndex + suspects.count / 2
       var job = self
       var index = 0
-      Self.visitSpaces(in: &job.layers, at: "") { layer, _ in
+      job.changeSpaces { layer, _ in
         layer.preserve3D = index < middle
         index += 1
       }
@@ -54,28 +55,8 @@ extension Job {
     return suspects.first
   }
 
-  private static func visitSpaces(in layers: inout [Layer], at parent: String, _ visit: (inout Layer, String) -> Void) {
-    func walk(_ layer: inout Layer, _ pointer: String) {
-      if layer.preserve3D { visit(&layer, pointer) }
-      walk(&layer.front, pointer)
-      if var back = layer.back {
-        walk(&back, pointer + "/back")
-        layer.back = back
-      }
-      if var mask = layer.mask {
-        walk(&mask, pointer + "/mask")
-        layer.mask = mask
-      }
-    }
-    func walk(_ face: inout Face, _ pointer: String) {
-      visitSpaces(in: &face.layers, at: pointer, visit)
-      for index in face.animations.indices {
-        guard var incoming = face.animations[index].face else { continue }
-        walk(&incoming, "\(pointer)/animations/\(index)/face")
-        face.animations[index].face = incoming
-      }
-    }
-    for index in layers.indices { walk(&layers[index], "\(parent)/layers/\(index)") }
+  private mutating func changeSpaces(_ change: (inout Layer, String) -> Void) {
+    changeLayers { layer, pointer in if layer.preserve3D { change(&layer, pointer) } }
   }
 }
 

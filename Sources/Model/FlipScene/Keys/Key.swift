@@ -134,7 +134,7 @@ extension Layer {
 
 extension Values {
   /// The layer's objects, as an animation sets them.
-  package static let objectKeys = Layer.objectKeys.compactMap(\.animated)
+  package static let objectKeys = Layer.objectKeys.compactMap(\.animated) + [Key("book", \.book, .bookChanges)]
   /// The keys of a face that an animation can set. The layer's other keys are in its `placement`.
   package static let faceKeys = Face.keys.compactMap(\.animated)
 

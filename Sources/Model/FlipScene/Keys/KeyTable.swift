@@ -19,6 +19,9 @@ extension Placement {
     Key("backdropBlur", \.backdropBlur, .blurRadius, default: .value(0)),
     Key("thickness", \.thickness, .nonNegative, default: .value(0)),
     Key("gloss", \.gloss, .fraction, default: .value(0)),
+    Key("bend", \.bend, .arc, default: .value(0)),
+    Key("bendAxis", \.bendAxis, .number, default: .value(0)),
+    Key("shade", \.shade, .fraction, default: .value(0)),
   ]
 }
 
@@ -29,6 +32,7 @@ extension Face {
     FaceKey("background", \.background, \.background, .color, default: .transparent),
     FaceKey("gradient", object: \.gradient, \.gradient),
     FaceKey("image", \.image, .fileName),
+    FaceKey("page", \.page, .pageNumber),
     FaceKey("video", \.video, .video),
     FaceKey("crop", \.crop, \.crop, .crop, default: .unit),
     FaceKey("fit", \.fit, .choice()),

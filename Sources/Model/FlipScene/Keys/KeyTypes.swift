@@ -17,6 +17,8 @@ extension AnimatableType<Double> {
   static let fraction = Self(clamp: .fraction) { $0.number(in: 0...1) }
   /// A blur's standard deviation.
   static let blurRadius = Self(clamp: .blurRadius) { $0.blurRadius() }
+  /// Degrees of a circle, either way round.
+  static let arc = Self(clamp: .arc) { $0.number(in: -Clamp.wholeCircle...Clamp.wholeCircle) }
 
   private init(clamp: Clamp, read: @escaping @Sendable (Field) -> Double?) {
     self.init(read: read, json: { $0.json }, vector: { Vector($0, 0, 0, 0) }, value: { $0.x }, clamp: clamp)
@@ -72,6 +74,14 @@ extension PlainType<String> {
   static let fileName = Self(read: { $0.fileName() }, json: { .string($0) })
 }
 
+extension PlainType<Int> {
+  static let pageNumber = Self(read: { $0.pageNumber() }, json: { .integer($0) })
+}
+
+extension PlainType<Book.Changes> {
+  static let bookChanges = Self(read: { $0.bookChanges() }, json: { .object(["turned": $0.turned?.json]) })
+}
+
 extension PlainType<Video> {
   static let video = Self(read: { $0.video() }, json: { $0.json })
 }
@@ -99,11 +109,13 @@ enum Clamp {
   case nonNegative
   case fraction
   case blurRadius
+  case arc
   /// Alpha is in 0…1, and no colour is above alpha.
   case premultipliedColor
   /// A rectangle that is not empty, inside the unit square.
   case insideImage
 
+  static let wholeCircle = 360.0
   private static let smallestCropSide = 1e-9
 
   func apply(to value: Vector) -> Vector {
@@ -112,6 +124,7 @@ enum Clamp {
     case .nonNegative: return pointwiseMax(value, .zero)
     case .fraction: return value.clamped(lowerBound: .zero, upperBound: .one)
     case .blurRadius: return value.clamped(lowerBound: .zero, upperBound: Vector(repeating: LayerFilter.largestBlur))
+    case .arc: return value.clamped(lowerBound: .zero - Self.wholeCircle, upperBound: .zero + Self.wholeCircle)
     case .premultipliedColor:
       let alpha = min(max(value.w, 0), 1)
       return value.clamped(lowerBound: .zero, upperBound: Vector(repeating: alpha))

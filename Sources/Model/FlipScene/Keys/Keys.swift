@@ -24,8 +24,10 @@ package enum Keys {
     ]
   /// The keys that need a plane to act on, apart from a face's own.
   static let ofPlane = [
-    "back", "border", "shadow", "filter", "mask", "blend", "backdropBlur", "thickness", "edgeColor", "gloss",
+    "back", "border", "shadow", "filter", "mask", "blend", "backdropBlur", "thickness", "edgeColor", "gloss", "bend",
+    "bendAxis", "shade", "book",
   ]
+  package static let book = ["pages", "range", "binding", "cover", "turned", "hold", "duration", "close", "gutter"]
   package static let border = Border.names
   package static let shadow = Shadow.names
   package static let filter = LayerFilter.names

@@ -71,6 +71,8 @@ public struct Values: Buildable, Hashable, Sendable {
   public var shadow: Shadow.Changes?
   /// Keys of the layer's `filter`.
   public var filter: LayerFilter.Changes?
+  /// Keys of the layer's `book`.
+  public var book: Book.Changes?
   /// The `background` of the face that holds the animation.
   public var background: Color?
   /// Keys of the `gradient` of that face.

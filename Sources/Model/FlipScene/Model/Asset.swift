@@ -8,14 +8,19 @@ package struct Asset: Hashable, Codable, Sendable {
   package var kind: Kind
   /// A path, a name in the job's `files`, or a `data:` URI.
   package var name: String
+  /// The pages of an image's file that the job asks for, from 1. Nil when it says nothing of pages.
+  package var pages: ClosedRange<Int>?
 
-  package init(_ kind: Kind, _ name: String) {
+  package init(_ kind: Kind, _ name: String, pages: ClosedRange<Int>? = nil) {
     self.kind = kind
     self.name = name
+    self.pages = pages
   }
 
   /// Compares the names' bytes, since two Unicode spellings of é are two names to a file system.
-  package static func == (a: Asset, b: Asset) -> Bool { a.kind == b.kind && a.name.utf8.elementsEqual(b.name.utf8) }
+  package static func == (a: Asset, b: Asset) -> Bool {
+    a.kind == b.kind && a.pages == b.pages && a.name.utf8.elementsEqual(b.name.utf8)
+  }
 
   private static let scheme = "data:".utf8
   private static let fontExtensions = ["ttf", "otf", "ttc", "otc", "woff", "woff2"]
@@ -39,6 +44,10 @@ package struct Asset: Hashable, Codable, Sendable {
 
   /// The name for a message.
   package var label: String { Self.isDataURI(name) ? "the data: URI" : Suggestion.quote(name) }
+}
+
+extension Face {
+  var imageAsset: Asset? { image.map { Asset(.image, $0, pages: page.map { $0...$0 }) } }
 }
 
 extension Job {
@@ -72,7 +81,7 @@ extension Job {
     var found: [(asset: Asset, pointer: String)] = []
     func add(_ asset: Asset, _ pointer: String) { found.append((asset, pointer)) }
     forEachFace { face, pointer in
-      if let image = face.image { add(Asset(.image, image), pointer + "/image") }
+      if let image = face.imageAsset { add(image, pointer + "/image") }
       if let video = face.video { add(Asset(.video, video.path), pointer + "/video") }
       if let text = face.text {
         if let font = fontFile(named: text.font) { add(font, pointer + "/text/font") }
@@ -88,6 +97,8 @@ extension Job {
           add(Asset(.image, image), "\(place)/uniforms/\(JSON.pointerStep(name))")
         }
       }
+    } andLayer: { layer, pointer in
+      if let document = layer.book?.document { add(document, pointer + "/book/pages") }
     }
     for (index, sound) in audio.enumerated() { add(Asset(.audio, sound.path), pointer(ofSound: index)) }
     return found
@@ -96,7 +107,7 @@ extension Job {
   /// One sound may stand alone or in a list, and this pointer leads to it either way.
   func pointer(ofSound index: Int) -> String { audio.count == 1 ? "/audio" : "/audio/\(index)" }
 
-  /// Visits every front, back and incoming face with its pointer, those of masks too.
+  /// Visits every front, back, incoming face and shown page with its pointer, those of masks too.
   package func forEachFace(_ visit: (Face, String) -> Void) { forEachFace(visit, andLayer: { _, _ in }) }
 
   /// The same, and each layer before its faces.
@@ -109,6 +120,8 @@ extension Job {
       walk(layer.front, pointer)
       if let back = layer.back { walk(back, pointer + "/back") }
       if let mask = layer.mask { walk(mask, pointer + "/mask") }
+      guard let pages = layer.book?.shownFaces else { return }
+      for index in pages.indices { walk(pages[index], "\(pointer)/book/pages/\(index)") }
     }
     func walk(_ face: Face, _ pointer: String) {
       visit(face, pointer)

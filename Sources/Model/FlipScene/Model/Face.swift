@@ -24,6 +24,8 @@ public struct Face: Buildable, Hashable, Sendable {
   public var gradient: Gradient?
   /// A path, a name in the job's `files`, or a `data:` URI.
   public var image: String?
+  /// The page of a PDF or a TIFF that `image` shows, from 1. The first by default.
+  public var page: Int?
   /// A clip, in place of `image`. `crop`, `fit` and `focus` act on it alike.
   public var video: Video?
   /// The part of the image to show, in 0…1 of the image's size. All of it by default.

@@ -35,6 +35,13 @@ public struct Layer: Buildable, Hashable, Sendable {
   public var back: Face?
   /// Holds the mask, since a struct cannot hold one of its own type directly.
   private var masks: [Layer] = []
+  private var storedBook: Indirect<Book>?
+
+  /// Makes the layer a book, whose open spread is its rectangle. Such a layer has no other face.
+  public var book: Book? {
+    get { storedBook?.value }
+    set { storedBook = newValue.map(Indirect.stored) }
+  }
 
   /// A layer, placed and animated like a sublayer, whose alpha says where this one shows.
   public var mask: Layer? {
@@ -90,6 +97,12 @@ public struct Placement: Hashable, Sendable {
   public var thickness: Double?
   /// From 0 to 1: the strength of a band of light that sweeps across the face as it turns.
   public var gloss: Double?
+  /// From −360 to 360: the degrees by which the layer curves from end to end. Above 0, both ends come toward the viewer.
+  public var bend: Double?
+  /// The direction in which it curves, in degrees clockwise from x.
+  public var bendAxis: Double?
+  /// From 0 to 1: how much a point darkens that is turned fully away from the viewer.
+  public var shade: Double?
   /// Which numbers of `size`, `position`, `frame` and `translate` are percentages of the parent's size.
   public var percentages: Percentages = []
 
@@ -147,4 +160,9 @@ public enum Perspective: Hashable, Sendable {
   case flat
   /// This many points away.
   case distance(Double)
+}
+
+extension Layer {
+  /// Whether it has a `bend` other than 0 at any time.
+  var bends: Bool { placement.bend ?? 0 != 0 || front.animations.contains { $0.sets { $0.bend ?? 0 != 0 } } }
 }

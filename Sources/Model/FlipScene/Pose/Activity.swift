@@ -59,7 +59,8 @@ extension Animation {
       || sets { values in
         let keys = values.placement
         let turns = keys.rotateX != nil || keys.rotateY != nil || keys.rotateZ != nil
-        return turns || keys.position != nil || keys.translate != nil || keys.scale != nil || values.resizes
+        let bends = keys.bend != nil || keys.bendAxis != nil
+        return turns || bends || keys.position != nil || keys.translate != nil || keys.scale != nil || values.resizes
       }
   }
 

@@ -1,8 +1,17 @@
-/// What planning and posing need to know of a clip or a sound. Only a worker can find it out.
+/// What planning and posing need to know of a clip, a sound or the file of a book's pages. Only a worker can find it out.
 package struct Recording: Hashable, Sendable {
-  /// Above 0.
-  package var seconds: Double
-  package var hasSound: Bool
+  /// Above 0 for a clip or a sound.
+  package var seconds = 0.0
+  package var hasSound = false
+  /// Of each page that the job asks for and the file has. A plain image is one page.
+  package var pageSizes: [SIMD2<Double>] = []
+  /// How many pages the whole file has.
+  package var pageCount = 0
+
+  package init(pageSizes: [SIMD2<Double>], of pageCount: Int) {
+    self.pageSizes = pageSizes
+    self.pageCount = pageCount
+  }
 
   package init(seconds: Double, hasSound: Bool) {
     self.seconds = seconds
@@ -10,7 +19,7 @@ package struct Recording: Hashable, Sendable {
   }
 }
 
-/// A job's clips and sounds, once they have been examined.
+/// A job's clips, sounds and pages, once they have been examined.
 package typealias Recordings = [Asset: Recording]
 
 /// Turns the job's time into a time in a clip or a sound. Faces with equal ones show the same frames.
@@ -96,11 +105,11 @@ extension Job {
     return finder.uses
   }
 
-  /// `duration`, or else until the last animation, and the last clip that does not loop, have ended.
+  /// `duration`, or else until the last animation or book, and the last clip that does not loop, have ended.
   package func length(with recordings: Recordings) -> Seconds {
     if let duration { return Seconds(duration) }
     let clipEnds = recordings.isEmpty ? [] : clipUses.compactMap { $0.playhead(in: recordings)?.end }
-    return max(lastAnimationEnd, Seconds(clipEnds.max() ?? 0))
+    return max(lastAnimationEnd(with: recordings), Seconds(clipEnds.max() ?? 0))
   }
 }
 
@@ -140,6 +149,10 @@ private struct ClipFinder {
       current.back = sides.count
       sides.append(Side(face: back, pointer: pointer + "/back", offset: offset, stay: stay))
     }
+    let pages = layer.book?.shownFaces ?? []
+    sides += pages.indices.map {
+      Side(face: pages[$0], pointer: "\(pointer)/book/pages/\($0)", offset: offset, stay: stay)
+    }
     let animations = layer.front.animations
     let clocks = animations.clocks(offset: offset)
     let changes = animations.indices.filter { animations[$0].transition != nil }
@@ -164,7 +177,7 @@ private struct ClipFinder {
 
 extension Layer {
   fileprivate var mayHoldClip: Bool {
-    front.video != nil || !front.layers.isEmpty || back != nil || mask != nil
+    front.video != nil || !front.layers.isEmpty || back != nil || mask != nil || book != nil
       || front.animations.contains { $0.face != nil }
   }
 }

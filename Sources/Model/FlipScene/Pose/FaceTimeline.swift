@@ -39,6 +39,7 @@ final class FaceTimeline: Sendable {
     var face = PosedFace(background: background.value(at: time), sublayers: sublayers.pose(at: time, in: parent))
     face.gradient = gradient?.pose(at: time)
     face.image = poseImage(at: time, in: parent.size)
+    face.image?.isSteady = parent.activity.hasStillStyle && !crop.isAnimated
     face.text = text
     face.hasStillGround = hasStillGround
     face.isGroundChanging = image?.playhead != nil || repaints.seconds(around: time) > 0

@@ -3,6 +3,7 @@ struct LayerMoment {
   let time: Double
   let opacity: Double
   let cornerRadius: Double
+  let shade: Double
   let scaledSize: SIMD2<Double>
   /// The layer as the sublayers of its faces see it.
   let asParent: Parent
@@ -21,6 +22,7 @@ struct LayerMoment {
     self.time = time
     opacity = current(.opacity).x * parent.opacity
     cornerRadius = min(current(.cornerRadius).x, size.min() / 2)
+    shade = motion.number(.shade, at: time)
     scaledSize = size * scale
     activity = motion.activity(at: time, in: parent)
     var asParent = Parent(size: size, viewerDistance: motion.sublayerPerspective, anchor: motion.anchor)
@@ -42,6 +44,12 @@ struct LayerMoment {
   var showsReverse: Bool { slab.showsReverse(matrix) }
   /// With no transition: 1 when the viewer looks straight at the front, 0 edge-on, and −1 straight at the reverse.
   var facing: Double { slab.facing(outer) }
+
+  /// What the layer's `shade` leaves of a flat face's colours under a matrix.
+  func brightness(under matrix: Matrix4) -> Double {
+    // A transition only turns the face, so `outer` tells how long its normal is.
+    shade == 0 ? 1 : PosedBend.brightness(shade: shade, cosine: matrix.z.z / outer.depthSlopes.length)
+  }
 
   /// A `preserve3D` layer as its sublayers see it.
   var asSpace: Parent {

@@ -16,7 +16,7 @@ final class LayerTimeline: Sendable {
     let endsReversed: Bool
   }
 
-  private let motion: Motion
+  let motion: Motion
   /// The faces before any transition.
   private let first: Faces
   private let changes: [Change]
@@ -26,6 +26,8 @@ final class LayerTimeline: Sendable {
   private let shadow: ObjectTimeline<Shadow>?
   private let looks: LooksTimeline?
   let isDoubleSided: Bool
+  private let book: BookTimeline?
+  private let bends: Bool
   private let isSpace: Bool
   private let isAnimated: Bool
 
@@ -54,7 +56,7 @@ final class LayerTimeline: Sendable {
     self.changes = changes
     self.motion = motion
     let hasClip = layer.front.video != nil || layer.back?.video != nil
-    isAnimated = !schedule.isEmpty || layer.back?.animations.isEmpty == false || hasClip
+    isAnimated = !schedule.isEmpty || layer.back?.animations.isEmpty == false || hasClip || layer.playsBook
     backAxis = layer.back?.axis ?? .y
     clips = layer.clip
     border = ObjectTimeline(layer.border, schedule) { $0.border }
@@ -62,6 +64,8 @@ final class LayerTimeline: Sendable {
     looks = LooksTimeline(layer, motion, schedule, setting, asParent: asParent)
     isDoubleSided = layer.doubleSided
     isSpace = layer.preserve3D
+    bends = layer.bends
+    book = BookTimeline(layer, schedule, setting, asParent: asParent)
   }
 
   var usesZIndex: Bool { motion.usesZIndex }
@@ -72,18 +76,22 @@ final class LayerTimeline: Sendable {
     let moment = LayerMoment(of: motion, at: time, in: parent)
     guard moment.opacity > 0 else { return nil }
     if isSpace { return poseSpace(moment) }
+    if let book {
+      return book.pose(
+        in: plane(.face(moment.pose(first.front)), moment.matrix, moment), moment, isDoubleSided: isDoubleSided)
+    }
     let started = changes.prefixCount { $0.clock.hasStarted(at: time) }
     guard started > 0 else { return atRest(first, moment) }
     let change = changes[started - 1]
     let progress = change.clock.progress(at: time)
     if progress == 0 { return atRest(change.before, moment) }
     if progress == 1 { return atRest(change.target, moment) }
-    return pose(change, progress: progress, moment)
+    return bends ? poseBent(change, progress: progress, moment) : pose(change, progress: progress, moment)
   }
 
   /// The layer while no transition runs.
   func atRest(_ sides: Faces, _ moment: LayerMoment) -> PosedNode? {
-    visibleSide(of: sides, moment.matrix, moment).map(PosedNode.layer)
+    bends ? poseBent(sides, moment) : visibleSide(of: sides, moment.matrix, moment).map(PosedNode.layer)
   }
 
   /// The one of two faces that the viewer sees under `matrix`. Nil for the reverse of a layer that has one side.
@@ -105,6 +113,8 @@ final class LayerTimeline: Sendable {
       shadow: shadow?.value(at: moment.time),
       looks: looks?.pose(at: moment.time, as: moment.asParent, thickness: moment.slab.thickness),
       content: content, isAnimated: isAnimated, activity: moment.activity)
+    // A bent layer is shaded point by point.
+    if !bends { posed.brightness = moment.brightness(under: matrix) }
     if case .face(let face) = content { posed.activity.include(face) }
     // Gloss follows the angles of all the planes that hold the layer.
     if posed.looks?.gloss ?? 0 > 0 { posed.activity.isStill = false }

@@ -41,6 +41,13 @@ package struct Matrix4: Equatable, Sendable {
 
   package static func * (a: Matrix4, b: Matrix4) -> Matrix4 { Matrix4(x: a * b.x, y: a * b.y, z: a * b.z, w: a * b.w) }
 
+  /// How fast z rises along each of the three axes. Perspective leaves z alone, so for a map that only turns, this is the
+  /// direction of the parent's z axis before the map.
+  package var depthSlopes: SIMD3<Double> { SIMD3(x.z, y.z, z.z) }
+
+  /// Turns the z axis round.
+  static let reversingDepth = Matrix4(z: [0, 0, -1, 0])
+
   var hasPerspective: Bool { x.w != 0 || y.w != 0 || z.w != 0 }
 
   /// The viewer's place before the map, in homogeneous coordinates: the point that is sent infinitely far along z.
@@ -68,4 +75,8 @@ func sineAndCosine(degrees: Double) -> (sine: Double, cosine: Double) {
   case 2: return (0, -1)
   default: return (-1, 0)
   }
+}
+
+extension SIMD3<Double> {
+  package var length: Double { (self * self).sum().squareRoot() }
 }

@@ -24,10 +24,14 @@ struct Motion: Sendable {
     static let backdropBlur = Slot(\.backdropBlur)
     static let thickness = Slot(\.thickness)
     static let gloss = Slot(\.gloss)
+    static let bend = Slot(\.bend)
+    static let bendAxis = Slot(\.bendAxis)
+    static let shade = Slot(\.shade)
   }
 
   /// With `"perspective": "auto"`, the viewer is this many times as far away as the layer's longer side is long.
-  private static let autoViewerDistance = 2.5
+  /// A book's is further off, so that a leaf which rises needs less room.
+  private static let autoViewerDistance = (usually: 2.5, ofBook: 3.5)
 
   let anchor: SIMD2<Double>
   let usesZIndex: Bool
@@ -55,7 +59,9 @@ struct Motion: Sendable {
   ) {
     let anchor = layer.anchor ?? [0.5, 0.5]
     let imageSize = setting.image(of: layer.front).map { $0.size * (layer.front.crop?.size ?? .one) }
-    let surroundings = Track.Surroundings(imageSize: imageSize, anchor: anchor, cell: cell)
+    let book = layer.book.map(setting.layout)
+    let surroundings = Track.Surroundings(
+      imageSize: book?.spreadShape ?? imageSize, anchor: anchor, cell: cell, shareForBook: book?.shareOfParent)
     tracks = Placement.keys.map { key in
       Track(
         key.rule, own: layer.placement.vector(of: key, anchor: anchor), schedule,
@@ -100,6 +106,9 @@ struct Motion: Sendable {
       isStill: inherited.isStill && !isAnimated)
   }
 
+  /// The value of a key that is one number and 0 by default. It costs nothing for a layer that never sets it.
+  func number(_ slot: Slot, at time: Double) -> Double { uses(slot) ? value(of: slot, at: time).x : 0 }
+
   /// Whether the job sets or animates a key.
   func uses(_ slot: Slot) -> Bool { tracks[slot.index].isUsed }
 
@@ -127,7 +136,8 @@ struct Motion: Sendable {
     case .auto:
       if parent.hasViewer || transform?.hasPerspective == true { return nil }
       let size = tracks[Slot.size.index].restingValue(in: surroundings.inParent(of: parent.size)).lowHalf
-      return Self.autoViewerDistance * size.max()
+      let distances = Self.autoViewerDistance
+      return (surroundings.shareForBook == nil ? distances.usually : distances.ofBook) * size.max()
     }
   }
 }

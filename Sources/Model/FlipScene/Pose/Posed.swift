@@ -51,6 +51,9 @@ package struct PosedLayer: Sendable {
   package var boxSide: BoxSide?
   /// Set while a flip changes a side that is in view.
   package var successor: PosedSuccessor?
+  /// Set for a layer that bends, now or at another time. What shows is then its `sides`, under this layer's opacity,
+  /// shadow and blend.
+  package var bend: PosedBend?
 }
 
 /// A layer that another dissolves into. The two lie in one plane, but may be mirrored or turned against each other.
@@ -92,6 +95,8 @@ package struct PosedFace: Sendable {
   package var image: PosedImage?
   package var text: Text?
   package var sublayers: [PosedNode] = []
+  /// Set on a page of a book.
+  package var gutter: PosedGutter?
   /// Whether its background, gradient and image never change.
   package var hasStillGround = true
   /// Whether they are changing now.
@@ -115,6 +120,19 @@ package struct PosedImage: Sendable {
   package var destination: Rect
   /// Set when the image is a frame of a clip.
   package var moment: ClipMoment?
+  /// Which of the asset's pages it is, from 0.
+  package var pageIndex = 0
+  /// Whether `source` and `destination` have the same sizes at all times.
+  package var isSteady = false
+}
+
+/// The darkness of a page toward its book's spine, which lies over all else on the page.
+package struct PosedGutter: Hashable, Sendable {
+  /// A point of the spine, in the unit square of the face, and the nearest point at which the darkness has ended.
+  package var start: SIMD2<Double>
+  package var end: SIMD2<Double>
+  /// At the spine, from 0 to 1. It falls with the cube of the way that is left to `end`.
+  package var darkness: Double
 }
 
 /// Where a face's clip has got to.
@@ -133,6 +151,17 @@ package struct PosedGradient: Hashable, Sendable {
   package var locations: [Double]
   package var start: SIMD2<Double>
   package var end: SIMD2<Double>
+
+}
+
+extension PosedGradient {
+  /// A linear gradient of black, whose alpha is given for each share of the way from `start` to `end`.
+  package init(darkeningFrom start: SIMD2<Double>, to end: SIMD2<Double>, by alpha: (Double) -> Double) {
+    let steps = 12
+    let locations = (0...steps).map { Double($0) / Double(steps) }
+    self.init(
+      kind: .linear, colors: locations.map { [0, 0, 0, alpha($0)] }, locations: locations, start: start, end: end)
+  }
 }
 
 /// A layer's filter at one time.

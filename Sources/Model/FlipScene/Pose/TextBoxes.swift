@@ -12,15 +12,17 @@ package struct TextBox: Sendable {
 }
 
 extension Job {
-  /// Every text with its box. `imageSizes` is as for a `Timeline`, and `shown` spans the times of the outputs' frames.
+  /// Every text with its box. `shown` spans the times of the outputs' frames, and the rest is as for a `Timeline`.
   ///
   /// No frame is posed, so the cost follows the job and not its length. An animated size is looked at where its
   /// animations and keyframes start and end, while the face is at rest and in view.
-  package func textBoxes(imageSizes: [SIMD2<Double>], shown: ClosedRange<Double>) -> [TextBox] {
+  package func textBoxes(imageSizes: [SIMD2<Double>], recordings: Recordings = [:], shown: ClosedRange<Double>)
+    -> [TextBox]
+  {
     var finder = TextBoxFinder()
     let times = [shown.lowerBound, shown.upperBound]
     let canvas = TextBoxFinder.Holder(pointer: "", id: nil, times: times, extremes: []) { _ in size }
-    finder.visit(layers, grid: grid, in: canvas, Timeline.Setting(self, imageSizes: imageSizes))
+    finder.visit(layers, grid: grid, in: canvas, Timeline.Setting(self, imageSizes: imageSizes, recordings: recordings))
     return finder.boxes
   }
 
@@ -83,16 +85,18 @@ private struct TextBoxFinder {
       let holder = Holder(
         pointer: side.pointer, id: layer.id ?? parent.id, times: Self.tightest(times, size), extremes: extremes,
         size: size)
-      if let text = side.face.text {
-        var sizes: [SIMD2<Double>] = []
-        for box in holder.times.map(size) where box.min() > 0 && !sizes.contains(box) { sizes.append(box) }
-        let isResized = !extremes.isEmpty
-        boxes.append(
-          TextBox(
-            text: isResized ? text.inResizedFace : text, pointer: side.pointer, layerID: holder.id, sizes: sizes,
-            isResized: isResized))
+      visit(side.face, as: holder, side.setting)
+    }
+    if let book = layer.book, case .faces(let faces) = book.pages {
+      let layout = setting.layout(of: book)
+      let times = Self.tightest(turningPoints, size)
+      for page in layout.pages {
+        let index = page.index + book.shownRange.lowerBound - 1
+        let holder = Holder(
+          pointer: "\(pointer)/book/pages/\(index)", id: layer.id ?? parent.id, times: times, extremes: extremes
+        ) { layout.size(of: page, inSpread: size($0)) }
+        visit(faces[index], as: holder, setting)
       }
-      visit(side.face.layers, grid: side.face.grid, in: holder, side.setting)
     }
     if let mask = layer.mask, mask.mayHoldText {
       let holder = Holder(
@@ -100,6 +104,19 @@ private struct TextBoxFinder {
         size: size)
       visit(mask, at: pointer + "/mask", cell: nil, in: holder, setting)
     }
+  }
+
+  private mutating func visit(_ face: Face, as holder: Holder, _ setting: Timeline.Setting) {
+    if let text = face.text {
+      var sizes: [SIMD2<Double>] = []
+      for box in holder.times.map(holder.size) where box.min() > 0 && !sizes.contains(box) { sizes.append(box) }
+      let isResized = !holder.extremes.isEmpty
+      boxes.append(
+        TextBox(
+          text: isResized ? text.inResizedFace : text, pointer: holder.pointer, layerID: holder.id, sizes: sizes,
+          isResized: isResized))
+    }
+    visit(face.layers, grid: face.grid, in: holder, setting)
   }
 
   /// The times between which an animation moves one way.
@@ -177,7 +194,7 @@ private struct TextBoxFinder {
 
 extension Layer {
   fileprivate var mayHoldText: Bool {
-    front.text != nil || !front.layers.isEmpty || back != nil || mask != nil
+    front.text != nil || !front.layers.isEmpty || back != nil || mask != nil || book != nil
       || front.animations.contains { $0.face != nil }
   }
 }

@@ -11,10 +11,10 @@ package struct Timeline: Sendable {
     }
 
     private let images: [Asset: Image]
-    private let recordings: Recordings
+    let recordings: Recordings
     private let tolerance: Double
     /// The time from which `start` counts.
-    private var offset = 0.0
+    private(set) var offset = 0.0
 
     init(_ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) {
       var images: [Asset: Image] = [:]
@@ -27,12 +27,16 @@ package struct Timeline: Sendable {
     }
 
     func image(of face: Face) -> Image? {
-      guard let video = face.video else { return face.image.flatMap { images[Asset(.image, $0)] } }
+      guard let video = face.video else { return face.imageAsset.flatMap(image) }
       let asset = Asset(.video, video.path)
       var clip = images[asset]
       clip?.playhead = Playhead(video, offset: offset, seconds: recordings[asset]?.seconds ?? 0)
       return clip
     }
+
+    func image(_ asset: Asset) -> Image? { images[asset] }
+
+    func layout(of book: Book) -> BookLayout { BookLayout(book, recordings: recordings) }
 
     /// The setting of a transition's incoming face, whose animations count from the transition's start.
     func inside(_ transition: Clock) -> Setting {
@@ -108,14 +112,19 @@ extension [LayerTimeline] {
 }
 
 extension Job {
-  /// When the last animation ends, which is at 0 when there is none.
-  package var lastAnimationEnd: Seconds {
+  /// When the last animation, or the last book that plays by itself, ends. That is at 0 when there is none.
+  package func lastAnimationEnd(with recordings: Recordings = [:]) -> Seconds {
     var latest = 0.0
     func visit(_ layers: [Layer], offset: Double) {
       for layer in layers {
         visit(layer.front, offset: offset)
         if let back = layer.back { visit(back, offset: offset) }
         if let mask = layer.mask { visit([mask], offset: offset) }
+        guard let book = layer.book else { continue }
+        for page in book.shownFaces { visit(page, offset: offset) }
+        guard layer.playsBook else { continue }
+        let play = BookPlay(book, BookLayout(book, recordings: recordings))
+        latest = Swift.max(latest, offset + play.seconds)
       }
     }
     func visit(_ face: Face, offset: Double) {

@@ -28,15 +28,22 @@ extension LayerTimeline {
     } else if isReversed {
       guard isDoubleSided else { return nil }
       // The front shows mirrored, and what rises out of its plane still rises toward the viewer.
-      seen.inner = moment.inner * Matrix4(z: [0, 0, -1, 0])
+      seen.inner = moment.inner * .reversingDepth
     }
     if case .cube(let edge) = change.transition {
       return cube(change, from: edge, progress: progress, faces: [from, to], seen, isReversed: isReversed)
     }
+    return .layer(plane(content(of: change, progress: progress, from: from, to: to, seen), seen.matrix, seen))
+  }
+
+  /// One side of a layer in a transition that stays in its plane.
+  func content(of change: Change, progress: Double, from: FaceTimeline, to: FaceTimeline, _ moment: LayerMoment)
+    -> PosedLayer.Content
+  {
     let posed = PosedChange(
       transition: change.transition, progress: progress, seconds: change.clock.end - change.clock.start,
-      from: seen.pose(from), to: seen.pose(to))
-    return .layer(plane(.change(posed), seen.matrix, seen))
+      from: moment.pose(from), to: moment.pose(to))
+    return .change(posed)
   }
 
   /// A flip shows the old faces until the viewer sees the card's other side, and then the new ones. A layer that turns
@@ -57,7 +64,7 @@ extension LayerTimeline {
     }
     func side(of faces: Faces, _ matrix: Matrix4) -> PosedLayer? {
       var side = visibleSide(of: faces, matrix, moment)
-      side?.brightness = turn.brightness
+      side?.brightness *= turn.brightness
       return side
     }
     let old = newShare < 1 ? side(of: change.before, matrix) : nil
@@ -109,7 +116,7 @@ extension LayerTimeline {
         var posed = plane(.face(moment.pose(faces[index])), turn.matrix, moment)
         // The inside of the box has no face.
         posed.matrix = moment.slab.front(turn.matrix)
-        posed.brightness = turn.brightness
+        posed.brightness *= turn.brightness
         posed.opacity *= presences[index]
         let isOutgoing = index == 0
         let side = BoxSide(isOutgoing: isOutgoing, presence: presences[index], isNearer: isOutgoing != isIncomingNearer)
@@ -136,7 +143,7 @@ extension PosedLayer {
 
 extension ClosedRange<Double> {
   /// The share of the range that lies below a value.
-  fileprivate func share(upTo value: Double) -> Double {
+  func share(upTo value: Double) -> Double {
     Swift.min(Swift.max((value - lowerBound) / (upperBound - lowerBound), 0), 1)
   }
 }

@@ -41,7 +41,7 @@ extension Field {
     }
   }
 
-  private func forEachItem(_ visit: (Field) -> Void) {
+  func forEachItem(_ visit: (Field) -> Void) {
     if json.items != nil { _ = list(of: "items", visit) }
   }
 

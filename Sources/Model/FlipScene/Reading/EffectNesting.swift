@@ -33,7 +33,7 @@ extension Field {
     let limits = findings.limits
     let deepest = limits.count(.effectDepth)
     if inner.depth <= deepest, whole.depth > deepest {
-      let what = "from this layer inward, blurs, masks and content or parent shadows nest \(whole.depth) deep"
+      let what = "from this layer inward, blurs, masks, bends and content or parent shadows nest \(whole.depth) deep"
       return report(limits.complaint(what, past: .effectDepth), code: .limitExceeded)
     }
     let instants = findings.hasMotionBlur ? Double(Job.mostInstants) : 1
@@ -49,7 +49,9 @@ extension Layer {
   /// Whether it ever has an effect that paints all that lies inside it off the screen.
   fileprivate var drawsOffscreen: Bool {
     func isBlur(_ radius: Double?) -> Bool { (radius ?? 0) > 0 }
-    if mask != nil || shadow?.isTraced == true || isBlur(filter?.blur) || isBlur(placement.backdropBlur) { return true }
+    if bends || mask != nil || shadow?.isTraced == true || isBlur(filter?.blur) || isBlur(placement.backdropBlur) {
+      return true
+    }
     return front.animations.contains { $0.sets { isBlur($0.filter?.blur) || isBlur($0.placement.backdropBlur) } }
   }
 
@@ -59,6 +61,8 @@ extension Layer {
     let curls = front.animations.contains { $0.transition == .curlUp || $0.transition == .curlDown }
     let repeatsFace = back == nil && front.animations.contains { $0.transition != nil && $0.face == nil }
     let ofTransition = 1.0 + (curls ? 1 : 0) + (repeatsFace ? 1 : 0)
-    return (shadow?.isTraced == true ? 2 : 1) * ofTransition
+    // A bent layer's shadow is always traced, and its front may show on both of its sides.
+    let isTraced = shadow.map { $0.isTraced || bends } ?? false
+    return (isTraced ? 2 : 1) * (bends ? 2 : 1) * ofTransition
   }
 }

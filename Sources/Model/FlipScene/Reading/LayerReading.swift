@@ -2,7 +2,7 @@ import FlipJSON
 
 extension Field {
   /// What holds a face, which decides the keys that it and its animations may have.
-  enum FaceHolder { case layer, back, transition }
+  enum FaceHolder { case layer, back, transition, page }
 
   /// `depth` is 1 for the job's own layers.
   func layers(depth: Int) -> [Layer]? {
@@ -17,7 +17,7 @@ extension Field {
   }
 
   /// Counts layers toward the job's limits. False once one is passed.
-  private func hasRoom(forLayers count: Int, depth: Int) -> Bool {
+  func hasRoom(forLayers count: Int, depth: Int) -> Bool {
     if count > 0, depth > findings.limits.count(.layerDepth) {
       report(findings.limits.complaint("layers nest \(depth) deep", past: .layerDepth), code: .limitExceeded)
       return false
@@ -54,7 +54,10 @@ extension Field {
     layer.doubleSided = self["doubleSided"]?.bool() ?? true
     layer.front = faceKeys(of: .layer, depth: depth)
     layer.back = self["back"]?.face(of: .back, depth: depth)
+    layer.book = self["book"]?.book(depth: depth)
     if layer.preserve3D { checkSpace(layer) }
+    if layer.bends { checkBend() }
+    if layer.book != nil || layer.front.animations.contains(where: { $0.sets { $0.book != nil } }) { checkBook() }
     return layer
   }
 
@@ -67,6 +70,7 @@ extension Field {
       }
     }
     refuse(flat, in: self)
+    if layer.front.layers.contains(where: \.bends) { refuseBendsInSpace() }
     forEachAnimation { refuse(["transition"], in: $0) }
     forEachAnimatedValues { refuse(flat.filter(Keys.values.contains), in: $0) }
   }
@@ -89,7 +93,10 @@ extension Field {
 
   func face(of holder: FaceHolder, depth: Int) -> Face? {
     let isValid = isObject(of: holder == .back ? Keys.back : Keys.face) { key in
-      if key == "axis" { return "a transition sets the axis by itself; leave \"axis\" out" }
+      if holder == .page, Keys.layer.contains(key) {
+        return "a page is a face; put \"\(key)\" on one of its \"layers\""
+      }
+      if key == "axis", holder == .transition { return "a transition sets the axis by itself; leave \"axis\" out" }
       return Keys.layer.contains(key) ? "\"\(key)\" is shared by all of a layer's faces; move it to the layer" : nil
     }
     return isValid ? faceKeys(of: holder, depth: depth) : nil
@@ -99,6 +106,7 @@ extension Field {
     var face = Face()
     read(Face.ownKeys, into: &face)
     if self["image"] != nil { self["video"]?.report("\"video\" stands in place of \"image\"; keep one of them") }
+    if self["image"] == nil { self["page"]?.report("\"page\" needs an \"image\" beside it, which is a PDF or a TIFF") }
     face.text = self["text"]?.text()
     face.layers = self["layers"]?.layers(depth: depth + 1) ?? []
     face.grid = self["grid"]?.grid()

@@ -6,8 +6,9 @@ enum JobPlace {
   case layers, layer
   /// A layer that stands alone, and so cannot be repeated.
   case mask
-  /// A back, or the incoming face of a transition.
+  /// A back, a book's page, or the incoming face of a transition.
   case face
+  case book, pages
   case animations, animation
   case outputs, output
   case other
@@ -21,6 +22,8 @@ enum JobPlace {
     case (.layer, "animations"), (.mask, "animations"), (.face, "animations"): .animations
     case (.layer, "back"), (.mask, "back"), (.animation, "face"): .face
     case (.layer, "mask"), (.mask, "mask"): .mask
+    case (.layer, "book"), (.mask, "book"): .book
+    case (.book, "pages"): .pages
     default: .other
     }
   }
@@ -31,6 +34,7 @@ enum JobPlace {
     case .layers: .layer
     case .animations: .animation
     case .outputs: .output
+    case .book, .pages: .face
     default: .other
     }
   }

@@ -7,7 +7,7 @@ struct TemplateCompiler {
   typealias Dependencies = CompiledTemplate.Dependencies
 
   /// The keys whose text names a file that the job reads.
-  private static let inputKeys = ["image", "font", "shader", "video", "audio"]
+  private static let inputKeys = ["image", "font", "shader", "video", "audio", "book"]
 
   private(set) var mistakes: [Diagnostic] = []
   private var names: [String] = []
@@ -142,7 +142,7 @@ struct TemplateCompiler {
   private static func inputKind(at steps: [String]) -> String? {
     if steps.first == "files" { return "file" }
     if steps.dropLast().last == "uniforms" { return "image" }
-    let key = steps.last { $0 != "path" && Int($0) == nil }
+    let key = steps.last { $0 != "path" && $0 != "pages" && Int($0) == nil }
     return inputKeys.first { $0 == key }
   }
 

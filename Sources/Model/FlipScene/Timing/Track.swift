@@ -34,6 +34,8 @@ struct Track: Sendable {
     var imageSize: SIMD2<Double>?
     var anchor = SIMD2<Double>.zero
     var cell: GridCell?
+    /// Set for a book, whose open spread stands in for the image: the share of the parent that it fills by default.
+    var shareForBook: SIMD2<Double>?
 
     func inParent(of size: SIMD2<Double>) -> Surroundings {
       var changed = self
@@ -157,6 +159,7 @@ extension Track.Surroundings {
   fileprivate func size(given: Vector?) -> SIMD2<Double> {
     let room = cell?.frame(in: parentSize).size ?? parentSize
     guard var size = given?.lengths(in: parentSize) else {
+      if let imageSize, let shareForBook { return BookLayout.size(ofSpread: imageSize, fitting: room * shareForBook) }
       guard let imageSize, cell == nil else { return room }
       return imageSize * min((room / imageSize).min(), 1)
     }

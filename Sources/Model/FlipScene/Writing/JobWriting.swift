@@ -86,7 +86,7 @@ extension Layer {
     all += Self.ownObjectKeys.members(of: self)
     all += members(["blend": blend == .normal ? nil : blend.json, "edgeColor": edgeColor?.json, "mask": mask?.json])
     all += front.allMembers
-    all += members(["back": back?.json])
+    all += members(["back": back?.json, "book": book?.json])
     return JSON(.object(all))
   }
 }
@@ -104,6 +104,35 @@ extension Placement {
       object[key] = .array(items)
     }
     return object.members ?? []
+  }
+}
+
+extension Book {
+  fileprivate var json: JSON {
+    let standard = Book(pages)
+    func number(_ key: KeyPath<Book, Double>) -> JSON? {
+      self[keyPath: key] == standard[keyPath: key] ? nil : self[keyPath: key].json
+    }
+    return .object([
+      "pages": pages.json, "range": range.map { .array([.integer($0.lowerBound), .integer($0.upperBound)]) },
+      "binding": binding == standard.binding ? nil : binding.json, "cover": cover == standard.cover ? nil : cover.json,
+      "turned": turned?.json, "hold": number(\.hold), "duration": number(\.duration),
+      "close": close.json(unless: standard.close), "gutter": number(\.gutter),
+    ])
+  }
+}
+
+extension Book.Pages {
+  fileprivate var json: JSON {
+    switch self {
+    case .path(let path): return .string(path)
+    case .faces(let faces):
+      return .array(
+        faces.map(\.json).map { face in
+          // A face that has only an image is written as that image's path.
+          face.members?.count == 1 ? face["image"] ?? face : face
+        })
+    }
   }
 }
 

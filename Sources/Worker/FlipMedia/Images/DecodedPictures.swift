@@ -1,7 +1,7 @@
 import CMedia
 import Posix
 
-/// The pictures of a slideshow that are slow to decode, kept upright and in sRGB in one nameless file on disk.
+/// The pictures of a slideshow that are slow to decode, and the pages of a PDF, kept upright and in sRGB in one nameless file on disk.
 ///
 /// A show reads every photo to its end before the first frame, and each worker needs it again for the frames. With this
 /// file, which all of the command's workers share, only the first of them decodes it. The pixels are exactly those that
@@ -34,6 +34,7 @@ package struct DecodedPictures {
   private static let diskParts = 4
   private static let mostEntries = 1024
   private static let tableBytes = mostEntries * MemoryLayout<Entry>.stride
+  private static let lockDigits = 7
   private static let stripRows = 16
 
   private let file: Descriptor
@@ -48,14 +49,26 @@ package struct DecodedPictures {
   /// Nil unless the picture of the file with this stamp is kept, and can be read.
   func picture(stamped stamp: String) -> Raster? {
     let key = Self.key(of: stamp)
-    guard let entry = try? file.whileLocked(entries).first(where: { $0.key == key }) else { return nil }
+    guard let entry = try? file.whileLocked(run: entries).first(where: { $0.key == key }) else { return nil }
     return try? read(entry)
+  }
+
+  /// The picture that is kept, or else what `make` gives, which is then kept. A worker waits while another makes it.
+  func picture(stamped stamp: String, orElse make: () throws -> Raster) throws -> Raster {
+    // Each picture has a byte to lock, after the table's. Two that share one only wait for each other.
+    let byte = 1 + (Int(AssetFile.digest(Array(stamp.utf8)).prefix(Self.lockDigits), radix: 16) ?? 0)
+    return try file.whileLocked(byte: byte) {
+      if let kept = picture(stamped: stamp) { return kept }
+      let made = try make().inMemory()
+      try keep(made, stamped: stamp)
+      return made
+    }
   }
 
   /// Keeps an image of eight bits, if there is room. Throws only what computing its pixels does.
   func keep(_ image: Raster, stamped stamp: String) throws {
     do {
-      guard let (index, reserved) = try file.whileLocked({ try reserve(for: image) }) else { return }
+      guard let (index, reserved) = try file.whileLocked(run: { try reserve(for: image) }) else { return }
       try image.forEachStrip(rows: Self.stripRows) { pixels, rows in
         try file.write(pixels, at: reserved.offset + rows.lowerBound * reserved.rowBytes)
       }

@@ -13,6 +13,7 @@ enum ImageFormat: String, CaseIterable {
   case bmp = "BMP"
   case netpbm = "Netpbm"
   case svg = "SVG"
+  case pdf = "PDF"
 
   /// So much of a file's start tells its format.
   static let sniffedLength = 256
@@ -27,7 +28,7 @@ enum ImageFormat: String, CaseIterable {
     case .tiff: ("tiffload_source", "VipsForeignLoadTiff")
     case .heif: ("heifload_source", "VipsForeignLoadHeif")
     case .netpbm: ("ppmload_source", "VipsForeignLoadPpm")
-    case .jxl, .bmp, .svg: nil
+    case .jxl, .bmp, .svg, .pdf: nil
     }
   }
 
@@ -37,6 +38,7 @@ enum ImageFormat: String, CaseIterable {
   /// Whether this machine's libraries can read it.
   var isAvailable: Bool {
     if self == .bmp { return BMPFile.isAvailable }
+    if self == .pdf { return Poppler.isInstalled }
     return loader.map { vips_type_find("VipsOperation", $0.operation) != 0 } ?? true
   }
 
@@ -51,6 +53,7 @@ enum ImageFormat: String, CaseIterable {
       case .jxl: JXLFile.recognises(start)
       case .bmp: BMPFile.recognises(start)
       case .svg: SVGFile.mayBegin(with: start)
+      case .pdf: PDFFile.recognises(start)
       default: format.isAvailable && vips_foreign_is_a_source(format.loader?.operation, source.typed()) > 0
       }
     }
@@ -60,6 +63,7 @@ enum ImageFormat: String, CaseIterable {
       throw Problem(.badInput, "\(Self.unknown.detail); if it is a clip, give it as \"video\"")
     }
     guard found.isAvailable else {
+      if found == .pdf { throw Poppler.notInstalled }
       throw Problem(.badInput, "is \(found.rawValue), which this machine's libraries cannot read; run flipd doctor")
     }
     self = found
@@ -67,7 +71,7 @@ enum ImageFormat: String, CaseIterable {
 
   static let unknown = Problem(
     .badInput,
-    "is not an image that flipd reads; use JPEG, PNG, WebP, GIF, TIFF, HEIC, AVIF, JPEG XL, BMP, SVG or Netpbm")
+    "is not an image that flipd reads; use JPEG, PNG, WebP, GIF, TIFF, HEIC, AVIF, JPEG XL, BMP, SVG, Netpbm or PDF")
 
   /// The problem with a file that is cut off.
   var endsEarly: Problem { damage("its data ends before the picture does") }

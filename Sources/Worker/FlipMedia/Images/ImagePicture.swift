@@ -8,6 +8,7 @@ package final class ImagePicture: Picture {
   package let isOpaque: Bool
   package let isVector: Bool
   package private(set) var finestLevel = 0
+  private let page: Int
   private let region: Rect
   private let isWhole: Bool
   private let location: Location
@@ -20,23 +21,21 @@ package final class ImagePicture: Picture {
   /// Cairo's coordinates end at 2²³, however little of a drawing is wanted. This leaves a margin.
   private static let longestDrawnSide = 0x1p22
 
-  /// `explain` adds the image's name and place to an error.
+  /// `page` is counted from 1 in the file, and from 0 in `info`. `explain` adds the image's name and place to an error.
   package init(
-    _ info: AssetInfo, at location: Location, region: Rect, decoded: DecodedPictures?,
+    _ info: AssetInfo, at location: Location, page: (number: Int, index: Int) = (1, 0), region: Rect,
+    decoded: DecodedPictures?,
     explain: @escaping (any Error) -> any Error
   ) {
-    var region = region
-    if info.isVector {
-      // A region ends on a whole pixel, and a drawing need not.
-      let reachesEdge = region.end .>= info.size.rounded(.toNearestOrEven)
-      let end = region.end.replacing(with: info.size, where: reachesEdge)
-      region = Rect(origin: region.origin, size: end - region.origin)
-    }
-    key = "\(info.stamp)@\(region.origin.x),\(region.origin.y),\(region.size.x),\(region.size.y)"
+    let whole = info.pages.flatMap { $0.sizes.dropFirst(page.index).first } ?? info.size
+    let region = info.isVector ? region.reaching(edgesOf: whole) : region
+    let file = page.number == 1 ? info.stamp : "\(info.stamp) page \(page.number)"
+    key = "\(file)@\(region.origin.x),\(region.origin.y),\(region.size.x),\(region.size.y)"
+    self.page = page.number
     isOpaque = info.isOpaque
     isVector = info.isVector
     stamp = info.stamp
-    isWhole = region.size == info.size
+    isWhole = region.size == whole
     self.region = region
     self.location = location
     self.decoded = decoded
@@ -66,9 +65,18 @@ package final class ImagePicture: Picture {
 
   package func decode(level: Int) throws -> Bitmap {
     do {
-      return try ImageFile(AssetFile(location, stamp: stamp), decoded: decoded).decode(region: region, level: level)
+      let file = try ImageFile(AssetFile(location, stamp: stamp), page: page, decoded: decoded)
+      return try file.decode(region: region, level: level)
     } catch {
       throw explain(error)
     }
+  }
+}
+
+extension Rect {
+  /// A region ends on a whole pixel, and a drawing need not. This is the region with the drawing's own edges.
+  func reaching(edgesOf drawing: SIMD2<Double>) -> Rect {
+    let reachesEdge = end .>= drawing.rounded(.toNearestOrEven)
+    return Rect(origin: origin, size: end.replacing(with: drawing, where: reachesEdge) - origin)
   }
 }

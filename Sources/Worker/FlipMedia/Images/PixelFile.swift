@@ -53,11 +53,13 @@ extension PixelFile {
   }
 
   /// What is not drawn as the file asks.
-  func warnings() throws -> [String] {
+  func warnings(isPagePicked: Bool) throws -> [String] {
     var warnings: [String] = []
     let remedy = header.isClip ? "; to play it, give it as \"video\"" : ""
     if header.isAnimated { warnings.append("is animated, and only its first frame is drawn" + remedy) }
-    if header.hasMorePages { warnings.append("has several pages, and only the first is drawn") }
+    if header.hasMorePages, !isPagePicked {
+      warnings.append("has several pages, and only the first is drawn; \"page\" picks another")
+    }
     return warnings + [header.colours?.warning, try judgedRange()?.warning, try ownWarning()].compactMap { $0 }
   }
 

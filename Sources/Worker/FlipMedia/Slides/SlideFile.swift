@@ -58,7 +58,7 @@ package struct SlideFile {
     return switch format {
     case .jpeg, .png, .webp: try VipsFile(file.descriptor, as: format).metadata
     case .heif: try HEIFFile(file).metadata
-    case .gif, .tiff, .jxl, .bmp, .netpbm, .svg: nil
+    case .gif, .tiff, .jxl, .bmp, .netpbm, .svg, .pdf: nil
     }
   }
 }

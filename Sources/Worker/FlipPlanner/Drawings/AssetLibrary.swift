@@ -7,24 +7,14 @@ package protocol AssetLibrary: AnyObject {
   /// Paints the pictures that are made of drawings.
   var painter: any PlanPainter { get }
 
-  /// Part of an image, in whole pixels.
-  func picture(asset: Int, region: Rect) throws -> any Picture
-  /// The same, of the frame that a clip shows.
-  func picture(asset: Int, region: Rect, at moment: ClipMoment) throws -> any Picture
+  /// The part of an image, of a page or of a clip's frame that a face shows.
+  func picture(of image: PosedImage) throws -> any Picture
   /// A text set in a box, and the place of its picture in that box. Nil when it leaves no ink.
   func picture(of text: Text, in box: SIMD2<Double>) throws -> (picture: any Picture, frame: Rect)?
   /// The shader with its uniforms filled in, and the images for its samplers.
   func shader(_ path: String, uniforms: [String: Transition.Uniform]) throws -> (
     source: String, samplers: [String: any Picture]
   )
-}
-
-extension AssetLibrary {
-  /// The image, or the frame of the clip, that a face shows.
-  func picture(of image: PosedImage) throws -> any Picture {
-    guard let moment = image.moment else { return try picture(asset: image.asset, region: image.region) }
-    return try picture(asset: image.asset, region: image.region, at: moment)
-  }
 }
 
 /// A picture that can be compared: two are equal when they have the same pixels.

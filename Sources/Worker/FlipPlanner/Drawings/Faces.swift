@@ -41,11 +41,25 @@ extension LayerComposer {
     return stage.drawing(.fill(fill), stage.shape(area, radius: max(layer.cornerRadius - inset, 0)))
   }
 
-  /// The text and the sublayers.
+  /// The text, the sublayers, and a page's gutter.
   func overlay(of face: PosedFace) throws -> [Drawing] {
     var over = stage
     over.isOverChange = stage.isOverChange || face.isGroundChanging
-    return try text(of: face) + over.drawings(of: face.sublayers)
+    return try text(of: face) + over.drawings(of: face.sublayers) + gutter(of: face)
+  }
+
+  private func gutter(of face: PosedFace) -> [Drawing] {
+    guard let gutter = face.gutter else { return [] }
+    // The gradient covers only the band that it darkens, which runs the whole length of the spine.
+    let reach = gutter.end - gutter.start
+    let band = Rect(
+      origin: pointwiseMin(gutter.start, gutter.end), size: reach.magnitude.replacing(with: 1, where: reach .== 0))
+    let start = (gutter.start - band.origin) / band.size
+    let gradient = PosedGradient(darkeningFrom: start, to: start + reach / band.size) { share in
+      gutter.darkness * (1 - share) * (1 - share) * (1 - share)
+    }
+    let shape = stage.shape(Rect(origin: band.origin * layer.size, size: band.size * layer.size))
+    return stage.drawing(.effect(GradientFill(gradient: gradient)), shape)
   }
 
   private func text(of face: PosedFace) throws -> [Drawing] {
@@ -76,7 +90,9 @@ extension LayerComposer {
     let picture = try stage.assets.picture(of: image)
     let scale = image.source.size / image.destination.size
     let offset = image.source.origin + (origin - image.destination.origin) * scale
-    return .picture(PictureReference(picture: picture), toPicture: .scale(scale, then: offset))
+    return .picture(
+      PictureReference(picture: picture),
+      toPicture: .scale(scale * picture.pixelsPerUnit, then: offset * picture.pixelsPerUnit))
   }
 }
 

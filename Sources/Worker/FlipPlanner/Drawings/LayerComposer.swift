@@ -13,12 +13,13 @@ struct LayerComposer {
   /// The plane that holds the layer. It is kept only for a layer that draws outside its own, or has a successor.
   private(set) var parent: Stage?
 
-  /// Nil when the layer is seen edge-on, and has no thickness.
+  /// Nil when the layer is seen edge-on, and has neither thickness nor a bend.
   init?(_ layer: PosedLayer, on parent: Stage) {
     self.layer = layer
     let isSlab = layer.looks.map { $0.thickness > 0 } ?? false
-    if isSlab { self.layer.matrix = layer.matrix.withVisiblePlane }
-    if isSlab || layer.shadow?.plane == .parent || layer.successor != nil { self.parent = parent }
+    let leavesPlane = isSlab || layer.bend != nil
+    if leavesPlane { self.layer.matrix = layer.matrix.withVisiblePlane }
+    if leavesPlane || layer.shadow?.plane == .parent || layer.successor != nil { self.parent = parent }
     guard let stage = parent.entering(self.layer) else { return nil }
     self.stage = stage
   }
@@ -30,6 +31,9 @@ struct LayerComposer {
   func unblendedDrawings() throws -> [Drawing] {
     if let successor = layer.successor { return try dissolving(into: successor) }
     if layer.shadow?.plane == .parent { return try shadowOnParent() + withoutShadow.unblendedDrawings() }
+    if let bend = layer.bend, let parent {
+      return try BendComposer(bend, on: parent)?.drawings().faded(to: layer.opacity) ?? []
+    }
     if let kept = try keptLayer() { return kept }
     guard let looks = layer.looks else { return try plainDrawings() }
     let changesFace = looks.filter != nil || looks.mask != nil

@@ -10,7 +10,7 @@ struct Gloss: Effect {
   /// From 0 to 1.
   var strength: Double
   /// Whether it lights only what its canvas holds, which is then the face alone.
-  var isAtop: Bool
+  var isAtop = false
 
   var paintsOffscreen: Bool { false }
 
@@ -18,6 +18,11 @@ struct Gloss: Effect {
     plan.fillShape(of: placed, blend: isAtop ? .atop : .over) { isEdge in
       GlossProgram(gloss: self, drawing: placed.drawing, isEdge: isEdge)
     }
+  }
+
+  /// Sets the uniform of `sheen.glsl`, for a layer of this size.
+  func setUniforms(_ uniforms: inout Uniforms, for size: SIMD2<Double>, opacity: Double) {
+    uniforms.set("band", direction / (size / 2), [centre, strength * opacity])
   }
 }
 
@@ -37,20 +42,23 @@ extension LayerComposer {
     return (layer.looks?.gloss ?? 0) * eased
   }
 
-  /// The body under the layer's gloss, if that shows.
-  func glossy(_ body: [Drawing]) -> [Drawing] {
+  /// Nil while none shows.
+  var gloss: Gloss? {
     let strength = glossStrength
-    guard strength > 0, !body.isEmpty else { return body }
+    guard strength > 0 else { return nil }
     let sine = min(stage.tilt.length, 1)
     let slope = stage.tilt.direction
     let lean = Self.glossLean
     let direction = slope * lean.x + SIMD2(-slope.y, slope.x) * lean.y
-    let isAtop = edgeAlpha(of: body) < 1
-    let gloss = Gloss(
-      direction: direction, centre: Self.glossSweep.start + Self.glossSweep.speed * sine, strength: strength,
-      isAtop: isAtop)
+    return Gloss(direction: direction, centre: Self.glossSweep.start + Self.glossSweep.speed * sine, strength: strength)
+  }
+
+  /// The body under the layer's gloss, if that shows.
+  func glossy(_ body: [Drawing]) -> [Drawing] {
+    guard var gloss, !body.isEmpty else { return body }
+    gloss.isAtop = edgeAlpha(of: body) < 1
     let lit = body + stage.drawing(.effect(gloss), outline)
-    return isAtop ? [lit.grouped()] : lit
+    return gloss.isAtop ? [lit.grouped()] : lit
   }
 }
 
@@ -66,7 +74,6 @@ private struct GlossProgram: Program {
 
   func setUniforms(_ uniforms: inout Uniforms) {
     Coverage(of: drawing).setUniforms(&uniforms)
-    uniforms.set(
-      "band", gloss.direction / (drawing.shape.size / 2), [gloss.centre, gloss.strength * drawing.tint.alpha])
+    gloss.setUniforms(&uniforms, for: drawing.shape.size, opacity: drawing.tint.alpha)
   }
 }

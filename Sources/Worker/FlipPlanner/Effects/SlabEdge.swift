@@ -1,5 +1,4 @@
 import FlipScene
-import Glibc
 
 /// The walls of a layer that has thickness. The drawing's shape is the face, which is laid over them next.
 struct SlabEdge: Effect {
@@ -87,21 +86,11 @@ extension LayerComposer {
     return ownScale * (parent.pixelsPerPoint(around: Shape(parent.clip))?.max() ?? 1)
   }
 
-  /// The rounded outline as a polygon, clockwise from the end of the left side.
   private func outlinePoints(pixelsPerPoint: Double) -> [SIMD2<Double>] {
-    let radius = layer.cornerRadius
-    let far = layer.size - radius
-    let centres: [SIMD2<Double>] = [[radius, radius], [far.x, radius], far, [radius, far.y]]
-    guard radius > 0 else { return centres }
-    let radiusInPixels = radius * pixelsPerPoint
+    let radiusInPixels = layer.cornerRadius * pixelsPerPoint
     let wanted = Int(flooring: Tuning.cornerWallsPerRootPixel * radiusInPixels.squareRoot()) + 1
     let steps = wanted.clamped(from: 1, to: Tuning.mostCornerWalls)
-    return centres.enumerated().flatMap { corner, centre in
-      (0...steps).map { step in
-        let angle = (Double(corner) + Double(step) / Double(steps)) * .pi / 2
-        return centre - SIMD2(cos(angle), sin(angle)) * radius
-      }
-    }
+    return SIMD2.roundedRectangle(size: layer.size, radius: layer.cornerRadius, stepsPerCorner: steps)
   }
 
   private func brightnessOfWall(facing outward: SIMD2<Double>) -> Double {

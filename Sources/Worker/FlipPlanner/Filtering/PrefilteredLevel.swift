@@ -20,7 +20,7 @@ package struct PrefilteredLevel: Hashable {
     // or by half of one for a picture that is large or was painted finely for this very use.
     let lateLevel = SIMD2(max(octaves(grade.x) - 1, finest), max(octaves(grade.y) - 1, finest))
     let late = picture.pixels(at: lateLevel)
-    let halvesLate = late.x * late.y <= Tuning.largestLateLevel && !(picture is PaintedPicture)
+    let halvesLate = late.x * late.y <= Tuning.largestLateLevel && !picture.isMadeToMeasure
     let delay = halvesLate ? octave : octave / 2
     level = .zero
     for axis in grade.indices {

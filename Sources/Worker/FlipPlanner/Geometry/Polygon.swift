@@ -1,3 +1,5 @@
+import Glibc
+
 /// The corners of a convex part of the screen, in order.
 typealias Polygon = [ScreenPoint]
 
@@ -8,10 +10,13 @@ extension Polygon {
     return abs(zip(spokes, spokes.dropFirst()).reduce(0) { $0 + $1.0.x * $1.1.y - $1.0.y * $1.1.x }) / 2
   }
 
-  /// The part on the positive side of a line.
-  func clipped(by line: ScreenLine) -> Polygon {
+}
+
+extension Array {
+  /// The part of a convex polygon on the positive side of a line.
+  func clipped<Space>(by line: Line<Space>) -> [Point<Space>] where Element == Point<Space> {
     guard var previous = last, !allSatisfy({ line.value(at: $0) >= 0 }) else { return self }
-    var kept: Polygon = []
+    var kept: [Point<Space>] = []
     kept.reserveCapacity(count + 1)
     for point in self {
       let before = line.value(at: previous)
@@ -25,5 +30,22 @@ extension Polygon {
   }
 
   /// The part on the positive side of all these lines.
-  func clipped(by lines: [ScreenLine]) -> Polygon { lines.reduce(self) { $0.clipped(by: $1) } }
+  func clipped<Space>(by lines: [Line<Space>]) -> [Point<Space>] where Element == Point<Space> {
+    lines.reduce(self) { $0.clipped(by: $1) }
+  }
+}
+
+extension SIMD2<Double> {
+  /// A rounded rectangle at the origin as a polygon, clockwise from the end of its left side.
+  static func roundedRectangle(size: Self, radius: Double, stepsPerCorner steps: Int) -> [Self] {
+    let far = size - radius
+    let centres: [Self] = [[radius, radius], [far.x, radius], far, [radius, far.y]]
+    guard radius > 0 else { return centres }
+    return centres.enumerated().flatMap { corner, centre in
+      (0...steps).map { step in
+        let angle = (Double(corner) + Double(step) / Double(steps)) * .pi / 2
+        return centre - SIMD2(cos(angle), sin(angle)) * radius
+      }
+    }
+  }
 }

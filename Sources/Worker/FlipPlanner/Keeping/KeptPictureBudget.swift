@@ -32,6 +32,11 @@ final class KeptPictureBudget {
     if keys.insert(picture.key).inserted { pixelsLeft -= area.pixelCount }
     return picture
   }
+
+  /// A picture that the frame cannot be drawn without, and that is so outside the budget.
+  func requiredPicture(of drawings: [Drawing], in area: PixelRect, isFleeting: Bool) -> PaintedPicture {
+    PaintedPicture(drawings, in: area, painter: painter, isFleeting: isFleeting)
+  }
 }
 
 extension Stage {
@@ -54,6 +59,11 @@ extension Stage {
       part.size.x * part.size.y * scale * scale >= Tuning.smallestKeptArea,
       corners.clipped(by: clip.sides).area >= Tuning.leastKeptShareInView * corners.area
     else { return nil }
+    return keptFineness(for: scale)
+  }
+
+  /// The same for a part that has `scale` pixels of the screen to a point.
+  func keptFineness(for scale: Double) -> Double {
     let least = Tuning.leastKeptFineness * scale / pixelRatio
     let nextPowerOfTwo = least.significand == 1 ? least : 2 * least.binade
     return pixelRatio * nextPowerOfTwo

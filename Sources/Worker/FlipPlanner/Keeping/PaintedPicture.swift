@@ -14,16 +14,19 @@ final class PaintedPicture: Picture {
   let key: String
   let isOpaque: Bool
   let isVector = false
+  let isFleeting: Bool
+  let isMadeToMeasure = true
   let finestLevel = 0
   /// The pixels of the drawings that it holds.
   let area: PixelRect
   private let group: Group
   private let painter: any PlanPainter
 
-  init(_ drawings: [Drawing], in area: PixelRect, painter: any PlanPainter) {
+  init(_ drawings: [Drawing], in area: PixelRect, painter: any PlanPainter, isFleeting: Bool = false) {
     let group = Group(drawings: drawings)
     self.group = group
     self.area = area
+    self.isFleeting = isFleeting
     self.painter = painter
     isOpaque = drawings.fillsOpaquely(area)
     // Swift's hashes are SipHash with a secret key. Two of them make 128 bits, which no two pictures share by chance.

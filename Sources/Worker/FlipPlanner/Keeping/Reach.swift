@@ -1,7 +1,7 @@
 import FlipScene
 
 // Bounds outside which a still layer surely draws nothing, so that its kept picture loses no part of it. They are nil
-// for a layer that reaches behind the viewer, since its projection has no bounds.
+// for a layer that reaches behind the viewer, since its projection has no bounds, and for a bent sublayer.
 extension PosedLayer {
   /// In its own plane, with its sublayers, its blur and a shadow in that plane.
   var reach: Rect? {
@@ -14,7 +14,7 @@ extension PosedLayer {
 
   /// In its parent's plane, with its thickness and a shadow in that plane.
   fileprivate var reachInParent: Rect? {
-    guard let reach else { return nil }
+    guard let reach, bend == nil else { return nil }
     let depth = looks?.thickness ?? 0
     let corners = [reach.origin, [reach.end.x, reach.origin.y], reach.end, [reach.origin.x, reach.end.y]]
     let places = [-depth, depth].flatMap { z in corners.map { matrix * SIMD4($0.x, $0.y, z, 1) } }

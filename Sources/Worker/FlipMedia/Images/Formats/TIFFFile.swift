@@ -1,4 +1,5 @@
 import CMedia
+import FlipProtocol
 
 /// A TIFF. libvips takes any channel after the colours for alpha, although the file says what each one is.
 struct TIFFFile: PixelFile {
@@ -12,22 +13,22 @@ struct TIFFFile: PixelFile {
   private let colourBands: Int
   private var alpha: (band: Int, kind: ExtraSample)?
 
-  /// The bits of a subfile's type that mark a smaller copy or a mask.
-  private static let notAPage = 0b101
-
-  init(_ file: AssetFile) throws {
-    let first = try TIFFDirectory(firstOf: file)
+  /// `page` counts from 1.
+  init(_ file: AssetFile, page: Int) throws {
+    let pages = try TIFFPage.all(in: file, upTo: page + 1)
+    try Problem.checkPage(page, among: pages.count)
+    let directory = pages[page - 1].directory
     let bands: Int
-    if let odd = try HalfOrDoubleTIFF(file, first) {
+    if page == 1, let odd = try HalfOrDoubleTIFF(file, directory) {
       plain = odd
       bands = odd.bands
     } else {
-      let usual = try VipsFile(file.descriptor, as: .tiff)
+      let usual = try VipsFile(file.descriptor, as: .tiff, options: ["page": "\(pages[page - 1].directoryIndex)"])
       plain = usual
       bands = usual.metadata.bands
     }
     header = plain.header
-    let extras = try first.numbers(.extraSamples)
+    let extras = try directory.numbers(.extraSamples)
     if extras.isEmpty || extras.count >= bands {
       // Some programs write alpha and do not label it.
       colourBands = bands
@@ -38,10 +39,7 @@ struct TIFFFile: PixelFile {
       }
       header.hasAlpha = alpha != nil
     }
-    if let second = try first.next() {
-      let subfileType = try second.number(.subfileType) ?? 0
-      header.hasMorePages = subfileType & Self.notAPage == 0
-    }
+    header.hasMorePages = pages.count > 1
   }
 
   func load() throws -> Raster {

@@ -8,18 +8,21 @@ struct VipsFile: PixelFile {
   let metadata: Raster
   private let descriptor: Descriptor
   private let format: ImageFormat
+  /// For the loader, such as which page to read.
+  private let options: [String: String]
 
-  init(_ descriptor: Descriptor, as format: ImageFormat) throws {
+  init(_ descriptor: Descriptor, as format: ImageFormat, options: [String: String] = [:]) throws {
+    self.options = options
     self.descriptor = descriptor
     self.format = format
-    metadata = try Self.load(descriptor, as: format, [:])
+    metadata = try Self.load(descriptor, as: format, options)
     let isClip = [.gif, .webp].contains(format) && metadata.pageCount > 1
     header = PixelHeader(
       size: metadata.orientation.turning([metadata.width, metadata.height]), hasAlpha: metadata.hasAlpha,
       hasFloats: metadata.hasFloats, hasOddIntegers: metadata.hasOddIntegers, isAnimated: isClip, isClip: isClip)
   }
 
-  func load() throws -> Raster { try load([:]) }
+  func load() throws -> Raster { try load(options) }
 
   func load(_ options: [String: String]) throws -> Raster { try Self.load(descriptor, as: format, options) }
 

@@ -30,6 +30,13 @@ extension LayerComposer {
 extension PosedLayer {
   /// A layer with the same alpha that is quicker to paint: an opaque face counts only by its outline.
   fileprivate func silhouette(with assets: any AssetLibrary) throws -> PosedLayer {
+    if let bend {
+      var sides = bend.sides
+      for index in sides.indices { sides[index].layer = try sides[index].layer.silhouette(with: assets) }
+      var silhouette = self
+      silhouette.bend = PosedBend(bend.cylinder, shade: 0, sides: sides)
+      return silhouette
+    }
     guard case .face(let face) = content, try face.isOpaque(over: size, with: assets) else { return self }
     var silhouette = self
     silhouette.content = .face(PosedFace(background: .black, sublayers: clips ? [] : face.sublayers))

@@ -18,12 +18,27 @@ extension PosedLayer {
   var extentInParent: Rect {
     let own = extent
     let corners = [own.origin, [own.end.x, own.origin.y], own.end, [own.origin.x, own.end.y]]
-    let places = corners.map { matrix * SIMD4($0.x, $0.y, 0, 1) }.filter { $0.w > 0 }
+    let places = (bend?.outline(through: corners) ?? corners.map { matrix * SIMD4($0.x, $0.y, 0, 1) }).filter {
+      $0.w > 0
+    }
     let points = places.map { Rect(origin: $0.lowHalf / $0.w, size: .zero) }
     guard let first = points.first else { return own }
     // A point more on every side leaves an edge-on layer some area.
     let whole = points.reduce(first) { $0.union($1) }
     return Rect(origin: whole.origin - 1, size: whole.size + 2)
+  }
+}
+
+extension PosedBend {
+  /// Places in the parent along the sides of a polygon of the first face.
+  fileprivate func outline(through corners: [SIMD2<Double>]) -> [SIMD4<Double>] {
+    let stepsPerSide = 8.0
+    return zip(corners, corners.dropFirst() + corners.prefix(1)).flatMap { start, end in
+      stride(from: 0, to: 1, by: 1 / stepsPerSide).map { share in
+        let point = SIMD4(lowHalf: start + (end - start) * share, highHalf: [0, 1])
+        return cylinder.place(of: (sides[0].toSheet * point).lowHalf)
+      }
+    }
   }
 }
 

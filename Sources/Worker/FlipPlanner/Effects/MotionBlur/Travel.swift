@@ -30,6 +30,9 @@ extension Drawing {
         let staysPut = blur.place(in: shape).isNearly(laterBlur.place(in: later.shape))
         return max(staysPut ? colourChange(to: later) : known, blur.travel(to: laterBlur))
       }
+      if let strip = effect as? BentStrip, let laterStrip = later.effect as? BentStrip {
+        return max(known, strip.travel(to: laterStrip))
+      }
       return followsShape(like: later) || !groups.isEmpty ? known : .infinity
     default: return .infinity
     }

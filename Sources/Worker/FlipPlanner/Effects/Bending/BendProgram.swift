@@ -1,0 +1,82 @@
+import Shaders
+
+/// `bend.frag`.
+struct BendProgram: Program {
+  private static let family = ShaderFamily("bend", source: Shaders.bend)
+
+  private let strip: BentStrip
+  private let drawing: Drawing
+  private let texture: SampledTexture
+  private let taps: Int
+  private let isEdge: Bool
+
+  init(_ strip: BentStrip, of drawing: Drawing, texture: SampledTexture, taps: Int, isEdge: Bool) {
+    self.strip = strip
+    self.drawing = drawing
+    self.texture = texture
+    self.taps = taps
+    self.isEdge = isEdge
+  }
+
+  var shader: Shader {
+    // Each form takes time to compile, so all leaves of a book share one, with a gutter or without.
+    let isLeaf = strip.view.startsFlat
+    let choices = [
+      ("EDGE", isEdge), ("STARTS_FLAT", isLeaf), ("GUTTER", isLeaf), ("SHADED", strip.shade > 0),
+      ("GLOSS", strip.face.gloss != nil), ("TWO_TAPS", taps == 2), ("TAPS", taps > 2),
+    ]
+    return Self.family.shader(flags: choices.filter(\.1).map(\.0))
+  }
+
+  func setUniforms(_ uniforms: inout Uniforms) {
+    let origin = ScreenPoint(drawing.bounds.centre.xy.rounded(.down))
+    uniforms.set("origin", origin.xy, .zero)
+    setCylinder(from: origin, in: &uniforms)
+    setPicture(in: &uniforms)
+    uniforms.set("tint", drawing.tint)
+    guard isEdge else { return }
+    let lines = strip.boundingEnds + strip.covers.map(\.farEnd)
+    SideUniforms(lines, from: origin).setUniforms(&uniforms, as: "sideA", "sideB", "sideC")
+    uniforms.set("limit", [strip.covers[0].opacity, strip.covers[1].opacity], .zero)
+    uniforms.set("outline", strip.face.rect.size / 2, [strip.face.radius, 0])
+  }
+
+  /// Any positive multiple of the ray's terms, or of the four columns, means the same. These stay in a float's range.
+  private func setCylinder(from origin: ScreenPoint, in uniforms: inout Uniforms) {
+    let view = strip.view
+    let largestTerm = view.terms.prefix(2).map { $0.measured(from: origin).terms.length }.max() ?? 1
+    let lines = view.terms.map { ScreenLine(terms: $0.terms / largestTerm) } + [strip.flatPart]
+    SideUniforms(lines, from: origin).setUniforms(&uniforms, as: "rayA", "rayB", "rayC")
+
+    let columns = [view.along, view.axis, view.normal, view.touching].map { $0 - SIMD3(origin.xy, 0) * $0.z }
+    let scale = 1 / columns.prefix(3).reduce(0) { max($0, $1.length) }
+    uniforms.set("along", SIMD4(columns[0] * scale, view.curvature / 2))
+    uniforms.set("axis", SIMD4(columns[1] * scale, strip.shade))
+    uniforms.set("normal", SIMD4(columns[2] * scale, strip.towardLight.x))
+    uniforms.set("touching", SIMD4(columns[3] * scale, strip.towardLight.y))
+  }
+
+  private func setPicture(in uniforms: inout Uniforms) {
+    let face = strip.face
+    let toFace = strip.toFace.tangent(at: .origin)
+    uniforms.set("toFace", toFace.across, toFace.down)
+    uniforms.set("faceOffset", toFace.place.xy, face.layerSize / 2 - face.centre)
+
+    let toPicture = face.toPicture.tangent(at: .origin)
+    func inTexture(_ place: Point<SourceSpace>) -> SIMD2<Double> { place.xy * texture.scale + texture.offset }
+    uniforms.set("toTexture", SIMD2(toPicture.across.x, toPicture.down.y) * texture.scale, inTexture(toPicture.place))
+    uniforms.set("window", inTexture(face.window.start), inTexture(face.window.end))
+    uniforms.set("taps", [Double(taps), 1 / Double(taps)], .zero)
+    if let gloss = face.gloss { gloss.setUniforms(&uniforms, for: face.layerSize, opacity: 1) }
+    uniforms.set("gutter", gutter)
+  }
+
+  private var gutter: SIMD4<Double> {
+    let face = strip.face
+    guard let gutter = face.gutter else { return .zero }
+    let reach = (gutter.end - gutter.start) * face.layerSize
+    let slope = -reach / (reach * reach).sum()
+    let end = gutter.end * face.layerSize - face.centre
+    return SIMD4(lowHalf: slope, highHalf: [-(slope * end).sum(), gutter.darkness])
+  }
+}
