@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import batches
+import books
 import cards
 import clips
 import commands
@@ -43,6 +44,7 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "templates": templates.run,
     "clips": clips.run,
     "shows": shows.run,
+    "books": books.run,
     "commands": commands.run,
     "preview": preview.run,
     "survey": survey.run,

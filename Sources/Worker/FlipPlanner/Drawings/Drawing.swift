@@ -56,7 +56,7 @@ struct Drawing: Hashable {
   }
 
   /// Whether nothing under the shape's interior shows.
-  var isOpaque: Bool { tint.alpha == 1 && !isAdded && fill?.isOpaque == true }
+  var isOpaque: Bool { tint.alpha == 1 && !isAdded && (fill?.isOpaque ?? effect?.fillsShape) == true }
 
   /// The blend for the parts of it that may not be opaque.
   var blend: Blend { isAdded ? .add : .over }

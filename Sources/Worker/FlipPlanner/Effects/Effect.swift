@@ -7,6 +7,8 @@ protocol Effect: Hashable {
   var paintsOffscreen: Bool { get }
   /// Whether nothing shows through the drawing's shape.
   var isOpaque: Bool { get }
+  /// Whether it is opaque and reads nothing under it, so that what it covers need not be painted.
+  var fillsShape: Bool { get }
   /// Whether all of it has to be painted to get any part, which makes it worth caching while it is still.
   var isWorthKeeping: Bool { get }
   /// Whether each of its pixels depends on all that the canvas holds within the drawing's bounds.
@@ -21,6 +23,7 @@ protocol Effect: Hashable {
 extension Effect {
   var paintsOffscreen: Bool { true }
   var isOpaque: Bool { false }
+  var fillsShape: Bool { false }
   var isWorthKeeping: Bool { false }
   var readsNeighbours: Bool { false }
   var groups: [Group] { [] }

@@ -146,10 +146,10 @@ final class TileGrid {
     let read = drawings.enumerated().flatMap { index, drawing in drawing.areasRead.map { (reader: index, area: $0) } }
     for (index, drawing) in drawings.enumerated().reversed() {
       let bounds = drawing.bounds.intersection(damaged)
-      guard bounds.pixelCount >= Tuning.smallestOccluder, drawing.isOpaque, let fill = drawing.fill else { continue }
+      guard bounds.pixelCount >= Tuning.smallestOccluder, drawing.isOpaque else { continue }
       // A blurred backdrop reads what lies under it, so that has to be painted even where it does not show.
       guard !read.contains(where: { $0.reader <= index && $0.area.overlaps(bounds) }) else { continue }
-      let interior = Region(drawing.shape.interior(border: fill.borderWidth))
+      let interior = Region(drawing.shape.interior(border: drawing.fill?.borderWidth ?? 0))
       let core = interior.covered(in: drawing.shape.uprightMiddle.intersection(bounds))
       if core.pixelCount >= Tuning.smallestOccluder, occluders.count < Tuning.mostOccluders {
         occluders.append(Occluder(drawing: index, core: core))

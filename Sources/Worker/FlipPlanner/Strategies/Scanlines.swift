@@ -73,17 +73,6 @@ struct Scanlines {
     linesPerStrip = max(Int(min(withinSlide, withinBend, Tuning.mostScanlinesTogether)), 1)
   }
 
-  /// The lines in blocks, each of which gets a scratch target of its own.
-  fileprivate var blocks: [PixelRect] {
-    let fitting = (Tuning.scanlineBlockPixels / area.width).roundedDown(toMultipleOf: TileGrid.side)
-    let height = max(fitting, TileGrid.side)
-    guard area.height > height else { return [area] }
-    let first = area.top.roundedDown(toMultipleOf: TileGrid.side)
-    return stride(from: first, to: area.bottom, by: height).map {
-      area.rows(from: $0, to: $0 + height).intersection(area)
-    }
-  }
-
   /// The rectangles of one of a block's samples. `isWanted` is asked about parts of the screen.
   fileprivate func batches(in block: PixelRect, ofSample sample: Int, isWanted: (PixelRect) -> Bool) -> RectangleBatches
   {
@@ -152,7 +141,7 @@ extension FramePlan {
       fill.background *= shade
       fill.borderColor *= shade
     }
-    for block in lines.blocks {
+    for block in lines.area.scanlineBlocks {
       placed.bounds = block.transposed(if: lines.isTransposed)
       let painting = paintOffscreen(block, of: lines, shade: shade, isWanted: placed.shows)
       copy(Sampling(screen: painting, isTransposed: lines.isTransposed), as: fill, of: placed)
@@ -165,18 +154,36 @@ extension FramePlan {
     -> Painting
   {
     let target = add(RenderTarget.scratch(holding: block))
-    let bandHeight = block.width > Tuning.widestWithoutScanlineBands ? Tuning.scanlineBandHeight : nil
     for sample in 0..<lines.samples {
       // Each sample is mixed in by its share of those so far, which keeps a running average.
       let blend = Blend(targetFactor: sample == 0 ? .zero : .oneMinusWeight, weight: shade / Double(sample + 1))
-      for batch in lines.batches(in: block, ofSample: sample, isWanted: isWanted).all {
-        guard let texture = batch.texture?.texture else { continue }
-        add(
-          Pass(
-            target: target, inputs: [Pass.Input(texture: texture)], program: FlatProgram.copy, blend: blend,
-            rectangles: batch.rectangles, bandHeight: bandHeight))
-      }
+      add(lines: lines.batches(in: block, ofSample: sample, isWanted: isWanted), of: block, to: target, blend: blend)
     }
     return painting(in: target)
+  }
+
+  /// Adds the passes that draw some of a block's lines.
+  mutating func add(lines: RectangleBatches, of block: PixelRect, to target: TargetID, blend: Blend) {
+    let bandHeight = block.width > Tuning.widestWithoutScanlineBands ? Tuning.scanlineBandHeight : nil
+    for batch in lines.all {
+      guard let texture = batch.texture?.texture else { continue }
+      add(
+        Pass(
+          target: target, inputs: [Pass.Input(texture: texture)], program: FlatProgram.copy, blend: blend,
+          rectangles: batch.rectangles, bandHeight: bandHeight))
+    }
+  }
+}
+
+extension PixelRect {
+  /// These lines in blocks, each of which gets a scratch target of its own.
+  var scanlineBlocks: [PixelRect] {
+    let fitting = (Tuning.scanlineBlockPixels / width).roundedDown(toMultipleOf: TileGrid.side)
+    let blockHeight = max(fitting, TileGrid.side)
+    guard height > blockHeight else { return [self] }
+    let first = top.roundedDown(toMultipleOf: TileGrid.side)
+    return stride(from: first, to: bottom, by: blockHeight).map {
+      rows(from: $0, to: $0 + blockHeight).intersection(self)
+    }
   }
 }

@@ -16,13 +16,17 @@ extension BookScene {
   private static let softness = 1.9
   /// How far the line from which a leaf curves leans at first, as a share of the page's length from the spine.
   private static let cornerLead = 0.75
-  private static let leafShade = 0.26
+  private static let leafShade = 0.22
   /// Of a hard cover, as a share of the page's length from the spine.
   private static let coverThickness = 0.012
   private static let boardColor = SIMD4(0.78, 0.76, 0.72, 1)
-  private static let shadowDarkness = 0.4
+  private static let shadowDarkness = 0.33
   /// How far a leaf's shadow spreads past it, for each point of its height.
-  private static let shadowSpread = 0.55
+  private static let shadowSpread = 0.5
+  /// The share of the way to a leaf's edge for which its shadow keeps its darkness.
+  private static let fullShadow = 0.8
+  /// The power of its height by which a leaf darkens the stack that it leans away from.
+  private static let shadowFalloff = 4.0
   /// The shadow fades in until the leaf is so high, as a share of the page's length from the spine.
   private static let shadowOnset = 0.15
 
@@ -100,14 +104,16 @@ extension BookScene {
     return positions.flights.compactMap { flight in
       let rise = rise(of: flight)
       let (height, overhang) = sineAndCosine(degrees: (rise.root + rise.tip) / 2)
-      let reach = max(overhang * stack.outward, 0) + Self.shadowSpread * height
+      let covered = max(overhang * stack.outward, 0)
+      let reach = covered + Self.shadowSpread * height
       let darkness = Self.shadowDarkness * smoothStep(height / Self.shadowOnset) / sharing
       let width = min(reach, 1)
       guard darkness > 0, width > 0 else { return nil }
       var face = PosedFace(background: .zero, sublayers: [])
       // The shadow of a leaf that leans the other way fades as that leaf sinks.
-      let presence = overhang * stack.outward < 0 ? height : 1
-      face.gradient = PosedGradient(darkeningFrom: .zero, to: [reach / width, 0]) { share in
+      let presence = overhang * stack.outward < 0 ? pow(height, Self.shadowFalloff) : 1
+      let fadeStart = SIMD2(Self.fullShadow * covered / width, 0)
+      face.gradient = PosedGradient(darkeningFrom: fadeStart, to: [reach / width, 0]) { share in
         darkness * presence * (1 - smoothStep(share))
       }
       return PosedLayer(plain: face, size: [width * page.x, page.y], matrix: toLayer * .scale([stack.outward, 1]))

@@ -128,7 +128,12 @@ struct BendComposer {
   private func drawings(of face: SideStrips) -> [Drawing] {
     let layer = face.side.layer
     let brightness = parent.brightness * layer.brightness
-    return face.strips.flatMap { $0.drawing(in: StripOutline(of: $0).bounds(within: parent.clip)) }.map { plain in
+    let drawings = face.strips.flatMap { strip in
+      let bounds = StripOutline(of: strip).bounds(within: parent.clip)
+      let middle = BentLines(of: strip, within: bounds).map { $0.drawing(in: $0.bounds) }
+      return strip.drawing(in: bounds) + (middle ?? [])
+    }
+    return drawings.map { plain in
       var drawing = plain
       drawing.tint = RGBA(SIMD3(repeating: brightness), 1)
       drawing.isAnimated = parent.isAnimated || layer.isAnimated

@@ -48,7 +48,8 @@ struct BentStrip: Effect {
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let sampler = StripSampler(self)
     var batches = RectangleBatches(of: .picture(face.picture.picture))
-    StripOutline(of: self).cover(placed.drawing.bounds, where: placed.shows, isInside: sampler.isInside) { area, part in
+    func isWanted(_ area: PixelRect) -> Bool { !placed.uncoveredParts(of: [area]).isEmpty }
+    StripOutline(of: self).cover(placed.drawing.bounds, where: isWanted, isInside: sampler.isInside) { area, part in
       sampler.forEachCell(of: area, part) { cell, key, tapStep in
         placed.forEachUncoveredPart(of: cell.intersection(placed.bounds)) { shown in
           batches.add(shown, to: key) { texture in

@@ -1,4 +1,6 @@
 import FlipPixels
+import FlipScene
+import Glibc
 
 /// Finds where the pixels of a `BentStrip` lie in its picture, and cuts rectangles until one filter serves each.
 struct StripSampler {
@@ -41,7 +43,7 @@ struct StripSampler {
     let whole = strip.face.window.size
     let sliver = Tangent<SourceSpace>(place: .origin, across: [whole.x, 0], down: [0, whole.y], bend: .zero)
     let footprint = footprint(at: part == .edge ? pulledIn(area.centre) : area.centre) ?? sliver
-    let filter = FootprintFilter(footprint: footprint, rules: rules, prefersOneTap: true)
+    let filter = filter(for: footprint)
     let level = PrefilteredLevel(grade: filter.grade, of: picture).level
     let key = RectangleBatches.Key(
       tier: part == .edge ? .edge : .interior, grade: filter.grade, taps: filter.taps,
@@ -73,12 +75,27 @@ struct StripSampler {
     strip.view.tangent(at: pixel, isFlat: flatPart.value(at: pixel) > 0)
   }
 
-  private func footprint(at pixel: ScreenPoint) -> Tangent<SourceSpace>? {
+  func filter(for footprint: Tangent<SourceSpace>) -> FootprintFilter {
+    FootprintFilter(footprint: footprint, rules: rules, prefersOneTap: true)
+  }
+
+  /// What the layer's shade leaves of the colours at a pixel.
+  func brightness(at pixel: ScreenPoint) -> Double {
+    guard strip.shade > 0, let length = onSheet(pixel)?.place.x else { return 1 }
+    let angle = length * strip.view.curvature
+    return PosedBend.brightness(shade: strip.shade, cosine: (strip.towardLight * SIMD2(sin(angle), cos(angle))).sum())
+  }
+
+  /// Nil where the ray misses the sheet.
+  func footprint(at pixel: ScreenPoint) -> Tangent<SourceSpace>? {
     guard let onSheet = onSheet(pixel) else { return nil }
     let toPicture = (strip.face.toPicture * strip.toFace).tangent(at: onSheet.place)
     func step(_ lengths: SIMD2<Double>) -> SIMD2<Double> { toPicture.across * lengths.x + toPicture.down * lengths.y }
     return Tangent(place: toPicture.place, across: step(onSheet.across), down: step(onSheet.down), bend: .zero)
   }
+
+  /// In pixels, and above 0 between the two.
+  func distanceFromEnds(_ pixel: ScreenPoint) -> Double { min(ends[0].value(at: pixel), ends[1].value(at: pixel)) }
 
   private func pulledIn(_ pixel: ScreenPoint) -> ScreenPoint {
     let width = ends[0].value(at: pixel) + ends[1].value(at: pixel)
