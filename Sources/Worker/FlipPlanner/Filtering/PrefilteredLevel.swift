@@ -26,14 +26,14 @@ package struct PrefilteredLevel: Hashable {
     for axis in grade.indices {
       let coarsest = Int(flooring: log2(picture.size[axis])) + 1
       level[axis] = max(min(octaves(grade[axis] - delay), coarsest), finest)
-      weights[axis] = Self.weight(grade: grade[axis], level: level[axis], isVector: picture.isVector)
+      weights[axis] = Self.weight(grade: grade[axis], level: level[axis], of: picture)
     }
   }
 
   /// The softening that a level needs on top of what halving and sampling do.
   ///
   /// Variances add. They are counted here in twelfths of a texel squared, so that a box's is its width squared.
-  private static func weight(grade: Int, level: Int, isVector: Bool) -> Int32 {
+  private static func weight(grade: Int, level: Int, of picture: any Picture) -> Int32 {
     let width = exp2(Double(grade) / Double(FootprintFilter.gradesPerOctave) - Double(level))
     let wanted = width * width
     let ofHalvingAndSampling = 3.0
@@ -41,8 +41,10 @@ package struct PrefilteredLevel: Hashable {
     let wideBell = (from: 4.0, share: 0.2)
     let ofBell = wideBell.share * max(wanted - wideBell.from, 0)
     // An image's own square pixels add to what is wanted.
-    let ofImagePixels = isVector ? 0 : exp2(1 - 2 * Double(level))
-    let missing = wanted - ofHalvingAndSampling + ofBell + ofImagePixels
+    let ofImagePixels = picture.isVector ? 0 : exp2(1 - 2 * Double(level))
+    // Poppler puts lines of print on whole pixels, and half of a page's lie between the screen's. This makes up for it.
+    let crispness = picture.isVector && picture.isMadeToMeasure ? 2.0 : 0
+    let missing = wanted - ofHalvingAndSampling + ofBell + ofImagePixels - crispness
     // A weight below zero sharpens. That is kept slight, and away from pictures that are shown near their own size.
     let sharpening = (fromWidth: 1.4, weight: -0.05)
     let least = width > sharpening.fromWidth ? sharpening.weight : 0

@@ -8,6 +8,8 @@ struct RectangleBatches {
     case interior
     /// True perspective, with the outline and the border.
     case edge
+    /// The edge of a bent picture next to a fold, with several rays to a pixel.
+    case fold
   }
 
   struct Key: Equatable {

@@ -9,8 +9,6 @@ struct BendComposer {
   private struct SideStrips {
     var strips: [BentStrip]
     let side: PosedBend.Side
-    /// The lengths of the strips are measured from here.
-    let middle: Double
   }
 
   /// A sheet that rises by fewer pixels than this fades in over the flat layer. A face that is painted flat first is a
@@ -18,8 +16,6 @@ struct BendComposer {
   private static let onset = 0.5
   /// Radians to either side of its middle, past which a sheet would lie on itself.
   private static let widestAngle = Double.pi
-  /// Lengths that differ by less than this many points are those of one fold.
-  private static let foldSlack = 1e-6
 
   private let bend: PosedBend
   private let parent: Stage
@@ -104,24 +100,18 @@ struct BendComposer {
     let strips = stretches(of: face.rect).map {
       BentStrip(view: view, lengths: $0, face: face, toFace: toFace, shade: bend.shade, towardLight: towardLight)
     }
-    return SideStrips(strips: strips, side: side, middle: middle)
+    return SideStrips(strips: strips, side: side)
   }
 
-  /// Tells the strips of the inside which opaque strips of the outside start at their folds.
+  /// Tells the strips of the inside how opaque the outside is. The shader takes that to have their own outline.
   private func covering(_ inside: SideStrips, by outside: [SideStrips]) -> SideStrips {
-    var covered = inside
-    for near in outside {
-      for cover in near.strips where cover.face.picture.picture.isOpaque {
-        let coverEnds = [cover.lengths.upperBound, cover.lengths.lowerBound].map { $0 + near.middle }
-        for (index, strip) in inside.strips.enumerated() {
-          let ownEnds = [strip.lengths.lowerBound, strip.lengths.upperBound].map { $0 + inside.middle }
-          for end in ownEnds.indices where abs(ownEnds[end] - coverEnds[end]) < Self.foldSlack {
-            covered.strips[index].covers[end].farEnd = cover.ends[end]
-            covered.strips[index].covers[end].opacity += near.side.share
-          }
-        }
-      }
+    guard let own = inside.strips.first?.face else { return inside }
+    let covers = outside.filter { near in
+      guard let face = near.strips.first?.face, face.picture.picture.isOpaque else { return false }
+      return (face.rect.size - own.rect.size).length + abs(face.radius - own.radius) < SIMD2.boundarySlack
     }
+    var covered = inside
+    for index in covered.strips.indices { covered.strips[index].coverOpacity = covers.reduce(0) { $0 + $1.side.share } }
     return covered
   }
 

@@ -8,21 +8,24 @@ struct BendProgram: Program {
   private let drawing: Drawing
   private let texture: SampledTexture
   private let taps: Int
-  private let isEdge: Bool
+  private let tier: RectangleBatches.ShaderTier
 
-  init(_ strip: BentStrip, of drawing: Drawing, texture: SampledTexture, taps: Int, isEdge: Bool) {
+  init(_ strip: BentStrip, of drawing: Drawing, texture: SampledTexture, key: RectangleBatches.Key) {
     self.strip = strip
     self.drawing = drawing
     self.texture = texture
-    self.taps = taps
-    self.isEdge = isEdge
+    taps = key.taps
+    tier = key.tier
   }
+
+  private var isEdge: Bool { tier >= .edge }
 
   var shader: Shader {
     // Each form takes time to compile, so all leaves of a book share one, with a gutter or without.
     let isLeaf = strip.view.startsFlat
     let choices = [
-      ("EDGE", isEdge), ("STARTS_FLAT", isLeaf), ("GUTTER", isLeaf), ("SHADED", strip.shade > 0),
+      ("EDGE", isEdge), ("FOLD", tier == .fold), ("STARTS_FLAT", isLeaf), ("GUTTER", isLeaf),
+      ("SHADED", strip.shade > 0),
       ("GLOSS", strip.face.gloss != nil), ("TWO_TAPS", taps == 2), ("TAPS", taps > 2),
     ]
     return Self.family.shader(flags: choices.filter(\.1).map(\.0))
@@ -35,10 +38,11 @@ struct BendProgram: Program {
     setPicture(in: &uniforms)
     uniforms.set("tint", drawing.tint)
     guard isEdge else { return }
-    let lines = strip.boundingEnds + strip.covers.map(\.farEnd)
-    SideUniforms(lines, from: origin).setUniforms(&uniforms, as: "sideA", "sideB", "sideC")
-    uniforms.set("limit", [strip.covers[0].opacity, strip.covers[1].opacity], .zero)
-    uniforms.set("outline", strip.face.rect.size / 2, [strip.face.radius, 0])
+    // These stand in for ends that are nowhere near, and still tell the shader two directions.
+    let far = Double(Int.farAway)
+    let ends = strip.ends ?? [Line(1, 0, far), Line(-1, 0, far)]
+    SideUniforms(ends, from: origin).setUniforms(&uniforms, as: "sideA", "sideB", "sideC")
+    uniforms.set("outline", strip.face.rect.size / 2, [strip.face.radius, strip.coverOpacity])
   }
 
   /// Any positive multiple of the ray's terms, or of the four columns, means the same. These stay in a float's range.

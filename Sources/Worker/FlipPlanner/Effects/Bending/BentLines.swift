@@ -20,7 +20,7 @@ struct BentLines: Effect {
   init?(of strip: BentStrip, within bounds: PixelRect) {
     let face = strip.face
     guard face.picture.picture.isOpaque, face.gloss == nil, !strip.view.startsFlat,
-      strip.boundingEnds == strip.ends
+      strip.ends != nil
     else { return nil }
     let negligibleShare = 1e-9
     let axis = strip.view.axis

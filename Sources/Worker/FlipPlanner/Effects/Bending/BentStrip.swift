@@ -5,14 +5,6 @@ import FlipScene
 /// `bend.frag` finds each pixel's place in the picture. The plan only covers the strip with rectangles, and gives each the
 /// filter for its footprint. They follow from the strip alone, so a pixel's bytes never depend on what else is painted.
 struct BentStrip: Effect {
-  /// A nearer strip that starts at one of this strip's folds.
-  struct Cover: Hashable {
-    /// Its other end, which is positive toward the fold.
-    var farEnd = ScreenLine.everywhere
-    /// From 0 to 1.
-    var opacity = 0.0
-  }
-
   let view: CylinderView
   /// Along the sheet's curve.
   let lengths: ClosedRange<Double>
@@ -22,21 +14,18 @@ struct BentStrip: Effect {
   let shade: Double
   /// What the sine and the cosine of the sheet's angle add to the cosine between its normal and the parent's z.
   let towardLight: SIMD2<Double>
-  /// For the strip's start and its end.
-  var covers = [Cover(), Cover()]
+  /// On the inside of the curve: how opaque the outside is, which starts at this strip's folds and hides it there.
+  var coverOpacity = 0.0
 
   var paintsOffscreen: Bool { false }
 
-  /// The rulings at its start and its end, each positive toward the other.
-  var ends: [ScreenLine] { [view.ruling(at: lengths.lowerBound), -view.ruling(at: lengths.upperBound)] }
-
-  /// The same, unless the strip runs more than half way around the viewer. Two lines cannot hold such a one.
-  var boundingEnds: [ScreenLine] {
-    let ends = ends
+  /// The rulings at its start and its end, each positive toward the other. Nil for a strip that runs more than half way
+  /// around the viewer, which two lines cannot hold.
+  var ends: [ScreenLine]? {
+    let start = view.ruling(at: lengths.lowerBound)
     let middle = (lengths.lowerBound + lengths.upperBound) / 2
-    let points = [lengths.lowerBound, middle, lengths.upperBound].map { view.onScreen(Point(x: $0, y: 0)) }
-    let isAround = (ends[0].terms * points[2]).sum() < 0 && (ends[0].terms * points[1]).sum() > 0
-    return isAround ? [.everywhere, .everywhere] : ends
+    let sides = [middle, lengths.upperBound].map { (start.terms * view.onScreen(Point(x: $0, y: 0))).sum() }
+    return sides[0] > 0 && sides[1] < 0 ? nil : [start, -view.ruling(at: lengths.upperBound)]
   }
 
   /// Positive where the strip shows the part of the sheet that is not bent.
@@ -63,9 +52,8 @@ struct BentStrip: Effect {
     // Passes of one shader stand side by side, since changing it is slow.
     for batch in batches.all.sorted(by: { ($0.key.tier, $0.key.taps) < ($1.key.tier, $1.key.taps) }) {
       guard let texture = batch.texture else { continue }
-      let isEdge = batch.key.tier == .edge
-      let hidesAll = !isEdge && face.picture.picture.isOpaque && placed.drawing.tint.alpha == 1
-      let program = BendProgram(self, of: placed.drawing, texture: texture, taps: batch.key.taps, isEdge: isEdge)
+      let hidesAll = batch.key.tier == .interior && face.picture.picture.isOpaque && placed.drawing.tint.alpha == 1
+      let program = BendProgram(self, of: placed.drawing, texture: texture, key: batch.key)
       plan.add(
         Pass(
           target: placed.canvas.target, inputs: [Pass.Input(texture: texture.texture)], program: program,

@@ -82,7 +82,7 @@ struct CylinderView: Hashable {
   }
 
   /// The lengths at which the viewer lies in the sheet's tangent plane. That is a quadratic in u too.
-  private var folds: [Double] {
+  var folds: [Double] {
     let half = curvature / 2
     let square = viewer.w * half - viewer.z * half * half
     let linear = -2 * half * viewer.x

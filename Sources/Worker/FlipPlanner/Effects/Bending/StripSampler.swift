@@ -7,16 +7,20 @@ struct StripSampler {
   private let strip: BentStrip
   private let picture: any Picture
   private let ends: [ScreenLine]
+  private let folds: [ScreenLine]
   private let flatPart: ScreenLine
   private let rules: FootprintFilter.Rules
 
   /// At a fold itself a footprint is endless, so an edge's filter is that of a point this many pixels inside.
   private static let foldDistance = 0.75
+  /// Within so many pixels of a fold, the outline curves too sharply for one ray to tell what it covers.
+  private static let foldReach = 2.0
 
   init(_ strip: BentStrip) {
     self.strip = strip
     picture = strip.face.picture.picture
-    ends = strip.boundingEnds
+    ends = strip.ends ?? [.everywhere, .everywhere]
+    folds = strip.view.folds.map(strip.view.ruling)
     flatPart = strip.flatPart
     var rules = FootprintFilter.Rules(extent: strip.face.window.size, isVector: picture.isVector, hasPerspective: true)
     rules.spacing = picture.isFleeting ? Tuning.bentGradeSpacing.ofFleeting : Tuning.bentGradeSpacing.usually
@@ -46,9 +50,16 @@ struct StripSampler {
     let filter = filter(for: footprint)
     let level = PrefilteredLevel(grade: filter.grade, of: picture).level
     let key = RectangleBatches.Key(
-      tier: part == .edge ? .edge : .interior, grade: filter.grade, taps: filter.taps,
+      tier: part == .interior ? .interior : isNearFold(area) ? .fold : .edge, grade: filter.grade, taps: filter.taps,
       tile: PictureTexture.tile(at: footprint.place, level: level, of: picture))
     visit(area, key, filter.step)
+  }
+
+  private func isNearFold(_ area: PixelRect) -> Bool {
+    folds.contains { fold in
+      let spread = (fold.normal.magnitude * SIMD2(area.size)).sum() / 2
+      return abs(fold.value(at: area.centre)) < spread + Self.foldReach
+    }
   }
 
   /// Nil when the picture's scale is even enough over the rectangle, or that is too small to cut.
