@@ -29,9 +29,13 @@ extension Media {
       #expect(HEIFFile.recognises(bigEndian(16, 4) + ascii("ftyp" + brand)) == isHEIF)
     }
 
-    @Test(arguments: ["%PDF-1.7", "BMW is a maker of cars", "<html></html>", "P7\nWIDTH 1\n", "   "])
+    @Test(arguments: ["%!PS-Adobe-3.0", "BMW is a maker of cars", "<html></html>", "P7\nWIDTH 1\n", "   "])
     func otherFilesAreNoImages(text: String) throws {
       #expect(try refusal { try info(of: ascii(text)) }.hasPrefix("is not an image that flipd reads"))
+    }
+
+    @Test func aPDFWithNoEndIsCutOff() throws {
+      #expect(try refusal { try info(of: ascii("%PDF-1.7")) }.contains("cut-off or broken PDF"))
     }
 
     @Test func anEmptyFileIsCalledThat() throws { #expect(try refusal { try info(of: []) } == "is empty") }

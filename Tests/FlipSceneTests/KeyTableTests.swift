@@ -54,7 +54,9 @@ private func accepts(_ node: JSON, _ value: JSON) throws -> Bool {
     return try members.allSatisfy { member in
       try node["properties"]?[member.key].map { try accepts($0, member.value) } ?? false
     }
-  case .number(let number): return types.contains("number") && allows(number, "minimum", "maximum")
+  case .number(let number):
+    let hasType = types.contains("number") || (types.contains("integer") && number == number.rounded())
+    return hasType && allows(number, "minimum", "maximum")
   case .array(let items):
     guard types.contains("array"), allows(Double(items.count), "minItems", "maxItems") else { return false }
     return try items.allSatisfy { try accepts(#require(node["items"]), $0) }
@@ -85,13 +87,30 @@ private func definition(of key: String, in object: String) throws -> JSON {
     try compare((plain + words + lists).map { #"{\#(required)"\#(key)": \#($0)}"# }, of: object)
   }
 
+  @Test(arguments: Keys.book)
+  func theSchemaAcceptsWhatTheReaderDoesInABook(key: String) throws {
+    let words = [#""top""#, #""none""#, #"["a.png", {"background": "red"}]"#]
+    let required = key == "pages" ? "" : #""pages": "a.pdf", "#
+    try compare(
+      (samples + words).flatMap { [#"{\#(required)"\#(key)": \#($0)}"#, #"{"\#(key)": \#($0)}"#] }, of: "book")
+  }
+
+  @Test func theSchemaHasABooksDefaults() throws {
+    let members = try #require(try schema.get()["$defs"]?["book"]?["properties"]?.members)
+    let defaults = members.compactMap { member in member.value["default"].map { #""\#(member.key)": \#($0.compact)"# } }
+    let spelledOut = try job(jobText(layer: #"{"book": {"pages": "a.pdf", \#(defaults.joined(separator: ", "))}}"#))
+    #expect(defaults.count == 6 && spelledOut.layers[0].book == Book(.path("a.pdf")))
+  }
+
   private func compare(_ samples: [String], of key: String) throws {
+    // Only a book can have its `book` animated.
+    let own = key == "book" ? #""book": "a.pdf", "# : ""
     for sample in samples {
       let pair = #""\#(key)": \#(sample)"#
       let layers = [
         "layer": "{\(pair)}",
-        "values": #"{"animations": [{"to": {\#(pair)}}]}"#,
-        "keyframe": #"{"animations": [{"keyframes": [{"at": 0, \#(pair)}, {"at": 1, \#(pair)}]}]}"#,
+        "values": #"{\#(own)"animations": [{"to": {\#(pair)}}]}"#,
+        "keyframe": #"{\#(own)"animations": [{"keyframes": [{"at": 0, \#(pair)}, {"at": 1, \#(pair)}]}]}"#,
       ]
       for (object, layer) in layers {
         let read = try? job(jobText(layer: layer))

@@ -115,7 +115,7 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
     ("face", Keys.face), ("back", Keys.back), ("border", Keys.border), ("shadow", Keys.shadow), ("filter", Keys.filter),
     ("gradient", Keys.gradient), ("text", Keys.text), ("values", Keys.values), ("keyframe", Keys.keyframe),
     ("spring", Keys.spring), ("span", Keys.span), ("textOutline", Keys.textOutline), ("textBox", Keys.textBox),
-    ("shader", Keys.shader), ("grid", Keys.grid), ("video", Keys.video), ("audio", Keys.audio),
+    ("shader", Keys.shader), ("grid", Keys.grid), ("video", Keys.video), ("audio", Keys.audio), ("book", Keys.book),
   ]
 
   @Test(arguments: ofTemplates + ofAnyJob)
@@ -123,7 +123,9 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
     let schema = try Job.document(projectFile("docs/job.schema.json"), limits: Limits())
     let listed = (name.isEmpty ? schema : schema["$defs"]?[name])?["properties"]?.members?.map(\.key)
     #expect(Set(listed ?? []) == Set(keys + ["$schema"]))
-    let pages = try ["job-format", "text", "looks", "templates", "clips"].flatMap { try projectFile("docs/\($0).md") }
+    let pages = try ["job-format", "text", "looks", "templates", "clips", "books"].flatMap {
+      try projectFile("docs/\($0).md")
+    }
     let manual = String(decoding: pages, as: UTF8.self)
     #expect(keys.filter { !manual.contains("`\($0)`") && !manual.contains("\"\($0)\"") } == [])
     if name == "animation" {

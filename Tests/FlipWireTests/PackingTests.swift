@@ -47,7 +47,7 @@ import Testing
   @Test func everyFieldOfASetupIsPacked() throws {
     let setup = try fullSetup()
     #expect(Mirror(reflecting: setup).children.count == 13)
-    #expect(Mirror(reflecting: setup.assets[0]).children.count == 8)
+    #expect(Mirror(reflecting: setup.assets[0]).children.count == 9)
     #expect(Mirror(reflecting: Self.rules).children.count == 2)
     try expectArrival(of: setup)
   }
@@ -56,6 +56,12 @@ import Testing
     var setup = try fullSetup()
     setup.assets[0].media = MediaInfo(seconds: 0.1)
     setup.assets[0].media?.frames = FrameTimes(stamps: [0, 33, 67], secondsPerStamp: 0.001)
+    try expectArrival(of: setup)
+  }
+
+  @Test func aSetupWithPagesArrives() throws {
+    var setup = try fullSetup()
+    setup.assets[0].pages = PageInfo(count: 9, isPDF: true, sizes: [[595.5, 842], [300, 400]])
     try expectArrival(of: setup)
   }
 

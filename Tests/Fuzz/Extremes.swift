@@ -32,6 +32,6 @@ enum Extremes {
 
   static let paths = [
     "a.png", "b.jpg", "a.ttf", "a.glsl", "data:,", "%d.png", "%020d.rgba", "%d/a.ppm", "a.ppm", "a.gif", "a.webp",
-    "a.mp4", "a.webm", "%d.gif", "../a%%.jpeg",
+    "a.mp4", "a.webm", "%d.gif", "../a%%.jpeg", "a.pdf",
   ]
 }

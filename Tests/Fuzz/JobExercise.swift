@@ -28,7 +28,8 @@ extension Campaign {
     let plan = dice.pick(plans)
     if let budget = plan.maxBytes { try search(plan, within: budget, limits: limits) }
     let timeline = Timeline(
-      job.keeping(output: plan.index), imageSizes: job.assets.map { _ in dice.pick(Self.imageSizes) })
+      job.keeping(output: plan.index), imageSizes: job.assets.map { _ in dice.pick(Self.imageSizes) },
+      recordings: pages(of: job))
     let last = plan.frames.count - 1
     let times = [0, dice.roll(0...last), last].map(plan.frames.time(of:))
     try promise(times.allSatisfy { $0.isFinite && $0 >= 0 }, "frames have times, not \(times)")
@@ -42,6 +43,19 @@ extension Campaign {
       try checkLooks(in: frame.nodes)
     }
     return true
+  }
+
+  /// What a worker might find in the files of a job's books: a few pages of any shapes.
+  private func pages(of job: Job) -> Recordings {
+    guard job.hasBooks else { return [:] }
+    var recordings: Recordings = [:]
+    for (asset, _) in job.assets where asset.kind == .image {
+      let asked = asset.pages ?? 1...1
+      let count = asked.lowerBound + dice.roll(0...12)
+      let sizes = asked.clamped(to: 1...count).map { _ in dice.pick(Self.imageSizes) }
+      recordings[asset] = Recording(pageSizes: sizes, of: count)
+    }
+    return recordings
   }
 
   /// Whatever an easing overshoots, the renderer gets values that it can draw.
@@ -62,6 +76,9 @@ extension Campaign {
       try promise([looks.backdropBlur, looks.filter?.blur ?? 0].allSatisfy(radii.contains), "a blur is clamped")
       try promise(looks.thickness >= 0 && (0...1).contains(looks.gloss), "thickness and gloss are clamped")
       try checkLooks(in: looks.mask ?? [])
+    }
+    if let bend = layer.bend {
+      try promise((0...1).contains(bend.shade) && !bend.sides.isEmpty, "a bent layer has a side, and a clamped shade")
     }
     switch layer.content {
     case .face(let face): try checkLooks(of: face)
