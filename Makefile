@@ -17,7 +17,7 @@ build:
 	swift build -c release --static-swift-stdlib
 
 demo: build
-	@packaging/setup ffmpeg
+	@packaging/setup ffmpeg poppler-utils
 	@examples/demo
 
 # The end-to-end tests run in one process for each core. make test JOBS=1 runs them one after another.
@@ -66,7 +66,7 @@ bench: build
 	.build/bench-venv/bin/python Benchmarks/bench.py $(ONLY)
 
 pictures: build
-	@packaging/setup chromium fonts-noto-color-emoji
+	@packaging/setup chromium fonts-noto-color-emoji poppler-utils librsvg2-bin
 	docs/pictures/draw
 
 clean:

@@ -73,7 +73,7 @@ def assert_loop_closes(job):
     assert psnr(frame_at(job, 0), frame_at(job, json.loads(job.read_text())["duration"])) > 35
 
 
-SUN, CARD_BACK = "#ffe066", "#9f1239"
+SUN, CARD_BACK, CLAY = "#ffe066", "#9f1239", "#b5532f"
 
 
 def test_the_readme():
@@ -81,6 +81,8 @@ def test_the_readme():
         card = frames(folder / "card.webp")
         assert share(card[0], CARD_BACK) > 0.1 and max(share(frame, SUN) for frame in card) > 0.005
         assert_loop_closes(folder / "card.json")
+        book = frames(folder / "book.webp")
+        assert share(book[0], CLAY) > 0.1 and max(share(frame, "#fffdf8") for frame in book) > 0.2
         assert Image.open(folder / "flip.gif").is_animated
         assert video(folder / "slideshow.mp4")[:2] == (640, 360)
         assert '"state":"done"' in steps[-1].printed

@@ -1,6 +1,7 @@
 """What is too old is named by the build, or by `flipd doctor`."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -38,6 +39,15 @@ def test_the_build_names_an_old_library(shim, header, macro, old, least, library
     assert posing_as(least).returncode == 0
     assert f"flipd needs {library} {version} or later" in posing_as(old).stderr
     assert f"| {library} | {version} |" in (ROOT / "docs/requirements.md").read_text()
+
+
+def test_doctor_names_the_package_for_pdfs_and_ours_recommends_it(tmp_path):
+    def report(path):
+        return flipd("doctor", "--socket", tmp_path / "s", env={**os.environ, "PATH": path}).stdout
+
+    assert "apt install poppler-utils" in report(str(tmp_path))
+    assert "poppler-utils" not in report(os.environ["PATH"])
+    assert re.search(r"^Recommends: .*poppler-utils", (ROOT / "packaging/deb").read_text(), re.MULTILINE)
 
 
 def test_doctor_names_an_old_ffmpeg(tmp_path):

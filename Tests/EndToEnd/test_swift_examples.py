@@ -71,6 +71,15 @@ def catches_a_problem(printed, folder, daemon):
     assert mistake.startswith("/layers/0/image ") and "absent.png" in mistake
 
 
+def turns_a_book(printed, folder, daemon):
+    assert printed == "done\n"
+    book = Image.open(folder / "look-inside.webp")
+    closed = book.convert("RGBA").getchannel("A").getbbox()
+    book.seek(book.n_frames - 1)
+    opened = book.convert("RGBA").getchannel("A").getbbox()
+    assert opened[2] - opened[0] > 1.8 * (closed[2] - closed[0])
+
+
 def fills_a_template(printed, folder, daemon):
     assert printed == '["badge", "name", "price", "rarity"]\ndone\n'
     assert Image.open(folder / "out/Ace.gif").size == (320, 440)
@@ -80,6 +89,7 @@ CHECKS = {
     "clients_1": builds_a_job,
     "clients_2": follows_a_template,
     "clients_3": catches_a_problem,
+    "clients_4": turns_a_book,
     "templates_1": fills_a_template,
 }
 
@@ -92,6 +102,7 @@ def test_the_swift_examples_build_and_do_what_the_manual_says(serve, tmp_path):
     daemon = serve("--workers", 2, "--templates", ROOT / "examples/clients/templates")
     for name in ("back.png", "front.png"):
         shutil.copy(ROOT / "examples/art" / name, tmp_path)
+    shutil.copy(ROOT / "examples/books/catalogue.pdf", tmp_path)
     (tmp_path / "card.json").write_text(blocks(ROOT / "docs/templates.md", "json")[0])
     environment = {**os.environ, "FLIPD_SOCKET": str(daemon.socket)}
     for name, check in CHECKS.items():
