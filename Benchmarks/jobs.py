@@ -11,7 +11,7 @@ from harness import ART, Json
 FRAME = [1280, 720]
 FRAMES = 30
 HILLS, ACE, STAR = (str(ART / name) for name in ("hills.jpg", "ace.png", "star.png"))
-PATH_KEYS = {"image", "video", "audio", "path", "shader"}
+PATH_KEYS = {"image", "video", "audio", "path", "shader", "book", "pages"}
 
 
 def scene(*layers: Json) -> Json:

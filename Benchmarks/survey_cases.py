@@ -56,6 +56,8 @@ def moving(**to: object) -> Json:
 
 
 CLIP = str(ROOT / "examples/art/valley.mp4")
+CATALOGUE = str(ROOT / "examples/books/catalogue.pdf")
+FRAMED: Json = {"border": {"width": 8, "color": "white"}, "cornerRadius": 22, "shadow": shadow(12)}
 STICKER = str(ART / "sticker.png")
 ROUND: Json = {"cornerRadius": 22}
 WORDS = {"string": "Sunlit hills in June, and a long walk home", "size": 44, "color": "white"}
@@ -97,6 +99,13 @@ KEYS = {
     "backdropBlur": Case(flip({"image": None, "background": "#fff4"}, backdropBlur=20, **ROUND)),
     "thickness": Case(flip(thickness=10, edgeColor="gold", **ROUND)),
     "gloss": Case(flip(gloss=0.6)),
+    "bend": Case(flip(bend=60)),
+    "bend on a slanted axis, with a shade": Case(flip(bend=60, bendAxis=30, shade=0.3)),
+    "bend with text, a border and a shadow": Case(flip({"text": WORDS}, bend=60, **FRAMED)),
+    "bend of a clip with text": Case(flip({"image": None, "video": CLIP, "text": WORDS}, bend=60)),
+    "bend in a dissolve": Case(change("crossDissolve", bend=60)),
+    "page": Case(flip({"image": CATALOGUE, "page": 3})),
+    "book": Case(over_hills({"book": {"pages": CATALOGUE, "hold": 0, "duration": 0.5}})),
     "background": Case(flip({"image": None, "background": "teal"}, to={"background": "gold"})),
     "gradient, animated": Case(flip(gradient("linear", locations=[0, 0.3, 1]), to={"gradient": {"end": [2, 0]}})),
     "fit and focus": Case(flip({"image": HILLS, "fit": "cover"}, to={"focus": [1, 0.5]})),

@@ -5,6 +5,8 @@ extension Field {
   /// Refuses the keys that do not go with this layer's `bend`.
   func checkBend() {
     guard firstUse(of: "bend") != nil else { return }
+    // Its shadow is traced, and so has a blur's limit.
+    _ = self["shadow"]?["radius"]?.blurRadius()
     for key in ["thickness", "backdropBlur"] {
       firstUse(of: key)?.report("\"\(key)\" cannot be drawn on a layer that has \"bend\"", remedy: "keep one of them")
     }

@@ -14,9 +14,11 @@ extension BookScene {
 
   /// The power of the progress by which a soft leaf's root rises. At 1 the leaf would stay flat.
   private static let softness = 1.9
-  /// How far the line from which a leaf curves leans at first, as a share of the page's length from the spine.
+  /// How far the line from which a leaf curves leans at first, as a share of the page's shorter side.
   private static let cornerLead = 0.75
-  private static let leafShade = 0.22
+  private static let leafShade = 0.17
+  /// How much darker still the inside of its curve gets, in the leaf's own shadow. That sets a leaf's two sides apart.
+  private static let insideShade = 0.1
   /// Of a hard cover, as a share of the page's length from the spine.
   private static let coverThickness = 0.012
   private static let boardColor = SIMD4(0.78, 0.76, 0.72, 1)
@@ -66,7 +68,7 @@ extension BookScene {
   private func softLeaf(_ flight: LeafPositions.Flight, showing shown: [LeafSide]) -> PosedLayer {
     let rise = rise(of: flight)
     let left = 1 - flight.progress
-    let lean = atan(Self.cornerLead * left * left * page.x / page.y)
+    let lean = atan(Self.cornerLead * left * left * min(page.x / page.y, 1))
     let degrees = lean * 180 / .pi
     let leaf = toLayer * Self.turning(by: rise.root)
     let cylinder = Cylinder(
@@ -74,7 +76,8 @@ extension BookScene {
       curvature: (rise.tip - rise.root) * .pi / 180 / (page.x * cos(lean)), startsFlat: true)
     let leafToSheet = Matrix4.rotationAboutZ(degrees: -degrees) * .translation([0, -page.y])
     let sides = shown.map { which in
-      let (layer, toLeaf) = side(index(of: which, of: flight), underLeaf: leaf)
+      var (layer, toLeaf) = side(index(of: which, of: flight), underLeaf: leaf)
+      if which == .front { layer.brightness = 1 - Self.insideShade * smoothStep(2 * flight.progress) }
       return PosedBend.Side(layer: layer, toSheet: leafToSheet * toLeaf)
     }
     var whole = sides[0].layer

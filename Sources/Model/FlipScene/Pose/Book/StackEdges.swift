@@ -25,7 +25,7 @@ extension BookScene {
     return max(count - 1, 0) * ofLeaf * page.x
   }
 
-  /// Those of a stack's three walls that face the viewer.
+  /// Those of a stack's four walls that face the viewer.
   func edges(of stack: Stack) -> [PosedLayer] {
     let depth = depth(of: stack)
     guard depth > 0 else { return [] }
@@ -47,7 +47,11 @@ extension BookScene {
       end.brightness = Self.brightnessOfEnds
       return end
     }
-    return ([outer] + ends).filter { !$0.matrix.showsReverse }
+    var spine = wall(from: .zero, along: [0, 1, 0, 0], length: page.y, facing: [-outward, 0, -1, 0])
+    spine.content = .face(PosedFace(background: Self.edgeLineColor, sublayers: []))
+    // From above, an open book's other stack hides its spine.
+    let showsSpine = toLayer.showsReverse || !Stack.allCases.allSatisfy(holdsLeaves)
+    return ([outer] + ends + (showsSpine ? [spine] : [])).filter { !$0.matrix.showsReverse }
   }
 
   /// Paper with fine lines. They are counted from the bottom of the stack, so that they move out as it grows.
