@@ -56,3 +56,25 @@ def change_under_a_scale(studio, job, times):
     job = without(job, "motionBlur")
     small, large = (premultiplied(studio.frames(job | {"pixelRatio": ratio}, times)) for ratio in (1, 3))
     return differences(small, averaged(large, 3)).max()
+
+
+def largest_jump(studio, job, start, end, count=160, suspects=3):
+    """Closes in on the changes that stand out most from those around them, and so finds a jump amid faster motion."""
+
+    def standing_out(times):
+        frames = premultiplied(studio.frames(job, times.ravel().tolist()))
+        frames = frames.reshape(*times.shape, *frames.shape[1:])
+        steps = np.abs(np.diff(frames, axis=1)).mean((2, 3, 4))
+        around = np.pad(steps, [(0, 0), (1, 1)], "reflect")
+        return frames, steps - (around[:, :-2] + around[:, 2:]) / 2
+
+    times = np.linspace(start, end, count)
+    steps = standing_out(times[None])[1][0].argsort()[-suspects:]
+    starts, ends, each = times[steps], times[steps + 1], np.arange(suspects)
+    for _ in range(4):
+        times = np.linspace(starts, ends, 8, axis=1)
+        frames, excess = standing_out(times)
+        steps = excess.argmax(1)
+        starts, ends = times[each, steps], times[each, steps + 1]
+    jumps = differences(frames[each, steps], frames[each, steps + 1])
+    return jumps.max(), starts[jumps.argmax()]

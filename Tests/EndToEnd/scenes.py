@@ -143,3 +143,55 @@ def styled_scene(rng, look, transition):
     rng.choice([layers, space["layers"]]).insert(2, with_looks(rng, card, [look]))
     job = {"size": [260, 200], "duration": 0.7, "background": color(rng), "layers": layers}
     return job | ({"motionBlur": rng.choice([90, 360])} if rng.random() < 0.15 else {})
+
+
+def bend(rng):
+    keys = {"bend": rng.choice([0, rng.uniform(-90, 90), rng.uniform(-360, 360)]), "shade": rng.random()}
+    return keys | {"bendAxis": rng.choice([0, 90, rng.uniform(-180, 180)])}
+
+
+def among_others(rng, keys):
+    """A scene with this layer between two that have looks, and a shared space whose layers have `shade`."""
+    space = {"preserve3D": True, "layers": [layer(rng, 2) | {"shade": rng.random()} for _ in range(2)]}
+    space["animations"] = [timed(rng, to={"rotateY": 70})]
+    layers = [styled_layer(rng, 1), space, keys, styled_layer(rng, 2)]
+    job = {"size": [260, 200], "duration": 0.7, "background": color(rng), "layers": layers}
+    return job | ({"motionBlur": 180} if rng.random() < 0.1 else {})
+
+
+def changing(rng, transition):
+    incoming = face(rng) | {"layers": [styled_layer(rng, 2)]}
+    return [{"start": 0.1, "duration": 0.4, "transition": transition, "face": incoming}]
+
+
+def bent_scene(rng, look, transition):
+    """A bent card with this look and this transition. What cannot bend goes to a sublayer of the card."""
+    card = layer(rng, 2, moving=False) | bend(rng) | {"size": [90, 110], "position": [130, 100]}
+    card["animations"] = [timed(rng, to=bend(rng))] if rng.random() < 0.6 or not card["bend"] else []
+    inner = face(rng) | {"size": [50, 60], "shade": rng.random(), "animations": []}
+    (inner if transition.startswith("cube") else card)["animations"] += changing(rng, transition)
+    if look in ("thickness", "backdrop blur"):
+        return among_others(rng, card | {"layers": [with_looks(rng, inner, [look])]})
+    return among_others(rng, with_looks(rng, card | {"layers": [inner]}, [look]))
+
+
+def book_scene(rng, look, transition):
+    """A book with this look, or on a card that has it. The card or one of the pages makes the transition."""
+    pages = [face(rng) | {"layers": [styled_layer(rng, 2)] * (rng.random() < 0.3)} for _ in range(rng.randint(3, 7))]
+    book = {"pages": pages, "binding": rng.choice(["left", "right", "top"])}
+    book["cover"] = rng.choice(["hard", "soft", "none"])
+    turns = {"rotateX": rng.uniform(-50, 50), "rotateY": rng.uniform(-180, 180), "rotateZ": rng.uniform(-180, 180)}
+    keys = {key: value for key, value in turns.items() if rng.random() < 0.4} | {"size": [120, 90], "book": book}
+    if rng.random() < 0.5:
+        book |= {"hold": 0.03, "duration": rng.uniform(0.1, 0.3)}
+    else:
+        book["turned"] = rng.choice([0, 1, rng.uniform(0, 2)])
+        keys["animations"] = [timed(rng, to={"book": {"turned": rng.choice([2, rng.uniform(0, 4)])}})]
+    card = {"size": [150, 130], "shade": rng.random()}
+    if rng.random() < 0.5:
+        card["animations"] = changing(rng, transition)
+    else:
+        pages[rng.randint(0, 2)]["layers"] = [face(rng) | {"size": [40, 40], "animations": changing(rng, transition)}]
+    if look in ("gradient", "backdrop blur", "thickness", "gloss", "border"):
+        return among_others(rng, with_looks(rng, card | {"layers": [keys]}, [look]))
+    return among_others(rng, card | {"layers": [with_looks(rng, keys, [look])]})

@@ -6,18 +6,26 @@ import random
 
 import pytest
 from properties import change_under_a_crop, change_under_a_scale, largest_pop, pop_at, without
-from scenes import LOOKS, TRANSITIONS, styled_scene
+from scenes import LOOKS, TRANSITIONS, bent_scene, book_scene, styled_scene
 from support import art
 
-SEEDS = range(int(os.environ.get("SCENES", 36)))
+# So many seeds of each kind give every look and every transition a turn.
+COUNTS = {styled_scene: 36, bent_scene: 15, book_scene: 15}
+SEEDS = [
+    pytest.param(kind, seed, id=f"{kind.__name__}-{seed}")
+    for kind, count in COUNTS.items()
+    for seed in range(int(os.environ.get("SCENES", count)))
+]
 TIMES = [0.2, 0.37]
 # Levels of 255. Two ways of painting one picture differ by less, and a part that is lost or misplaced by more.
 NOTICEABLE = 30
 
 
-def seeded(seed):
-    rng = random.Random(seed)
-    return styled_scene(rng, list(LOOKS)[seed % len(LOOKS)], TRANSITIONS[seed % len(TRANSITIONS)])
+def seeded(kind, seed):
+    # The looks and the transitions come round together after 60 seeds. With this shift, 180 have every pair.
+    shift = 0 if kind is styled_scene else seed // 60
+    look, transition = list(LOOKS)[seed % len(LOOKS)], TRANSITIONS[(seed + shift) % len(TRANSITIONS)]
+    return kind(random.Random(seed), look, transition)
 
 
 def starts_and_ends(job):
@@ -43,20 +51,20 @@ def without_jumps(job):
     return json.loads(json.dumps(without(job, "motionBlur", "preserve3D")), object_hook=clipped)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_nothing_pops_as_an_animation_starts_or_ends(seed, studio):
-    job = without_jumps(seeded(seed))
+@pytest.mark.parametrize("kind,seed", SEEDS)
+def test_nothing_pops_as_an_animation_starts_or_ends(kind, seed, studio):
+    job = without_jumps(seeded(kind, seed))
     assert pop_at(studio, job, starts_and_ends(job)) < NOTICEABLE
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_crop_changes_nothing(seed, studio):
-    assert change_under_a_crop(studio, seeded(seed), TIMES) < NOTICEABLE
+@pytest.mark.parametrize("kind,seed", SEEDS)
+def test_a_crop_changes_nothing(kind, seed, studio):
+    assert change_under_a_crop(studio, seeded(kind, seed), TIMES) < NOTICEABLE
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_scale_changes_nothing(seed, studio):
-    assert change_under_a_scale(studio, seeded(seed), TIMES) < NOTICEABLE
+@pytest.mark.parametrize("kind,seed", SEEDS)
+def test_a_scale_changes_nothing(kind, seed, studio):
+    assert change_under_a_scale(studio, seeded(kind, seed), TIMES) < NOTICEABLE
 
 
 CARDS = {

@@ -1,4 +1,4 @@
-"""Frames against a browser's, which drew them at four times the size."""
+"""Frames against a browser's, which drew them at four times the size. The bent ones have no score for a browser."""
 
 import json
 
@@ -19,7 +19,7 @@ def test_case(name, tmp_path):
         actual = premultiplied(np.fromfile(tmp_path / f"{index}.rgba", np.uint8).reshape(expected.shape))
         expected = premultiplied(expected)
         # No worse than the floor, nor than the browser itself at one sample a pixel. Past 60 dB, only rounding differs.
-        assert psnr(expected, actual) >= max(FLOORS[name]["floor"], min(FLOORS[name]["chromium"], 60))
+        assert psnr(expected, actual) >= max(FLOORS[name]["floor"], min(FLOORS[name].get("chromium", 0), 60))
         assert np.mean(np.abs(expected - actual).max(axis=2) > 96) <= 0.001
 
 
