@@ -94,6 +94,19 @@ def test_a_bent_layer_is_where_rays_find_it(seed, studio, waves, record_property
     assert score >= 40, job
 
 
+HARD_VIEWS = {
+    "along a tube": {"size": [46, 68], "bend": 330, "rotateX": -74, "perspective": "none"},
+    "partly behind the viewer": {"size": [90, 105], "anchor": [0.32, 0.77], "bend": -250, "bendAxis": 90}
+    | {"rotateX": -18, "rotateY": -120, "perspective": 52},
+}
+
+
+@pytest.mark.parametrize("name", HARD_VIEWS)
+def test_no_part_of_a_bent_layer_is_lost(name, studio):
+    job = alone(HARD_VIEWS[name] | {"position": [48, 48], "background": "red"}, size=[96, 96])
+    assert psnr(cast(job, np.full((2, 2, 4), [255, 0, 0, 255])), premultiplied(studio.frame(job))) >= 40
+
+
 @pytest.mark.parametrize("left", [10.25, 10.5, 10.75])
 @pytest.mark.parametrize("mode", ["RGB", "RGBA"])
 def test_a_fold_covers_its_share_of_a_pixel(mode, left, studio, tmp_path):

@@ -206,6 +206,11 @@ def test_a_standing_leaf_stays_in_view_when_the_book_is_edge_on(twelve, studio):
     assert min(ink) > 0.5 * ink[0]
 
 
+@pytest.mark.parametrize("keys", [{"rotateZ": 30}, {"position": [90.5, 90]}], ids=str)
+def test_the_table_does_not_show_through_the_spine(keys, twelve, studio):
+    assert studio.frame(book(twelve, keys, turned=2))[70:110, 70:110, 3].min() > 250
+
+
 def test_from_behind_nothing_shows_through_the_spine(twelve, studio):
     frame = studio.frame(book(twelve, {"rotateY": 160, "rotateX": 20}, cover="none", binding="top", turned=5))
     assert frame[70:110, 75:105].min() > 200
