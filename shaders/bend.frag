@@ -5,8 +5,7 @@
 //   SHADED       it darkens as it turns away
 //   GUTTER       it darkens toward a book's spine
 //   GLOSS        it has a sheen
-// Of `coverage.glsl`, the first two sides are the strip's ends, and the outline's last number is the opacity of the
-// sheet's other side, where that is the nearer one.
+// Of `coverage.glsl`, the first two sides are the strip's ends, and `limit` starts with `BentStrip.cover`.
 out vec4 color;
 given vec4 rayA, rayB, rayC;               // Lines: the ray's three terms, and one that is above 0 where the sheet is flat.
 given vec4 along, axis, normal, touching;  // The sheet's space on the screen, each with one of the numbers below.
@@ -20,7 +19,6 @@ given vec4 tint;
 #define HALF_CURVATURE along.w
 #define SHADE axis.w
 #define TOWARD_LIGHT vec2(normal.w, touching.w)
-#define COVER_OPACITY outline.w
 
 struct Hit {
   vec2 at;             // In points from the picture's centre.
@@ -112,12 +110,15 @@ void main() {
     vec2 spot = p + across * (start + (float(slice) + 0.5) * width);
     Hit hit = shoot(spot, 1.0);
     float covered = sliceCoverage(hit, spot, across, width);
+    vec4 own = covered * width > 0.0 ? paint(hit) : vec4(0.0);
 #ifdef FOLD
-    float cover = sliceCoverage(shoot(spot, -1.0), spot, across, width) * COVER_OPACITY;
+    // Next to a fold both sides show nearly one point, so a side that may have clear parts likely has this one's alpha.
+    // It counts as a little less, so that a pixel which this side covers whole keeps its colour.
+    float cover = sliceCoverage(shoot(spot, -1.0), spot, across, width) * (limit.x + 0.97 * limit.y * own.a);
     covered = max(covered - cover, 0.0);
     hidden += cover * width;
 #endif
-    sum += covered * width > 0.0 ? paint(hit) * (covered * width) : vec4(0.0);
+    sum += own * (covered * width);
   }
   // The nearer side is blended over this one later, and has the same smooth edge at the fold.
   color = min(sum / max(1.0 - hidden, 1e-3), 1.0);

@@ -417,9 +417,32 @@ def test_the_command_takes_pictures_and_a_length(twelve, tmp_path):
     assert len(frames) == 12 and page_at(pixels(frames[0]), width // 2, height // 2) == 3
 
 
-def test_the_command_leaves_out_no_page_of_several_pdfs_in_silence(shelf, tmp_path):
-    run = flipd("book", shelf[5], shelf[12], "--size", "80x60", "--fps", 2, "-o", tmp_path / "a.gif", status=None)
-    assert "5.pdf" in run.stderr
+def test_the_command_shows_all_pages_of_several_pdfs(shelf):
+    pages = printed(shelf[2], shelf[5])["layers"][0]["book"]["pages"]
+    assert [(page["image"], page["page"]) for page in pages] == [
+        (shelf[count], number) for count in (2, 5) for number in range(1, count + 1)
+    ]
+
+
+@pytest.mark.parametrize("inner,outer", [(["{{f}}"], "pages"), ({"pages": ["{{f}}"]}, None)], ids=["short", "long"])
+def test_a_value_is_confined_in_a_book_on_a_books_page(inner, outer, serve, twelve, tmp_path):
+    pages = [{"layers": [{"book": inner}]}]
+    save(tmp_path / "t/a.json", {"size": [40, 40], "layers": [{"book": {outer: pages} if outer else pages}]})
+    shop = serve("--workers", 1, "--templates", tmp_path / "t")
+    assert shop.request("GET", "/v1/templates/a.png", f=f"{twelve}/p1.png").status == 403
+
+
+def test_a_row_with_a_mistake_is_not_told_that_its_folder_is_no_file(twelve, tmp_path):
+    keys = {"pages": "{{file}}", "range": [1, "{{last}}"]}
+    save(tmp_path / "t.json", {"size": [40, 40], "layers": [{"book": keys}], "output": "a.gif"})
+    (tmp_path / "rows.csv").write_text(f"file,last\n{twelve},x\n")
+    (said,) = flipd("batch", "t.json", "--data", "rows.csv", cwd=tmp_path, status=1).stderr.splitlines()
+    assert 'column "last"' in said
+
+
+def test_a_folders_pages_count_as_layers_and_a_vanishing_book_draws_nothing(twelve, studio, render):
+    assert "layers=5" in render(book(twelve), "a.gif", "--limit", "layers=5", status=2).stderr
+    assert studio.frame(book(twelve, {"size": [5e-322, 100]}, turned=2)).max() == 0
 
 
 @pytest.mark.parametrize(

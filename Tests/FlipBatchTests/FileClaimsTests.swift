@@ -90,7 +90,7 @@ import Testing
 
   private func meetings(_ keys: [String]) throws -> Set<String> {
     let source = try jobs(keys)
-    var overlaps = PathOverlapFinder(in: source, probe: ClipDurationProbe(limits: Limits()))
+    var overlaps = PathOverlapFinder(in: source, probe: JobLengthProbe(limits: Limits()))
     for index in keys.indices {
       for pattern in source.item(at: index).files.outputs { overlaps.add(pattern, of: index) }
     }

@@ -25,13 +25,13 @@ import Testing
 
   @Test func aPlanAwaitsOnlyClipsThatSetItsLength() throws {
     let open = try film(#""video": "a""#, output: #"{"frames": [50, 59]}"#)
-    #expect(try RenderPlan(open, limits: Limits()).frames.awaitsClips)
-    #expect(try !plan(open).frames.awaitsClips)
+    #expect(try RenderPlan(open, limits: Limits()).frames.awaitsLength)
+    #expect(try !plan(open).frames.awaitsLength)
     #expect(throws: Problem.self) { try plan(film(#""video": "a""#, output: #"{"frames": [50, 61]}"#)) }
     for job in [
       try film(#""video": {"path": "a", "loop": true}"#), try film(#""video": "a""#, keys: #""duration": 1,"#),
     ] {
-      #expect(try !RenderPlan(job, limits: Limits()).frames.awaitsClips)
+      #expect(try !RenderPlan(job, limits: Limits()).frames.awaitsLength)
     }
   }
 

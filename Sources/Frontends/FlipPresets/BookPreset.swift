@@ -1,6 +1,7 @@
 import FlipEngine
 import FlipProtocol
 import FlipScene
+import FlipWire
 import Posix
 
 /// What `flipd book` is asked for. It turns that into a job whose last frame leads back into its first.
@@ -28,13 +29,19 @@ package struct BookPreset {
   /// Has a worker measure the pages, which decide the frame's shape and the job's length.
   package func job(on engine: Engine) throws -> Slideshow.PresetJob {
     var book = book
+    if case .faces(let files) = book.pages { book.pages = .faces(try pages(of: files, on: engine)) }
     book.range = book.range ?? Self.usualPages
+    if case .faces(let pages) = book.pages, book.shownRange.lowerBound > pages.count {
+      throw Problem(.badUsage, "--pages starts past the end, since there are \(pages.count) pages")
+    }
     book.hold = show.hold ?? book.hold
     book.duration = show.duration ?? book.duration
-    let facts = try measure(book, on: engine)
+    let (listed, recordings) = try measure(book, on: engine)
+    let facts = BookFacts(of: listed, recordings: recordings)
     let heard = try show.audio.map(SlideSurvey(engine: engine, wantsSubjects: false).length)
-    if let length = followsAudio ? heard : show.length { facts.fit(&book, to: length) }
+    if let length = followsAudio ? heard : show.length { try facts.fit(&book, to: length) }
 
+    book.range = book.range?.clamped(to: 1...max(facts.pageCount, Self.usualPages.upperBound))
     let canvas = show.size ?? Self.canvas(shaped: facts.roomNeeded, isCompact: show.isCompact)
     func points(_ hundredths: Double) -> Double { (hundredths * canvas.min() / 100).rounded() }
     let layer = Layer { layer in
@@ -48,10 +55,37 @@ package struct BookPreset {
     return (job, warnings(ofPageCount: facts.pageCount))
   }
 
-  private func measure(_ book: Book, on engine: Engine) throws -> BookFacts {
+  /// Several PDFs follow one another with all their pages.
+  private func pages(of files: [Face], on engine: Engine) throws -> [Face] {
+    if let folder = files.compactMap(\.image).first(where: SlideListing.isFolder) {
+      throw Problem(
+        .badUsage, "\(Problem.quote(path: folder)) is a folder", remedy: "give it alone, or name its pictures")
+    }
+    let recordings = try measure(Book(.faces(files)), on: engine).recordings
+    return files.flatMap { file in
+      let count = file.image.flatMap { recordings[Asset(.image, $0)]?.pageCount } ?? 1
+      guard count > 1 else { return [file] }
+      return (1...count).map { number in
+        var page = file
+        page.page = number
+        return page
+      }
+    }
+  }
+
+  /// The book comes back with its folder listed.
+  private func measure(_ book: Book, on engine: Engine) throws -> (book: Book, recordings: Recordings) {
     let draft = Job(size: .one) { $0.layers = [Layer { $0.book = book }] }
     let (listed, recordings) = try Preparer(engine: engine).measure(JobRequest(preset: draft, base: Path.current))
-    return BookFacts(of: listed.layers.first?.book ?? book, recordings: recordings)
+    return (listed.layers.first?.book ?? book, recordings)
+  }
+
+  /// Notes a finished output that lies among the pages, so that it is no page next time. Returns what to warn of.
+  package func note(output path: String) -> [Diagnostic] {
+    guard case .path(let pages) = book.pages, Path.canonical(pages) == Path.canonical(Path.split(path).folder) else {
+      return []
+    }
+    return OutputNote.add(path)
   }
 
   /// Both sides are even, as a video needs.
@@ -71,7 +105,7 @@ package struct BookPreset {
 extension BookFacts {
   /// Sets the hold so that the book plays for so many seconds. As in a slideshow, the turns get shorter before a hold gets
   /// shorter than they are.
-  fileprivate func fit(_ book: inout Book, to length: Double) {
+  fileprivate func fit(_ book: inout Book, to length: Double) throws(Problem) {
     func seconds(hold: Double, duration: Double) -> Double {
       var timed = book
       timed.hold = hold
@@ -81,6 +115,10 @@ extension BookFacts {
     let holds = seconds(hold: 1, duration: 0)
     let turns = seconds(hold: 0, duration: 1)
     let duration = min(book.duration, length / (holds + turns))
+    guard duration >= Book.shortestTurn else {
+      throw Problem(
+        .badUsage, "--length is too short for the book's pages", remedy: "give a longer one, or fewer --pages")
+    }
     book.duration = Slideshow.tidy(duration)
     book.hold = Slideshow.tidy((length - turns * duration) / holds)
   }

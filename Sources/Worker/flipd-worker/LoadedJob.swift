@@ -24,8 +24,8 @@ final class LoadedJob: AssetLibrary {
     let asset: Int
     var pageIndex = 0
     let region: Rect
-    /// For a PDF's page that keeps its size: the pixels that the region covers on its layer.
-    var shownSize: SIMD2<Double>?
+    /// Only for a PDF's page.
+    var peak: PeakSize?
   }
 
   let setup: JobSetup
@@ -96,9 +96,7 @@ final class LoadedJob: AssetLibrary {
   func picture(of image: PosedImage) throws -> any Picture {
     if let moment = image.moment { return try picture(asset: image.asset, region: image.region, at: moment) }
     var key = ImageKey(asset: image.asset, pageIndex: image.pageIndex, region: image.region)
-    if image.isSteady, inputs[image.asset].info.pages?.isPDF == true {
-      key.shownSize = image.region.size * image.destination.size / image.source.size * plan.scale
-    }
+    if inputs[image.asset].info.pages?.isPDF == true { key.peak = image.peak }
     return picture(key)
   }
 
@@ -109,7 +107,7 @@ final class LoadedJob: AssetLibrary {
     let picture: any Picture =
       if let pages = input.info.pages, pages.isPDF {
         PagePicture(
-          page: page, of: pages.sizes[key.pageIndex], region: key.region, shownSize: key.shownSize,
+          page: page, of: pages.sizes[key.pageIndex], region: key.region, peak: key.peak, pixelRatio: plan.scale,
           stamp: input.info.stamp, limits: setup.limits, decoded: decoded, open: input.file, explain: input.explain)
       } else {
         ImagePicture(

@@ -15,10 +15,15 @@ package enum PageFolder {
     "bmp", "svg", "svgz", "pbm", "pgm", "ppm", "pnm", "pfm",
   ]
 
-  /// The names of its pictures in their natural order. Nil when the path leads to no folder that may be read.
+  /// The names of its pictures in their natural order, without flipd's own outputs. Nil when the path leads to no folder
+  /// that may be read.
   package static func pictures(at path: String, rules: PathRules) -> [String]? {
-    guard let names = try? rules.openFolder(path).names() else { return nil }
-    let pictures = names.filter { !$0.hasPrefix(".") && pictureEndings.contains(FileNameParts($0).ending) }
+    guard let folder = try? rules.openFolder(path), let names = try? folder.names() else { return nil }
+    let outputs = OutputNote(in: path)
+    let pictures = names.filter { name in
+      let isNamedAsOne = !name.hasPrefix(".") && pictureEndings.contains(FileNameParts(name).ending)
+      return isNamedAsOne && folder.status(of: name)?.kind != .folder && !outputs.lists(name)
+    }
     return pictures.sortedNaturally { $0 }
   }
 }
@@ -38,15 +43,19 @@ extension ReadJob {
       let place = pointer + "/book/pages"
       guard names.count >= book.shownRange.lowerBound else {
         let lack = names.isEmpty ? "" : ", and so no page \(book.shownRange.lowerBound)"
+        let remedy = names.isEmpty ? "a PDF in it has to be named by itself" : nil
         let message = "the folder \(Problem.quote(path: path)) has \(Quantity.spell(names.count, "picture"))\(lack)"
-        return mistakes.append(Diagnostic(.badInput, message, pointer: place))
+        return mistakes.append(Diagnostic(.badInput, message, remedy: remedy, pointer: place))
       }
       let paths = names.map { Path.resolve($0, in: folder.name) }
       layer.book?.pages = .faces(paths.map { path in Face { $0.image = path } })
+      // A page outside the range is never read, and still must not be replaced.
+      request.paths.otherInputs += names.map { Path.resolve($0, in: path) }
       scope?.extend(from: folder.name, to: paths)
       map.listedFolders.append(place)
     }
     try Problem.check(mistakes)
-    job = listed
+    // The list has to keep to the limits too, since a daemon reads it again after a restart.
+    if !map.listedFolders.isEmpty { job = try Job(listed.json, limits: limits) }
   }
 }

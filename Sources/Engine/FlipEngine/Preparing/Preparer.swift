@@ -44,9 +44,8 @@ package final class Preparer: Sendable {
   package func prepare(_ read: ReadJob, depth: Depth = .headers) throws(Problem) -> PreparedJob {
     // A client reads a job under wider limits than an engine has.
     guard read.limits == limits else { return try prepare(read.request, depth: depth) }
-    var read = read
+    let read = try listingFolders(of: read)
     do {
-      try read.listPageFolders(through: access)
       var prepared = try check(read, depth: depth)
       prepared.warnings = read.map.trace(warnings: prepared.warnings)
       return prepared
@@ -96,16 +95,21 @@ package final class Preparer: Sendable {
     return setup.recordings(of: read.job)
   }
 
-  /// The same for a job that is not read yet. With the recordings comes the job, in which books' folders are listed.
-  package func measure(_ request: JobRequest) throws -> (job: Job, recordings: Recordings) {
-    var read = try request.read(limits: limits)
-    let map = read.map
+  /// The job with the lists of its books' folders in their place, as it is prepared.
+  package func listingFolders(of asked: ReadJob) throws(Problem) -> ReadJob {
+    var read = asked
     do {
       try read.listPageFolders(through: access)
-      return (read.job, try recordings(of: read))
     } catch {
-      throw map.trace(Problem(error))
+      throw read.map.trace(error)
     }
+    return read
+  }
+
+  /// Has a worker look at the files of a job that is not read yet. With the recordings comes the job, in which books' folders are listed.
+  package func measure(_ request: JobRequest) throws -> (job: Job, recordings: Recordings) {
+    let read = try listingFolders(of: request.read(limits: limits))
+    return (read.job, try read.tracing { try recordings(of: read) })
   }
 
   /// Notes the installed fonts, and has a worker set the job's texts in them.

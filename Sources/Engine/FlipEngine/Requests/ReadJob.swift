@@ -4,7 +4,7 @@ import FlipScene
 
 /// A job that is filled in, valid and planned. None of its files has been looked at.
 package struct ReadJob: Sendable {
-  package let request: JobRequest
+  package internal(set) var request: JobRequest
   /// The limits that this job passed.
   package let limits: Limits
   /// The job, with the outputs that the request chose in place of its own.

@@ -109,16 +109,24 @@ extension TemplateScope.Chooser {
 }
 
 extension JSON {
-  /// A clip or a sound may be an object, or a list of one. A value in its other keys has no say in its name.
+  /// Where the name of a job's asset stands in this document, which may have it in a shorter or a longer form than the
+  /// pointer says. A clip or a sound may be an object, or a list of one. A value in its other keys has no say in its name.
   func pointerOfName(at pointer: String) -> String {
-    let found = value(at: pointer)
-    // A book may be only its pages, and a page only its image.
-    if found == nil, pointer.firstRange(of: "/book/pages") != nil {
-      let shorter = pointer.replacing("/book/pages", with: "/book")
-      let candidates = [pointer, shorter].flatMap { [$0, Path.split($0).folder] }
-      return candidates.first { value(at: $0)?.text != nil } ?? shorter
+    let place = existingPart(of: pointer)
+    let found = value(at: place)
+    if found?.items?.count == 1 { return pointerOfName(at: place + "/0") }
+    return found?["path"] == nil ? place : place + "/path"
+  }
+
+  /// A book may be only its `pages`, and a page only its `image`, so steps that the document lacks are left out.
+  private func existingPart(of pointer: String) -> String {
+    var node = self
+    var existing = ""
+    for step in pointer.unicodeScalars.split(separator: "/").map({ "/" + String($0) }) {
+      guard let child = node.value(at: step) else { continue }
+      node = child
+      existing += step
     }
-    if found?.items?.count == 1 { return pointerOfName(at: pointer + "/0") }
-    return found?["path"] == nil ? pointer : pointer + "/path"
+    return existing
   }
 }

@@ -1,3 +1,4 @@
+import FlipEngine
 import FlipJSON
 import FlipProtocol
 import FlipScene
@@ -27,6 +28,7 @@ struct MistakeFinder {
     guard let job = valid ?? Job.salvaged(from: document, limits: limits) else { return }
     for (asset, pointer) in job.assets where job.dataURI(of: asset) == nil {
       let path = PathRules.anywhere.path(of: asset.name, in: base)
+      if asset.pages != nil, PageFolder.pictures(at: path, rules: .anywhere) != nil { continue }
       do {
         _ = try PathRules.anywhere.openFile(path)
       } catch {

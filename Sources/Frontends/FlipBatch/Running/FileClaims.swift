@@ -7,7 +7,7 @@ import Hashing
 /// Which files a batch's jobs read and write. It covers all rows, so that every shard comes to the same verdict.
 package struct FileClaims: Sendable {
   /// Tells how many files a job writes that lasts as long as its clips.
-  let probe: ClipDurationProbe
+  let probe: JobLengthProbe
   private let source: any JobSource
   /// For each job with an output that is taken: that output, the path, and the earlier job that has it.
   private var clashes: [Int: (pattern: PathPattern, path: String, owner: Int)] = [:]
@@ -16,7 +16,7 @@ package struct FileClaims: Sendable {
 
   package init(of source: any JobSource, limits: Limits) {
     self.source = source
-    probe = ClipDurationProbe(limits: limits)
+    probe = JobLengthProbe(limits: limits)
     var owners: [Digest: Int] = [:]
     var overlaps = PathOverlapFinder(in: source, probe: probe)
     for index in 0..<source.count {

@@ -7,13 +7,13 @@ import FlipScene
 /// only when another job's pattern has those two ends are the two jobs planned.
 struct PathOverlapFinder {
   private let source: any JobSource
-  private let probe: ClipDurationProbe
+  private let probe: JobLengthProbe
   /// The jobs that have a numbered output, by a hash of what stands before and after the number.
   private var numbered: [Int: [Int]] = [:]
   /// The outputs of the jobs that have been planned, by index.
   private var knownOutputs: [Int: [OutputFiles]] = [:]
 
-  init(in source: any JobSource, probe: ClipDurationProbe) {
+  init(in source: any JobSource, probe: JobLengthProbe) {
     self.source = source
     self.probe = probe
   }

@@ -22,7 +22,7 @@ package struct PlannedJob: Sendable {
   let outputs: [Target]
 
   /// `probe` is needed unless the outputs say how many frames they have.
-  init(_ request: JobRequest, limits: Limits, probe: ClipDurationProbe? = nil) throws(Problem) {
+  init(_ request: JobRequest, limits: Limits, probe: JobLengthProbe? = nil) throws(Problem) {
     let asked = try request.read(limits: limits)
     read = try probe?.completing(asked) ?? asked
     outputs = try read.plans.map { plan throws(Problem) in

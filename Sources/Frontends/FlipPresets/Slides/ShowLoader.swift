@@ -31,16 +31,7 @@ package struct ShowLoader {
   }
 
   /// Notes the finished output, if it lies among the slides. Returns what to warn of.
-  package func noteOutput() -> [Diagnostic] {
-    guard let path = listing.outputToNote else { return [] }
-    do {
-      try OutputNote.add(path)
-      return []
-    } catch {
-      let message = "\(Problem.quote(path: path)) cannot be noted as an output, so the next run takes it for a slide"
-      return [.warning(.writeFailed, "\(message): \(error)")]
-    }
-  }
+  package func noteOutput() -> [Diagnostic] { listing.outputToNote.map(OutputNote.add) ?? [] }
 
   /// Throws for a file that cannot be read, and when there are fewer than `leastSlides`.
   package mutating func load(on engine: Engine, leastSlides: Int) throws -> Slideshow {

@@ -28,7 +28,8 @@ struct DrawableJob: Sendable {
   let warnings: [Diagnostic]
   private let prepared: PreparedJob
 
-  init(_ read: ReadJob, preparer: Preparer) throws(Problem) {
+  init(_ asked: ReadJob, preparer: Preparer) throws(Problem) {
+    let read = try preparer.listingFolders(of: asked)
     self.read = read
     spans = read.job.animationSpans
     // The warnings are those that `render` would give, so the job is checked with its own outputs too.

@@ -119,7 +119,7 @@ extension API {
     let job = read.job
     let plan = read.plans[0]
     let frames = plan.frames
-    let count = frames.awaitsClips ? max(frames.count, Self.framesOfUnmeasuredClip) : frames.count
+    let count = frames.awaitsLength ? max(frames.count, Self.framesOfUnmeasuredClip) : frames.count
     return TemplateFolder.Needs(
       scope: scope, assets: job.assets.map(\.asset).filter { job.dataURI(of: $0) == nil },
       usesInstalledFonts: job.usesInstalledFonts,

@@ -26,7 +26,11 @@ extension Command {
     let run = try PresetRun(arguments)
     let preset = try arguments.bookPreset(for: run.request)
     let engine = try run.startEngine()
-    return try run.finish(preset.job(on: engine), on: engine)
+    let status = try run.finish(preset.job(on: engine), on: engine)
+    if status == .done, !run.onlyPrints, let output = run.request.outputFile {
+      Terminal.warn(preset.note(output: output))
+    }
+    return status
   }
 }
 
@@ -40,7 +44,9 @@ extension Arguments {
     preset.book.binding = binding ?? preset.book.binding
     preset.book.cover = cover ?? preset.book.cover
     preset.book.range = try value(.pages, "all, or two page numbers in order, such as 1-20", read: Self.pageRange)
-    if request.show.duration == 0 { throw Problem(.badUsage, "--duration should be above 0") }
+    if request.show.duration ?? 1 < Book.shortestTurn {
+      throw Problem(.badUsage, "--duration should be at least \(Book.shortestTurn) s")
+    }
     return preset
   }
 

@@ -13,7 +13,7 @@ extension Command {
     let read = try arguments.readJob(limits: arguments.limits())
     try read.checkHasPaths(in: InputFile(arguments.operands[0]))
     let frames = read.plans.map(\.frames)
-    let frameCount = frames.contains(where: \.awaitsClips) ? .max : frames.reduce(0) { $0 + $1.count }
+    let frameCount = frames.contains(where: \.awaitsLength) ? .max : frames.reduce(0) { $0 + $1.count }
     // The workers share the pages that they have drawn.
     let pages = read.job.mayShowDocuments ? Descriptor.scratchFile() : nil
     let engine = try arguments.startEngine(mostWorkers: frameCount, decodedPictures: pages)

@@ -23,7 +23,7 @@ extension Command {
     if asked.writesToStandardOutput, arguments.has(.detach) {
       throw Problem(.badUsage, "-o - needs to wait for the frames, so it cannot --detach")
     }
-    let read = try ClipDurationProbe(limits: .widest).completing(asked)
+    let read = try JobLengthProbe(limits: .widest).completing(asked)
     let client = arguments.client
     let courier = JobCourier(client)
     let remote = try read.tracing { try RemoteJob(sending: read, through: courier) }

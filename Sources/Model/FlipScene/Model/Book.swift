@@ -63,6 +63,8 @@ public struct Book: Hashable, Sendable {
 extension Book {
   /// No document has more pages.
   package static let lastPossiblePage = 1_000_000_000
+  /// In seconds.
+  package static let shortestTurn = 0.001
 
   package var shownRange: ClosedRange<Int> { range ?? 1...Self.lastPossiblePage }
 

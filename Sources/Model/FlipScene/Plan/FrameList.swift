@@ -11,7 +11,7 @@ package struct FrameList: Sendable {
   /// The number of the first file.
   package private(set) var firstNumber = 0
   /// Whether the job's length depends on clips or pages that were not measured yet, so that it may have more frames than this.
-  package private(set) var awaitsClips = false
+  package private(set) var awaitsLength = false
   /// The stretch of the job that the frames play through, and the job's end. Nil for `times` and `count`.
   private(set) var played: (stretch: Range<Double>, jobEnd: Double)?
   /// For how many of the job's own frames they play.
@@ -30,8 +30,8 @@ package struct FrameList: Sendable {
     }
     let whole = Self.length(of: job, recordings: recordings ?? [:])
     let isOpen = job.duration == nil
-    awaitsClips = isOpen && recordings == nil && (job.clipUses.contains { !$0.video.loop } || job.playsBooks)
-    let (first, length) = try Self.stretch(output.frames, of: whole, at: fps, mayGrow: awaitsClips)
+    awaitsLength = isOpen && recordings == nil && (job.clipUses.contains { !$0.video.loop } || job.playsBooks)
+    let (first, length) = try Self.stretch(output.frames, of: whole, at: fps, mayGrow: awaitsLength)
     let lateEnd =
       "the last animation\(recordings?.isEmpty == false ? (job.hasBooks ? ", clip or book" : " or clip") : "") ends so late that "
     if let asked = output.count {

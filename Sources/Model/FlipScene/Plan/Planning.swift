@@ -10,7 +10,7 @@ extension Job {
   ///
   /// `layouts` has one entry for each output, or one for all of them. With none, their formats decide.
   ///
-  /// Without `recordings`, the plans have no sound, and may have too few frames: see `FrameList.awaitsClips`.
+  /// Without `recordings`, the plans have no sound, and may have too few frames: see `FrameList.awaitsLength`.
   package func plans(limits: Limits, layouts: [FileLayout] = [], recordings: Recordings? = nil) throws(Problem)
     -> [RenderPlan]
   {

@@ -10,6 +10,8 @@ final class FaceTimeline: Sendable {
   private let background: Track
   private let gradient: GradientTimeline?
   private let crop: Track
+  private let tightestCrop: SIMD2<Double>
+  private let enlargement: Double
   private let focus: Track
   private let repaints: BusyTimes
   private let hasStillGround: Bool
@@ -27,6 +29,9 @@ final class FaceTimeline: Sendable {
     background = track(of: Self.backgroundKey)
     gradient = GradientTimeline(face.gradient, schedule)
     crop = track(of: Self.cropKey)
+    let crops = face.animations.flatMap(\.allValues).compactMap(\.crop?.size)
+    tightestCrop = crops.reduce(face.crop?.size ?? .one, pointwiseMin)
+    enlargement = setting.enlargement
     focus = track(of: Self.focusKey)
     let repainting = schedule.filter(\.animation.repaintsFace)
     repaints = BusyTimes(repainting)
@@ -39,7 +44,7 @@ final class FaceTimeline: Sendable {
     var face = PosedFace(background: background.value(at: time), sublayers: sublayers.pose(at: time, in: parent))
     face.gradient = gradient?.pose(at: time)
     face.image = poseImage(at: time, in: parent.size)
-    face.image?.isSteady = parent.activity.hasStillStyle && !crop.isAnimated
+    if !parent.activity.hasStillStyle { face.image?.peak = nil }
     face.text = text
     face.hasStillGround = hasStillGround
     face.isGroundChanging = image?.playhead != nil || repaints.seconds(around: time) > 0
@@ -58,16 +63,23 @@ final class FaceTimeline: Sendable {
       region = Rect(origin: start, size: pointwiseMax(end - start, .one))
       source.origin -= start
     }
-    let stretch = size / source.size
-    let shown =
-      switch fit {
-      case .fill: size
-      case .cover: source.size * stretch.max()
-      case .contain: source.size * stretch.min()
-      }
+    let shown = fit.shownSize(of: source.size, in: size)
     let destination = Rect(origin: (size - shown) * focus.value(at: time).lowHalf, size: shown)
     let moment = image.playhead.map { ClipMoment(playhead: $0, position: $0.position(at: time)) }
-    return PosedImage(asset: image.asset, region: region, source: source, destination: destination, moment: moment)
+    let tightest = tightestCrop * image.size
+    let peak = PeakSize(pointsPerPixel: fit.shownSize(of: tightest, in: size) / tightest, enlargement: enlargement)
+    return PosedImage(
+      asset: image.asset, region: region, source: source, destination: destination, moment: moment, peak: peak)
+  }
+}
+
+extension Face.Fit {
+  fileprivate func shownSize(of source: SIMD2<Double>, in face: SIMD2<Double>) -> SIMD2<Double> {
+    switch self {
+    case .fill: face
+    case .cover: source * (face / source).max()
+    case .contain: source * (face / source).min()
+    }
   }
 }
 

@@ -32,7 +32,8 @@ final class LayerTimeline: Sendable {
   private let isAnimated: Bool
 
   /// `parent` gives the layer's parent at a time.
-  init(_ layer: Layer, in cell: GridCell?, _ setting: Timeline.Setting, parent: (Double) -> Parent) {
+  init(_ layer: Layer, in cell: GridCell?, _ around: Timeline.Setting, parent: (Double) -> Parent) {
+    let setting = around.inside(layer)
     let schedule = setting.schedule(layer.front.animations)
     let motion = Motion(layer, in: cell, schedule, setting) { parent($0).size }
     func moment(at time: Double) -> LayerMoment { LayerMoment(of: motion, at: time, in: parent(time)) }

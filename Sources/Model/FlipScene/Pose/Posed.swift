@@ -122,8 +122,16 @@ package struct PosedImage: Sendable {
   package var moment: ClipMoment?
   /// Which of the asset's pages it is, from 0.
   package var pageIndex = 0
-  /// Whether `source` and `destination` have the same sizes at all times.
-  package var isSteady = false
+  /// Nil on a face whose size changes.
+  package var peak: PeakSize?
+}
+
+/// How large an image ever shows, as far as keys tell. A PDF's page is drawn for that, and so only once.
+package struct PeakSize: Hashable, Sendable {
+  /// The face's points to a pixel of the image, under its tightest crop.
+  package var pointsPerPixel: SIMD2<Double>
+  /// The most by which the `scale` of its layer and of those around it enlarge the face.
+  package var enlargement: Double
 }
 
 /// The darkness of a page toward its book's spine, which lies over all else on the page.

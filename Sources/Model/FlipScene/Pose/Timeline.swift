@@ -15,6 +15,8 @@ package struct Timeline: Sendable {
     private let tolerance: Double
     /// The time from which `start` counts.
     private(set) var offset = 0.0
+    /// The most by which the layers around enlarge what is in them.
+    private(set) var enlargement = 1.0
 
     init(_ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) {
       var images: [Asset: Image] = [:]
@@ -37,6 +39,17 @@ package struct Timeline: Sendable {
     func image(_ asset: Asset) -> Image? { images[asset] }
 
     func layout(of book: Book) -> BookLayout { BookLayout(book, recordings: recordings) }
+
+    /// The setting of a layer's faces.
+    func inside(_ layer: Layer) -> Setting {
+      var largest = max(abs(layer.scale?.x ?? 1), abs(layer.scale?.y ?? 1))
+      for animation in layer.front.animations where animation.sets({ $0.scale != nil }) {
+        for scale in animation.allValues.compactMap(\.scale) { largest = max(largest, abs(scale.x), abs(scale.y)) }
+      }
+      var inner = self
+      inner.enlargement *= largest
+      return inner
+    }
 
     /// The setting of a transition's incoming face, whose animations count from the transition's start.
     func inside(_ transition: Clock) -> Setting {

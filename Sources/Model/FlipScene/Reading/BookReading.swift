@@ -6,7 +6,7 @@ extension Field {
     Keys.faceContent + [
       "layers", "grid", "back", "border", "cornerRadius", "backdropBlur", "thickness", "gloss", "bend",
     ]
-  private static let turnSeconds = 0.001...largest
+  private static let turnSeconds = Book.shortestTurn...largest
 
   /// `depth` is that of the book's layer.
   func book(depth: Int) -> Book? {

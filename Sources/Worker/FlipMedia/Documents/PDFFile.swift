@@ -55,7 +55,7 @@ struct PDFFile {
     // The document's own title comes first, and may hold lines that look like these.
     guard let start = lines.lastIndex(where: { $0.wholeMatch(of: Self.countLine) != nil }),
       let count = lines[start].wholeMatch(of: Self.countLine).flatMap({ Int($0.1) }), count > 0
-    else { throw Problem(.badInput, "is a PDF with no pages") }
+    else { throw Poppler.noPages }
     var sizes: [Int: SIMD2<Double>] = [:]
     for line in lines[start...] {
       if let match = line.wholeMatch(of: Self.sizeLine), let page = Int(match.1) {
@@ -77,8 +77,10 @@ struct PDFFile {
   func draw(page: Int, region: Rect, pixelsPerPoint: SIMD2<Double>, size: SIMD2<Int>) throws -> Raster {
     let dpi = pixelsPerPoint * Self.pointsPerInch
     let corner = SIMD2<Int>((region.origin * pixelsPerPoint).rounded(.toNearestOrEven))
+    // Despite its name, the long option makes the two resolutions those of the upright page.
     let options = [
-      "-f", "\(page)", "-l", "\(page)", "-singlefile", "-cropbox", "-rx", Self.plain(dpi.x), "-ry", Self.plain(dpi.y),
+      "-f", "\(page)", "-l", "\(page)", "-singlefile", "-cropbox", "-scale-dimension-before-rotation", "-rx",
+      Self.plain(dpi.x), "-ry", Self.plain(dpi.y),
       "-x", "\(corner.x)", "-y", "\(corner.y)", "-W", "\(size.x)", "-H", "\(size.y)",
     ]
     let output = try file.unchanged {

@@ -4,9 +4,9 @@ import FlipWire
 
 /// Part of a PDF's page, as a pyramid of levels.
 ///
-/// Drawing a page takes far longer than a frame. So where the page keeps its size in its layer, level 0 has just the
-/// pixels that it covers there, and the page is drawn once, with twice as many along each axis. That serves until it is
-/// enlarged by 1.4 times, and every coarser level is halved from it.
+/// Drawing a page takes far longer than a frame. So level 0 has just the pixels that the page covers at its largest, and
+/// the page is drawn once, with twice as many along each axis. Every coarser level is halved from that. Only a page that
+/// comes much nearer than its keys tell, or whose layer is resized, is drawn again for each doubling.
 package final class PagePicture: Picture {
   package let key: String
   package let size: SIMD2<Double>
@@ -24,18 +24,24 @@ package final class PagePicture: Picture {
 
   /// The level that is drawn, unless a finer one is needed or it would have more than `mostDrawnPixels`.
   private static let usualLevel = -1
+  /// That level has at least this many pixels, along each axis, to one of the screen.
+  private static let leastSpare = 1.4
   private static let mostDrawnPixels = 12 << 20
   /// Poppler counts a page's pixels in 32 bits, however few of them are wanted.
   private static let longestPageSide = 0x1p24
 
-  /// `region` is in points. `shownSize` has the pixels that it covers, unless those change.
+  /// `region` is in the page's points. With no `peak`, a pixel of level 0 is one of those.
   package init(
-    page: Int, of pageSize: SIMD2<Double>, region asked: Rect, shownSize: SIMD2<Double>?, stamp: String, limits: Limits,
+    page: Int, of pageSize: SIMD2<Double>, region asked: Rect, peak: PeakSize?, pixelRatio: Double, stamp: String,
+    limits: Limits,
     decoded: DecodedPictures?, open: @escaping () throws -> AssetFile, explain: @escaping (any Error) -> any Error
   ) {
     let region = asked.reaching(edgesOf: pageSize)
-    let measured = shownSize.map { $0 * region.size / asked.size } ?? region.size
-    size = measured.rounded(.toNearestOrEven).clamped(lowerBound: .one, upperBound: .one * Self.longestPageSide)
+    let covered = (region.size * (peak.map { $0.pointsPerPixel * pixelRatio } ?? .one)).rounded(.toNearestOrEven)
+    // A power of two keeps the page's pixels in line with the screen's while it is not enlarged.
+    let enlargement = max((peak?.enlargement ?? 1) * Self.leastSpare, 1).binade
+    size = (pointwiseMax(covered, .one) * enlargement).clamped(
+      lowerBound: .one, upperBound: .one * Self.longestPageSide)
     pixelsPerUnit = size / region.size
     key =
       "\(stamp) page \(page)@\(region.origin.x),\(region.origin.y),\(region.size.x),\(region.size.y) in \(size.x),\(size.y)"

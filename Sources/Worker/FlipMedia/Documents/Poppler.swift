@@ -19,6 +19,7 @@ enum Poppler {
 
   static var isInstalled: Bool { Program.allCases.allSatisfy { Path.program(named: $0.rawValue) != nil } }
 
+  static let noPages = Problem(.badInput, "is a PDF with no pages")
   static let notInstalled = Problem(
     .badInput, "is a PDF, which needs the programs pdfinfo and pdftoppm",
     remedy: "install them (apt install poppler-utils)")
@@ -63,6 +64,8 @@ enum Poppler {
     if complaints.firstRange(of: "Incorrect password") != nil {
       return Problem(.badInput, "is a PDF that needs a password", remedy: "save a copy without one")
     }
+    // A later page is asked for only once it is known to be there.
+    if complaints.firstRange(of: "Wrong page range") != nil { return noPages }
     guard case .status = exit else {
       return Problem(
         .badInput, "\(task) ends poppler with \(exit)", remedy: "see whether memory ran out, or save it again")

@@ -26,6 +26,8 @@ package struct PrefilteredLevel: Hashable {
     for axis in grade.indices {
       let coarsest = Int(flooring: log2(picture.size[axis])) + 1
       level[axis] = max(min(octaves(grade[axis] - delay), coarsest), finest)
+      // A page that perspective enlarges is not drawn again while it still has a texel for each pixel.
+      if picture.isPrint, level[axis] == -2, grade[axis] >= -octave { level[axis] = -1 }
       weights[axis] = Self.weight(grade: grade[axis], level: level[axis], of: picture)
     }
   }
@@ -43,7 +45,7 @@ package struct PrefilteredLevel: Hashable {
     // An image's own square pixels add to what is wanted.
     let ofImagePixels = picture.isVector ? 0 : exp2(1 - 2 * Double(level))
     // Poppler puts lines of print on whole pixels, and half of a page's lie between the screen's. This makes up for it.
-    let crispness = picture.isVector && picture.isMadeToMeasure ? 2.0 : 0
+    let crispness = picture.isPrint ? 2.0 : 0
     let missing = wanted - ofHalvingAndSampling + ofBell + ofImagePixels - crispness
     // A weight below zero sharpens. That is kept slight, and away from pictures that are shown near their own size.
     let sharpening = (fromWidth: 1.4, weight: -0.05)
@@ -53,4 +55,9 @@ package struct PrefilteredLevel: Hashable {
     let weight = (missing / twelfthsPerWeight).clamped(from: least, to: most)
     return Int32((weight * Double(Bitmap.wholeWeight)).rounded())
   }
+}
+
+extension Picture {
+  /// Whether it is a page of a PDF.
+  fileprivate var isPrint: Bool { isVector && isMadeToMeasure }
 }

@@ -11,6 +11,8 @@ struct LeafPositions {
   var turnedCount: Int
   /// Those that follow them, in order. All later leaves lie unturned.
   var flights: [Flight] = []
+  /// Whether leaves follow one another closely, and lift while others hang over them.
+  var isRiffling = false
 
   /// With one leaf in the air, unless `turned` is whole. It is at least 0, and fits an integer.
   init(turned: Double) {
@@ -74,6 +76,7 @@ struct BookPlay: Sendable {
   /// `time` is in turns' durations.
   private func riffle(at time: Double) -> LeafPositions {
     var positions = LeafPositions(turned: Double(spreads.lowerBound))
+    positions.isRiffling = true
     for (index, leaves) in bundles.enumerated() {
       let delay = Self.riffleStagger * Double(bundles.count - 1 - index)
       let progress = 1 - smoothStep(time - delay)

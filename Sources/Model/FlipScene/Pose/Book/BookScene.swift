@@ -64,20 +64,31 @@ struct BookScene {
   }
 
   /// In painting order. What rests during a turn comes first, so that the planner can keep it.
-  var parts: [PosedLayer] {
+  var parts: [PosedNode] {
     let stacks = Stack.allCases.filter(holdsLeaves)
-    let edges = stacks.flatMap(edges)
-    var parts =
-      toLayer.showsReverse
-      ? tableShadows + leavesInAir + stacks.map(underside) + edges
-      : tableShadows + stacks.map(topPage) + edges + stacks.flatMap(shadowsOfLeaves) + leavesInAir
-    for index in parts.indices {
-      parts[index].isAnimated = isAnimated
-      // Where a part lies depends on the viewer, so it is never still in the layer's plane.
-      parts[index].activity.isStill = false
-      if !positions.flights.isEmpty { parts[index].activity.isChanging = true }
-    }
-    return parts
+    let shadows = nodes(tableShadows)
+    let walls = stacks.flatMap(edges)
+    let leaves = nodes(leavesInAir)
+    if toLayer.showsReverse { return shadows + leaves + [joined(walls + stacks.map(underside))] }
+    return shadows + [joined(stacks.map(topPage))] + nodes(walls) + nodes(stacks.flatMap(shadowsOfLeaves)) + leaves
+  }
+
+  private func nodes(_ parts: [PosedLayer]) -> [PosedNode] { parts.map { .layer(active($0)) } }
+
+  /// In a shared space, no hairline shows where two parts meet.
+  private func joined(_ parts: [PosedLayer]) -> PosedNode {
+    var layers = parts.map(active)
+    for index in layers.indices { layers[index].isInSharedSpace = true }
+    return .space(layers)
+  }
+
+  private func active(_ part: PosedLayer) -> PosedLayer {
+    var layer = part
+    layer.isAnimated = isAnimated
+    // Where a part lies depends on the viewer, so it is never still in the layer's plane.
+    layer.activity.isStill = false
+    if !positions.flights.isEmpty { layer.activity.isChanging = true }
+    return layer
   }
 
   func holdsLeaves(_ stack: Stack) -> Bool {

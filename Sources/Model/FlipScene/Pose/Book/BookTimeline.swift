@@ -2,6 +2,8 @@
 final class BookTimeline: Sendable {
   /// How far the gutter reaches, as a share of a page's length from the spine.
   private static let gutterReach = 0.2
+  /// Turns a book that is exactly edge-on by too little to see, so that its plane can hold a leaf that stands up.
+  private static let nudge = Matrix4.rotation(about: .x, degrees: 1e-4) * .rotation(about: .y, degrees: 1e-4 / .pi)
   private static let paper = SIMD4<Double>.one
 
   let layout: BookLayout
@@ -11,6 +13,7 @@ final class BookTimeline: Sendable {
   /// Nil for a book that plays by itself.
   private let turned: Track?
   private let gutter: Double
+  private let enlargement: Double
   /// The file of a book that is no list, and the size of each of its pages in the range.
   private let document: (asset: Int, pageSizes: [SIMD2<Double>])?
   /// For each page of a list: its face, and whether the book decides how its image fits.
@@ -24,6 +27,7 @@ final class BookTimeline: Sendable {
     play = BookPlay(book, layout)
     playStart = setting.offset
     gutter = book.gutter
+    enlargement = setting.enlargement
     let start = book.turned ?? Double(layout.turns.lowerBound - layout.turnedOffset)
     turned =
       layer.playsBook
@@ -42,13 +46,14 @@ final class BookTimeline: Sendable {
 
   /// Fills the book's own layer, whose face is empty, with the parts of the book.
   func pose(in empty: PosedLayer, _ moment: LayerMoment, isDoubleSided: Bool) -> PosedNode? {
-    guard case .face(var face) = empty.content, isDoubleSided || !moment.showsReverse,
-      var scene = BookScene(of: self, positions(at: moment.time), in: empty, moment)
-    else { return nil }
     var whole = empty
+    if whole.matrix.viewer.z == 0 { whole.matrix = whole.matrix * Self.nudge }
+    guard case .face(var face) = empty.content, isDoubleSided || !moment.showsReverse,
+      var scene = BookScene(of: self, positions(at: moment.time), in: whole, moment)
+    else { return nil }
     // A plain shadow of the layer's rectangle would also lie where no page is.
     if empty.shadow?.isTraced == false { scene.shadow = exchange(&whole.shadow, with: nil) }
-    face.sublayers = scene.parts.map(PosedNode.layer)
+    face.sublayers = scene.parts
     whole.content = .face(face)
     whole.activity.include(face)
     return .layer(whole)
@@ -82,7 +87,7 @@ final class BookTimeline: Sendable {
       let whole = Rect(origin: .zero, size: document.pageSizes[page.index])
       face.image = PosedImage(asset: document.asset, region: whole, source: whole, destination: whole)
       face.image?.pageIndex = page.index
-      face.image?.isSteady = parent.activity.hasStillStyle
+      if parent.activity.hasStillStyle { face.image?.peak = PeakSize(pointsPerPixel: .one, enlargement: enlargement) }
       face.image?.fit(toPage: parent.size)
     } else if faces.indices.contains(page.index) {
       face = faces[page.index].timeline.pose(at: moment.time, as: parent)
@@ -111,6 +116,7 @@ extension PosedImage {
     let leeway = BookLayout.likeness - 1
     let allowed = stretch <= BookLayout.likeness ? stretch : max(1, BookLayout.likeness - (stretch - 1 - leeway))
     let shown = allowed == stretch ? size : pointwiseMin(whole * allowed, size)
+    peak?.pointsPerPixel *= shown / destination.size
     destination = Rect(origin: (size - shown) / 2, size: shown)
   }
 }

@@ -101,15 +101,14 @@ extension BookScene {
 
   /// The light is soft and comes from above. So a shadow is darkest under its leaf, and spreads as that rises.
   func shadowsOfLeaves(on stack: Stack) -> [PosedLayer] {
-    // Several leaves that hang over one page darken it no more than one does.
-    let weights = positions.flights.map { flight in sin(.pi * flight.progress) }
-    let sharing = max(weights.reduce(0, +), 1)
+    // No shadow falls on a leaf in the air, so one on a stack would vanish as its top leaf lifts.
+    guard !positions.isRiffling else { return [] }
     return positions.flights.compactMap { flight in
       let rise = rise(of: flight)
       let (height, overhang) = sineAndCosine(degrees: (rise.root + rise.tip) / 2)
       let covered = max(overhang * stack.outward, 0)
       let reach = covered + Self.shadowSpread * height
-      let darkness = Self.shadowDarkness * smoothStep(height / Self.shadowOnset) / sharing
+      let darkness = Self.shadowDarkness * smoothStep(height / Self.shadowOnset)
       let width = min(reach, 1)
       guard darkness > 0, width > 0 else { return nil }
       var face = PosedFace(background: .zero, sublayers: [])

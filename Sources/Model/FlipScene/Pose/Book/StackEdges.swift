@@ -2,7 +2,7 @@
 // viewer who looks straight down.
 extension BookScene {
   /// As shares of a page's length from the spine: how deep a stack is for each leaf, and with all of a long book's.
-  private static let stackDepths = (ofLeaf: 0.0035, most: 0.035)
+  private static let stackDepths = (ofLeaf: 0.006, most: 0.04)
   /// In the same unit: from one line on an edge to the next, and a line's own width.
   private static let edgeLines = (spacing: 0.0055, width: 0.0018)
   /// The share of its way over which a leaf joins a stack. A riffle's leaves follow one another by more, so a stack has
@@ -28,7 +28,7 @@ extension BookScene {
   /// Those of a stack's four walls that face the viewer.
   func edges(of stack: Stack) -> [PosedLayer] {
     let depth = depth(of: stack)
-    guard depth > 0 else { return [] }
+    guard depth.isNormal else { return [] }
     let outward = stack.outward
     let down = SIMD4(outward, 0, -1, 0)
     func wall(from start: SIMD2<Double>, along: SIMD4<Double>, length: Double, facing normal: SIMD4<Double>)

@@ -106,12 +106,15 @@ struct BendComposer {
   /// Tells the strips of the inside how opaque the outside is. The shader takes that to have their own outline.
   private func covering(_ inside: SideStrips, by outside: [SideStrips]) -> SideStrips {
     guard let own = inside.strips.first?.face else { return inside }
-    let covers = outside.filter { near in
-      guard let face = near.strips.first?.face, face.picture.picture.isOpaque else { return false }
-      return (face.rect.size - own.rect.size).length + abs(face.radius - own.radius) < SIMD2.boundarySlack
+    var cover = SIMD2<Double>.zero
+    for near in outside {
+      guard let face = near.strips.first?.face,
+        (face.rect.size - own.rect.size).length + abs(face.radius - own.radius) < SIMD2.boundarySlack
+      else { continue }
+      cover += face.picture.picture.isOpaque ? [near.side.share, 0] : [0, near.side.share]
     }
     var covered = inside
-    for index in covered.strips.indices { covered.strips[index].coverOpacity = covers.reduce(0) { $0 + $1.side.share } }
+    for index in covered.strips.indices { covered.strips[index].cover = cover }
     return covered
   }
 

@@ -42,7 +42,8 @@ struct BendProgram: Program {
     let far = Double(Int.farAway)
     let ends = strip.ends ?? [Line(1, 0, far), Line(-1, 0, far)]
     SideUniforms(ends, from: origin).setUniforms(&uniforms, as: "sideA", "sideB", "sideC")
-    uniforms.set("outline", strip.face.rect.size / 2, [strip.face.radius, strip.coverOpacity])
+    uniforms.set("outline", strip.face.rect.size / 2, [strip.face.radius, 0])
+    uniforms.set("limit", strip.cover, .zero)
   }
 
   /// Any positive multiple of the ray's terms, or of the four columns, means the same. These stay in a float's range.

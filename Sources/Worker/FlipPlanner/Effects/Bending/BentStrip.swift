@@ -14,8 +14,9 @@ struct BentStrip: Effect {
   let shade: Double
   /// What the sine and the cosine of the sheet's angle add to the cosine between its normal and the parent's z.
   let towardLight: SIMD2<Double>
-  /// On the inside of the curve: how opaque the outside is, which starts at this strip's folds and hides it there.
-  var coverOpacity = 0.0
+  /// On the inside of the curve: how much of the outside, which starts at this strip's folds and hides it there, is
+  /// known to be opaque, and how much may have clear parts.
+  var cover = SIMD2<Double>.zero
 
   var paintsOffscreen: Bool { false }
 
@@ -23,9 +24,10 @@ struct BentStrip: Effect {
   /// around the viewer, which two lines cannot hold.
   var ends: [ScreenLine]? {
     let start = view.ruling(at: lengths.lowerBound)
-    let middle = (lengths.lowerBound + lengths.upperBound) / 2
-    let sides = [middle, lengths.upperBound].map { (start.terms * view.onScreen(Point(x: $0, y: 0))).sum() }
-    return sides[0] > 0 && sides[1] < 0 ? nil : [start, -view.ruling(at: lengths.upperBound)]
+    let end = view.onScreen(Point(x: lengths.upperBound, y: 0))
+    // Only a viewer inside the cylinder, who sees no fold, can have a strip all around.
+    let isAround = view.folds.isEmpty && (start.terms * end).sum() < 0
+    return isAround ? nil : [start, -view.ruling(at: lengths.upperBound)]
   }
 
   /// Positive where the strip shows the part of the sheet that is not bent.

@@ -1,11 +1,13 @@
 import FlipJSON
+import FlipProtocol
+import FlipWire
 import Posix
 
-/// A hidden file in a folder of slides that lists what `flip` and `pan` wrote there.
+/// A hidden file in a folder of slides or pages that lists what `flip`, `pan` and `book` wrote there.
 ///
 /// Nothing in a film tells it from an original clip. So a file counts as flipd's only while it has the name, the size and
 /// the time that were noted.
-struct OutputNote {
+package struct OutputNote {
   private static let name = ".flipd-outputs"
   private static let mostBytes = 1 << 20
 
@@ -13,17 +15,27 @@ struct OutputNote {
   private let lines: Set<String>
 
   /// A note that is missing or cannot be read lists nothing, which protects every file.
-  init(in folder: String) {
+  package init(in folder: String) {
     self.folder = folder
     let bytes = try? PathRules.anywhere.openFile(Path.resolve(Self.name, in: folder)).read(upTo: Self.mostBytes)
     lines = Set(String(decoding: bytes ?? [], as: UTF8.self).split(separator: "\n").map(String.init))
   }
 
   /// Whether the folder's file of this name is an output, and has not changed since.
-  func lists(_ name: String) -> Bool { !lines.isEmpty && line(for: name).map(lines.contains) == true }
+  package func lists(_ name: String) -> Bool { !lines.isEmpty && line(for: name).map(lines.contains) == true }
 
-  /// Notes a file that has just been written, and forgets those that have gone or changed.
-  static func add(_ path: String) throws {
+  /// Notes a file that has just been written, and forgets those that have gone or changed. Returns what to warn of.
+  package static func add(_ path: String) -> [Diagnostic] {
+    do {
+      try write(adding: path)
+      return []
+    } catch {
+      let message = "\(Problem.quote(path: path)) cannot be noted as an output, so the next run takes it for an input"
+      return [.warning(.writeFailed, "\(message): \(error)")]
+    }
+  }
+
+  private static func write(adding path: String) throws {
     let (folder, newName) = Path.split(path)
     let old = OutputNote(in: folder)
     let names = try Folder(path: folder).names().filter { $0 == newName || old.lists($0) }

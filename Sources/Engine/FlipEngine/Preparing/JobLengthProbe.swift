@@ -5,7 +5,7 @@ import Posix
 ///
 /// A job with no `duration` may last as long as its clips or its books. Where that decides which files it writes, a worker of this
 /// probe's own measures them. It is started only then, and ends with the process.
-package final class ClipDurationProbe: Sendable {
+package final class JobLengthProbe: Sendable {
   private let limits: Limits
   private let preparer = Monitor<Preparer?>(nil)
 
@@ -29,7 +29,7 @@ package final class ClipDurationProbe: Sendable {
   /// Nil when the job's files do not depend on them.
   private func recordings(of read: ReadJob) -> Recordings? {
     // A batch's gallery makes its pictures of raw output from the number of frames.
-    let needsLength = read.plans.contains { $0.frames.awaitsClips && ($0.layout == .separate || $0.format.isRaw) }
+    let needsLength = read.plans.contains { $0.frames.awaitsLength && ($0.layout == .separate || $0.format.isRaw) }
     return needsLength ? try? startedPreparer().recordings(of: read) : nil
   }
 
