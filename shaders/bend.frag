@@ -1,11 +1,12 @@
 // A strip of a picture that lies on a cylinder. Each pixel casts a ray at it, as `CylinderView` explains.
 //   EDGE         the outline may pass through the pixel
 //   FOLD         so may a fold, next to which one ray is too few
+//   SHEER_COVER  the nearer side at that fold may have clear parts
 //   STARTS_FLAT  part of the sheet is not bent
 //   SHADED       it darkens as it turns away
 //   GUTTER       it darkens toward a book's spine
 //   GLOSS        it has a sheen
-// Of `coverage.glsl`, the first two sides are the strip's ends, and `limit` starts with `BentStrip.cover`.
+// Of `coverage.glsl`, the first two sides are the strip's ends, and `limit` starts with the shares of `FoldCover`.
 out vec4 color;
 given vec4 rayA, rayB, rayC;               // Lines: the ray's three terms, and one that is above 0 where the sheet is flat.
 given vec4 along, axis, normal, touching;  // The sheet's space on the screen, each with one of the numbers below.
@@ -15,6 +16,10 @@ given vec4 toTexture;                      // A scale and an offset.
 given vec4 window;                         // The texture coordinates that may be sampled.
 given vec4 gutter;                         // From those points to the share of the gutter that is left, then its darkness.
 given vec4 tint;
+#ifdef SHEER_COVER
+uniform sampler2D outside;
+given vec4 toOutside;  // A scale and an offset.
+#endif
 
 #define HALF_CURVATURE along.w
 #define SHADE axis.w
@@ -112,9 +117,15 @@ void main() {
     float covered = sliceCoverage(hit, spot, across, width);
     vec4 own = covered * width > 0.0 ? paint(hit) : vec4(0.0);
 #ifdef FOLD
-    // Next to a fold both sides show nearly one point, so a side that may have clear parts likely has this one's alpha.
+    Hit near = shoot(spot, -1.0);
+    float cover = sliceCoverage(near, spot, across, width);
+#ifdef SHEER_COVER
     // It counts as a little less, so that a pixel which this side covers whole keeps its colour.
-    float cover = sliceCoverage(shoot(spot, -1.0), spot, across, width) * (limit.x + 0.97 * limit.y * own.a);
+    float alpha = textureLod(outside, near.at * toOutside.xy + toOutside.zw, 0.0).a;
+    cover *= cover > 0.0 ? limit.x + 0.97 * limit.y * alpha : 0.0;
+#else
+    cover *= limit.x;
+#endif
     covered = max(covered - cover, 0.0);
     hidden += cover * width;
 #endif

@@ -91,6 +91,8 @@ package enum Tuning {
   static let bentGradeSpacing = (usually: 4, ofFleeting: 6)
   /// The factor by which a bent picture's scale may change within a rectangle, which has one filter. Bytes.
   static let mostBentScaleRatio = 1.25
+  /// Texels along a side of the picture from which a fold's edge takes the nearer side's alpha. Bytes.
+  static let longestFoldCover = 512
 
   // MARK: Flat faces
 

@@ -29,10 +29,10 @@ package struct PictureTexture: Hashable {
       size: Llvmpipe.textureSize(holding: end &- corner))
   }
 
-  /// The whole picture and nothing around it, for a user's shader.
-  init(whole picture: any Picture) {
+  /// The whole picture and nothing around it, halved until it has at most so many texels along a side.
+  init(whole picture: any Picture, longestSide: Int = Tuning.longestWholeLevel) {
     var level = SIMD2(repeating: max(picture.finestLevel, 0))
-    while Self.hasTiles(at: level, of: picture) { level &+= 1 }
+    while picture.pixels(at: level).max() > longestSide { level &+= 1 }
     self.picture = picture
     spec = Spec(
       prefiltered: PrefilteredLevel(level: level), isTransposed: false, corner: .zero, size: picture.pixels(at: level))

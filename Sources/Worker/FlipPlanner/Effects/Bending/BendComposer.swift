@@ -103,15 +103,12 @@ struct BendComposer {
     return SideStrips(strips: strips, side: side)
   }
 
-  /// Tells the strips of the inside how opaque the outside is. The shader takes that to have their own outline.
+  /// Tells the strips of the inside what hides them at their folds.
   private func covering(_ inside: SideStrips, by outside: [SideStrips]) -> SideStrips {
-    guard let own = inside.strips.first?.face else { return inside }
-    var cover = SIMD2<Double>.zero
+    guard let own = inside.strips.first else { return inside }
+    var cover = FoldCover()
     for near in outside {
-      guard let face = near.strips.first?.face,
-        (face.rect.size - own.rect.size).length + abs(face.radius - own.radius) < SIMD2.boundarySlack
-      else { continue }
-      cover += face.picture.picture.isOpaque ? [near.side.share, 0] : [0, near.side.share]
+      if let strip = near.strips.first { cover.add(strip, share: near.side.share, over: own) }
     }
     var covered = inside
     for index in covered.strips.indices { covered.strips[index].cover = cover }

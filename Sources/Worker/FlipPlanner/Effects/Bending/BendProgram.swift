@@ -20,12 +20,14 @@ struct BendProgram: Program {
 
   private var isEdge: Bool { tier >= .edge }
 
+  var sheerCover: FoldCover.Sheer? { tier == .fold ? strip.cover.sheer : nil }
+
   var shader: Shader {
     // Each form takes time to compile, so all leaves of a book share one, with a gutter or without.
     let isLeaf = strip.view.startsFlat
     let choices = [
       ("EDGE", isEdge), ("FOLD", tier == .fold), ("STARTS_FLAT", isLeaf), ("GUTTER", isLeaf),
-      ("SHADED", strip.shade > 0),
+      ("SHADED", strip.shade > 0), ("SHEER_COVER", sheerCover != nil),
       ("GLOSS", strip.face.gloss != nil), ("TWO_TAPS", taps == 2), ("TAPS", taps > 2),
     ]
     return Self.family.shader(flags: choices.filter(\.1).map(\.0))
@@ -43,7 +45,15 @@ struct BendProgram: Program {
     let ends = strip.ends ?? [Line(1, 0, far), Line(-1, 0, far)]
     SideUniforms(ends, from: origin).setUniforms(&uniforms, as: "sideA", "sideB", "sideC")
     uniforms.set("outline", strip.face.rect.size / 2, [strip.face.radius, 0])
-    uniforms.set("limit", strip.cover, .zero)
+    uniforms.set("limit", [strip.cover.opaqueShare, strip.cover.sheer?.share ?? 0], .zero)
+    if let sheerCover { set("toOutside", to: sheerCover.toPicture, in: sheerCover.texture, of: &uniforms) }
+  }
+
+  /// Sets the scale and the offset that lead from the face's points to texture coordinates.
+  private func set(_ name: StaticString, to map: LayerToSource, in texture: SampledTexture, of uniforms: inout Uniforms) {
+    let toPicture = map.tangent(at: .origin)
+    let scale = SIMD2(toPicture.across.x, toPicture.down.y)
+    uniforms.set(name, scale * texture.scale, toPicture.place.xy * texture.scale + texture.offset)
   }
 
   /// Any positive multiple of the ray's terms, or of the four columns, means the same. These stay in a float's range.
@@ -67,9 +77,8 @@ struct BendProgram: Program {
     uniforms.set("toFace", toFace.across, toFace.down)
     uniforms.set("faceOffset", toFace.place.xy, face.layerSize / 2 - face.centre)
 
-    let toPicture = face.toPicture.tangent(at: .origin)
+    set("toTexture", to: face.toPicture, in: texture, of: &uniforms)
     func inTexture(_ place: Point<SourceSpace>) -> SIMD2<Double> { place.xy * texture.scale + texture.offset }
-    uniforms.set("toTexture", SIMD2(toPicture.across.x, toPicture.down.y) * texture.scale, inTexture(toPicture.place))
     uniforms.set("window", inTexture(face.window.start), inTexture(face.window.end))
     uniforms.set("taps", [Double(taps), 1 / Double(taps)], .zero)
     if let gloss = face.gloss { gloss.setUniforms(&uniforms, for: face.layerSize, opacity: 1) }

@@ -14,9 +14,8 @@ struct BentStrip: Effect {
   let shade: Double
   /// What the sine and the cosine of the sheet's angle add to the cosine between its normal and the parent's z.
   let towardLight: SIMD2<Double>
-  /// On the inside of the curve: how much of the outside, which starts at this strip's folds and hides it there, is
-  /// known to be opaque, and how much may have clear parts.
-  var cover = SIMD2<Double>.zero
+  /// Empty on the outside of the curve.
+  var cover = FoldCover()
 
   var paintsOffscreen: Bool { false }
 
@@ -56,9 +55,11 @@ struct BentStrip: Effect {
       guard let texture = batch.texture else { continue }
       let hidesAll = batch.key.tier == .interior && face.picture.picture.isOpaque && placed.drawing.tint.alpha == 1
       let program = BendProgram(self, of: placed.drawing, texture: texture, key: batch.key)
+      var inputs = [Pass.Input(texture: texture.texture)]
+      if let sheer = program.sheerCover { inputs.append(Pass.Input(texture: sheer.texture.texture, sampler: "outside")) }
       plan.add(
         Pass(
-          target: placed.canvas.target, inputs: [Pass.Input(texture: texture.texture)], program: program,
+          target: placed.canvas.target, inputs: inputs, program: program,
           blend: hidesAll && !placed.drawing.isAdded ? .replace : placed.drawing.blend, rectangles: batch.rectangles))
     }
   }
