@@ -13,7 +13,29 @@ from stopwatch import least_in_turn, ppm_seconds
 A4 = (595, 842)
 MARGIN = 60
 LINE_HEIGHT = 14
-WORDS = "a leaf of paper bends as it turns over the spine and darkens while its shadow falls on the page beneath".split()
+WORDS = [
+    "a",
+    "leaf",
+    "of",
+    "paper",
+    "bends",
+    "as",
+    "it",
+    "turns",
+    "over",
+    "the",
+    "spine",
+    "and",
+    "darkens",
+    "while",
+    "its",
+    "shadow",
+    "falls",
+    "on",
+    "the",
+    "page",
+    "beneath",
+]
 ROUNDS = 5
 
 

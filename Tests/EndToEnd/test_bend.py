@@ -90,7 +90,7 @@ def test_a_bent_layer_is_where_rays_find_it(seed, studio, waves, record_property
     (layer,) = job["layers"]
     expected = cast(job, *(premultiplied(pixels(face["image"])) for face in (layer, layer.get("back")) if face))
     score = psnr(expected, premultiplied(studio.frame(job)))
-    record_property("psnr", score)
+    record_property("psnr", float(score))
     assert score >= 40, job
 
 

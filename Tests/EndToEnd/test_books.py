@@ -201,9 +201,12 @@ def test_a_book_turns_over_with_no_pop(turned, twelve, studio):
     assert pop_at(studio, job, [0.5]) < NOTICEABLE and largest_jump(studio, job, 0, 1, count=60)[0] < NOTICEABLE
 
 
-def test_a_standing_leaf_stays_in_view_when_the_book_is_edge_on(twelve, studio):
-    ink = [studio.frame(book(twelve, {"rotateX": degrees}, turned=2.3))[..., 3].sum() for degrees in (86, 89.9, 90)]
-    assert min(ink) > 0.5 * ink[0]
+@pytest.mark.parametrize("turned", [0.4, 2.3])
+@pytest.mark.parametrize("key", ["rotateX", "rotateY"])
+def test_an_edge_on_book_keeps_its_standing_leaf_and_its_stacks(key, turned, twelve, studio):
+    angles = (89.9, 89.9999, 90, 90.0001, 90.01, 90.1)
+    ink = [studio.frame(book(twelve, {key: degrees}, turned=turned))[..., 3].sum() for degrees in angles]
+    assert ink == pytest.approx([ink[0]] * len(angles), rel=0.1)
 
 
 @pytest.mark.parametrize("keys", [{"rotateZ": 30}, {"position": [90.5, 90]}], ids=str)
@@ -213,7 +216,8 @@ def test_the_table_does_not_show_through_the_spine(keys, twelve, studio):
 
 def test_from_behind_nothing_shows_through_the_spine(twelve, studio):
     frame = studio.frame(book(twelve, {"rotateY": 160, "rotateX": 20}, cover="none", binding="top", turned=5))
-    assert frame[70:110, 75:105].min() > 200
+    # The outside is white and the spine grey, but every page has a colour.
+    assert frame[70:110, 75:105, 3].min() > 250 and np.ptp(frame[70:110, 75:105, :3], axis=2).max() < 20
 
 
 def test_from_behind_a_closed_book_shows_its_back_cover(twelve, studio):
@@ -295,12 +299,12 @@ def test_no_output_replaces_a_page_of_a_folder(output, keys, render, tmp_path):
 
 
 def test_a_books_own_output_does_not_become_one_of_its_pages(tmp_path):
-    folder = scans(tmp_path / "scans", 2)
+    folder = tmp_path / scans(tmp_path / "scans", 2)
     command = ["book", ".", "--size", "80x60", "--fps", 5, "-o", "look.gif"]
     flipd(*command, cwd=folder)
-    first = contents(folder)
+    first = (folder / "look.gif").read_bytes()
     flipd(*command, cwd=folder)
-    assert contents(folder) == first
+    assert (folder / "look.gif").read_bytes() == first
 
 
 @pytest.mark.parametrize("written", ["{{title}}", {"pages": "{{title}}"}], ids=["short", "long"])

@@ -47,6 +47,8 @@ package struct PosedLayer: Sendable {
   package var activity = Activity()
   /// Whether its parent is a `preserve3D` layer.
   package var isInSharedSpace = false
+  /// Whether its sublayers are a solid's parts, projected into its plane. They may rise past that plane's horizon.
+  package var holdsSolid = false
   /// Set while two sides of a cube transition are in view. They follow one another in their space.
   package var boxSide: BoxSide?
   /// Set while a flip changes a side that is in view.

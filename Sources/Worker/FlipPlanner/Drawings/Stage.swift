@@ -39,6 +39,8 @@ struct Stage {
   var isOverChange = false
   /// The horizons of the planes that hold this one. What lies past one is behind the viewer.
   var horizons: [ScreenLine] = []
+  /// Whether this plane's own horizon joins them for the planes that it holds.
+  var endsAtHorizon = true
   var seams: [Seam] = []
   /// How far the plane is turned away from the canvas, along its own axes: the sines of its slopes toward the viewer.
   var tilt = SIMD2<Double>.zero
@@ -57,6 +59,7 @@ struct Stage {
     stage.movingSeconds = max(movingSeconds, layer.activity.movingSeconds)
     stage.isOverChange = isOverChange || layer.activity.isAnimating
     stage.tilt = tilt(after: layer.matrix)
+    stage.endsAtHorizon = !layer.holdsSolid
     return stage
   }
 
@@ -64,7 +67,8 @@ struct Stage {
   func entering(_ matrix: Matrix4) -> Stage? {
     guard let fromParent = Homography(flattening: matrix).inverse else { return nil }
     var stage = self
-    if !toLocal.isAffine { stage.horizons.append(toLocal.w.normalized) }
+    if endsAtHorizon, !toLocal.isAffine { stage.horizons.append(toLocal.w.normalized) }
+    stage.endsAtHorizon = true
     stage.toLocal = fromParent * toLocal
     return stage
   }

@@ -67,10 +67,12 @@ struct BookScene {
   var parts: [PosedNode] {
     let stacks = Stack.allCases.filter(holdsLeaves)
     let shadows = nodes(tableShadows)
-    let walls = stacks.flatMap(edges)
+    let walls = nodes(stacks.flatMap(edges))
+    let spines = stacks.compactMap(spine)
     let leaves = nodes(leavesInAir)
-    if toLayer.showsReverse { return shadows + leaves + [joined(walls + stacks.map(underside))] }
-    return shadows + [joined(stacks.map(topPage))] + nodes(walls) + nodes(stacks.flatMap(shadowsOfLeaves)) + leaves
+    if toLayer.showsReverse { return shadows + leaves + [joined(spines + stacks.map(underside))] + walls }
+    let tops = [joined(stacks.map(topPage))]
+    return shadows + tops + walls + nodes(spines + stacks.flatMap(shadowsOfLeaves)) + leaves
   }
 
   private func nodes(_ parts: [PosedLayer]) -> [PosedNode] { parts.map { .layer(active($0)) } }

@@ -4,6 +4,8 @@ final class BookTimeline: Sendable {
   private static let gutterReach = 0.2
   /// Turns a book that is exactly edge-on by too little to see, so that its plane can hold a leaf that stands up.
   private static let nudge = Matrix4.rotation(about: .x, degrees: 1e-4) * .rotation(about: .y, degrees: 1e-4 / .pi)
+  /// A viewer who rises by less than this over the book's plane lies in it, but for rounding.
+  private static let edgeOnSlope = 1e-8
   private static let paper = SIMD4<Double>.one
 
   let layout: BookLayout
@@ -47,7 +49,8 @@ final class BookTimeline: Sendable {
   /// Fills the book's own layer, whose face is empty, with the parts of the book.
   func pose(in empty: PosedLayer, _ moment: LayerMoment, isDoubleSided: Bool) -> PosedNode? {
     var whole = empty
-    if whole.matrix.viewer.z == 0 { whole.matrix = whole.matrix * Self.nudge }
+    let viewer = whole.matrix.viewer
+    if abs(viewer.z) <= Self.edgeOnSlope * (abs(viewer.x) + abs(viewer.y)) { whole.matrix = whole.matrix * Self.nudge }
     guard case .face(var face) = empty.content, isDoubleSided || !moment.showsReverse,
       var scene = BookScene(of: self, positions(at: moment.time), in: whole, moment)
     else { return nil }
@@ -55,6 +58,7 @@ final class BookTimeline: Sendable {
     if empty.shadow?.isTraced == false { scene.shadow = exchange(&whole.shadow, with: nil) }
     face.sublayers = scene.parts
     whole.content = .face(face)
+    whole.holdsSolid = true
     whole.activity.include(face)
     return .layer(whole)
   }

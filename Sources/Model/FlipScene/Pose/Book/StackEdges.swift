@@ -25,33 +25,42 @@ extension BookScene {
     return max(count - 1, 0) * ofLeaf * page.x
   }
 
-  /// Those of a stack's four walls that face the viewer.
+  /// Those of a stack's three open walls that face the viewer.
   func edges(of stack: Stack) -> [PosedLayer] {
-    let depth = depth(of: stack)
-    guard depth.isNormal else { return [] }
     let outward = stack.outward
-    let down = SIMD4(outward, 0, -1, 0)
-    func wall(from start: SIMD2<Double>, along: SIMD4<Double>, length: Double, facing normal: SIMD4<Double>)
-      -> PosedLayer
-    {
-      let matrix = Matrix4(x: along, y: down, z: normal, w: SIMD4(start.x, start.y, 0, 1))
-      var wall = PosedLayer(
-        plain: edgeFace(length: length, depth: depth), size: [length, depth], matrix: toLayer * matrix)
-      // Its lines lie inside it, so it needs no group to cut them.
-      wall.clips = false
-      return wall
-    }
-    let outer = wall(from: [outward * page.x, 0], along: [0, 1, 0, 0], length: page.y, facing: [outward, 0, 1, 0])
+    let outer = wall(
+      of: stack, from: [outward * page.x, 0], to: [outward * page.x, page.y], facing: [outward, 0, 1, 0])
     let ends = [(y: 0, side: -1.0), (y: page.y, side: 1.0)].map { y, side in
-      var end = wall(from: [0, y], along: [outward, 0, 0, 0], length: page.x, facing: [0, side, 0, 0])
-      end.brightness = Self.brightnessOfEnds
+      var end = wall(of: stack, from: [0, y], to: [outward * page.x, y], facing: [0, side, 0, 0])
+      end?.brightness = Self.brightnessOfEnds
       return end
     }
-    var spine = wall(from: .zero, along: [0, 1, 0, 0], length: page.y, facing: [-outward, 0, -1, 0])
-    spine.content = .face(PosedFace(background: Self.edgeLineColor, sublayers: []))
-    // From above, an open book's other stack hides its spine.
-    let showsSpine = toLayer.showsReverse || !Stack.allCases.allSatisfy(holdsLeaves)
-    return ([outer] + ends + (showsSpine ? [spine] : [])).filter { !$0.matrix.showsReverse }
+    return ([outer] + ends).compactMap { $0 }
+  }
+
+  /// The wall along which a stack is bound. Nil when it does not show.
+  func spine(of stack: Stack) -> PosedLayer? {
+    // From above, an open book's other stack hides it.
+    guard toLayer.showsReverse || !Stack.allCases.allSatisfy(holdsLeaves) else { return nil }
+    var spine = wall(of: stack, from: .zero, to: [0, page.y], facing: [-stack.outward, 0, -1, 0])
+    spine?.content = .face(PosedFace(background: Self.edgeLineColor, sublayers: []))
+    return spine
+  }
+
+  /// It runs along an axis. Nil when it has no height, or faces away from the viewer.
+  private func wall(of stack: Stack, from start: SIMD2<Double>, to end: SIMD2<Double>, facing normal: SIMD4<Double>)
+    -> PosedLayer?
+  {
+    let depth = depth(of: stack)
+    let length = abs((end - start).sum())
+    let along = SIMD4(lowHalf: (end - start) / length, highHalf: .zero)
+    let down = SIMD4(stack.outward, 0, -1, 0)
+    let matrix = toLayer * Matrix4(x: along, y: down, z: normal, w: SIMD4(start.x, start.y, 0, 1))
+    guard depth.isNormal, !matrix.showsReverse else { return nil }
+    var wall = PosedLayer(plain: edgeFace(length: length, depth: depth), size: [length, depth], matrix: matrix)
+    // Its lines lie inside it, so it needs no group to cut them.
+    wall.clips = false
+    return wall
   }
 
   /// Paper with fine lines. They are counted from the bottom of the stack, so that they move out as it grows.

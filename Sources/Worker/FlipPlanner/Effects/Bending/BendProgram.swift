@@ -50,7 +50,8 @@ struct BendProgram: Program {
   }
 
   /// Sets the scale and the offset that lead from the face's points to texture coordinates.
-  private func set(_ name: StaticString, to map: LayerToSource, in texture: SampledTexture, of uniforms: inout Uniforms) {
+  private func set(_ name: StaticString, to map: LayerToSource, in texture: SampledTexture, of uniforms: inout Uniforms)
+  {
     let toPicture = map.tangent(at: .origin)
     let scale = SIMD2(toPicture.across.x, toPicture.down.y)
     uniforms.set(name, scale * texture.scale, toPicture.place.xy * texture.scale + texture.offset)

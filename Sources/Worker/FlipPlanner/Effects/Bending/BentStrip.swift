@@ -56,7 +56,9 @@ struct BentStrip: Effect {
       let hidesAll = batch.key.tier == .interior && face.picture.picture.isOpaque && placed.drawing.tint.alpha == 1
       let program = BendProgram(self, of: placed.drawing, texture: texture, key: batch.key)
       var inputs = [Pass.Input(texture: texture.texture)]
-      if let sheer = program.sheerCover { inputs.append(Pass.Input(texture: sheer.texture.texture, sampler: "outside")) }
+      if let sheer = program.sheerCover {
+        inputs.append(Pass.Input(texture: sheer.texture.texture, sampler: "outside"))
+      }
       plan.add(
         Pass(
           target: placed.canvas.target, inputs: inputs, program: program,

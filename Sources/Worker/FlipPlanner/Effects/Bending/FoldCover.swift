@@ -22,7 +22,10 @@ struct FoldCover: Hashable {
     let face = outside.face
     let mismatch = (face.rect.size - inside.face.rect.size).length + abs(face.radius - inside.face.radius)
     guard mismatch < SIMD2.boundarySlack, let toSheet = inside.toFace.inverse else { return }
-    guard !face.picture.picture.isOpaque else { return opaqueShare += share }
+    guard !face.picture.picture.isOpaque else {
+      opaqueShare += share
+      return
+    }
     // While two such faces dissolve, the one that shows more stands for both.
     let total = share + (sheer?.share ?? 0)
     let own = Sheer(picture: face.picture, toPicture: face.toPicture * outside.toFace * toSheet, share: share)

@@ -90,7 +90,9 @@ extension LayerComposer {
     guard let filter = layer.looks?.filter, filter.blur > 0 else { return try unfiltered() }
     let soft = try filter.isOpaque ? blurredInside(by: filter.blur) : blurredOutward(by: filter.blur)
     let keepsPixels = filter.isOpaque ? staysInside && outline.isPixelAligned : stage.toLocal.isAxisAligned
-    let width = filter.blur * (stage.pixelsPerPoint(around: outline)?.max() ?? .infinity) / Self.blurOnset
+    // An opaque blur also cuts off what sticks out. That has to fade alike at every `pixelRatio`.
+    let onset = Self.blurOnset * (filter.isOpaque && !staysInside ? stage.pixelRatio : 1)
+    let width = filter.blur * (stage.pixelsPerPoint(around: outline)?.max() ?? .infinity) / onset
     guard width < 1, !keepsPixels, !stage.isInsideBlur else { return soft }
     return try unfiltered().hidingBeneath().dissolving(into: soft, share: width * width)
   }
