@@ -1,5 +1,6 @@
 import FlipPixels
 import FlipPlanner
+import Posix
 
 /// Keeps pictures' levels and textures within a budget, and drops the least recently used first.
 ///
@@ -48,6 +49,7 @@ final class PictureCache {
   private let afterDroppingUsedEntries: () -> Void
   private var entries: [Key: Entry] = [:]
   private var byteCount = 0
+  private var bytesDroppedSinceTrim = 0
   private var frame = 0
   private var uses = 0
   private var neededPictures: () -> Set<String> = { [] }
@@ -64,7 +66,14 @@ final class PictureCache {
     idleKeys = nil
   }
 
-  func endFrame() { neededPictures = { [] } }
+  func endFrame() {
+    neededPictures = { [] }
+    // What is dropped leaves holes in the heap, which would add up over a long book. A cache that keeps nothing idle
+    // fills the same holes again in the next frame.
+    guard budget.idle > 0, bytesDroppedSinceTrim > Tuning.droppedBytesPerTrim else { return }
+    bytesDroppedSinceTrim = 0
+    Host.trimHeap()
+  }
 
   /// Nil when it is not kept.
   func use(_ key: Key) -> Content? {
@@ -110,5 +119,9 @@ final class PictureCache {
     return idle.sorted { $0.value.lastUse > $1.value.lastUse }.map(\.key)
   }
 
-  private func remove(_ key: Key) { byteCount -= entries.removeValue(forKey: key)?.byteCount ?? 0 }
+  private func remove(_ key: Key) {
+    let bytes = entries.removeValue(forKey: key)?.byteCount ?? 0
+    byteCount -= bytes
+    bytesDroppedSinceTrim += bytes
+  }
 }
