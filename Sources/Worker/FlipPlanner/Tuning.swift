@@ -185,7 +185,7 @@ package enum Tuning {
   /// Bytes of levels and textures that are kept though recent frames have not used them.
   package static let idleTextureBytes = 96 << 20
   /// Bytes of those that are dropped before the heap's free pages go back to the system.
-  package static let droppedBytesPerTrim = 24 << 20
+  package static let droppedBytesPerTrim = 8 << 20
   /// A worker's memory is divided by these to give the most that idle textures, and that all textures, may take.
   package static let textureMemoryDivisors = (idle: 8, all: 3)
   /// Rows of a texture that are filtered and uploaded at a time, so that they stay in the cache.

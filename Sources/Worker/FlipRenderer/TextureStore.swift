@@ -9,6 +9,7 @@ final class TextureStore {
   private let lasting: PictureCache
   /// For the frames of clips. It keeps only what is in view, so that they push no image out of `lasting`.
   private let fleeting: PictureCache
+  private var idleBytes = Tuning.idleTextureBytes
 
   init(context: GLContext) {
     self.context = context
@@ -21,11 +22,14 @@ final class TextureStore {
   /// Keeps well inside what the process may use.
   func fit(memory: Int) {
     let divisors = Tuning.textureMemoryDivisors
-    lasting.budget = (idle: min(Tuning.idleTextureBytes, memory / divisors.idle), all: memory / divisors.all)
+    idleBytes = min(Tuning.idleTextureBytes, memory / divisors.idle)
+    lasting.budget.all = memory / divisors.all
     fleeting.budget.all = memory / divisors.idle
   }
 
   func beginFrame(of plan: FramePlan) {
+    // Scratch targets take their room from idle textures, up to half of it, so that effects raise the peak less.
+    lasting.budget.idle = idleBytes - min(plan.scratchBytes, idleBytes / 2)
     let neededPictures = { Set(plan.textures.map(\.picture.key)) }
     lasting.beginFrame(neededPictures: neededPictures)
     fleeting.beginFrame(neededPictures: neededPictures)
@@ -89,5 +93,11 @@ final class TextureStore {
     }
     cache.insert(.bitmap(made), as: key)
     return made
+  }
+}
+
+extension FramePlan {
+  fileprivate var scratchBytes: Int {
+    targets.filter { $0.kind == .scratch }.reduce(0) { $0 + Bitmap.byteCount(of: $1.size) }
   }
 }
