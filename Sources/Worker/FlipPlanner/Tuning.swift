@@ -184,7 +184,7 @@ package enum Tuning {
   package static let idleTargets = (least: 3, most: 64, bytes: 20 << 20)
   /// Bytes of levels and textures that are kept though recent frames have not used them.
   package static let idleTextureBytes = 96 << 20
-  /// Bytes of those that are dropped before the heap's free pages go back to the system.
+  /// Bytes of textures or scratch targets that are dropped before the heap's free pages go back to the system.
   package static let droppedBytesPerTrim = 8 << 20
   /// A worker's memory is divided by these to give the most that idle textures, and that all textures, may take.
   package static let textureMemoryDivisors = (idle: 8, all: 3)

@@ -5,6 +5,7 @@ final class FramebufferPool {
   let context: GLContext
   /// The most recently used is last.
   private var idle: [Framebuffer] = []
+  private var holes = HeapHoles()
 
   init(context: GLContext) { self.context = context }
 
@@ -19,7 +20,10 @@ final class FramebufferPool {
   func giveBack(_ framebuffer: Framebuffer) {
     idle.append(framebuffer)
     let limits = Tuning.idleTargets
-    while idle.count > limits.least, idle.count > limits.most || idleBytes > limits.bytes { idle.removeFirst() }
+    while idle.count > limits.least, idle.count > limits.most || idleBytes > limits.bytes {
+      let bytes = idle.removeFirst().texture.byteCount
+      holes.add(bytes)
+    }
   }
 
   func empty() { idle = [] }

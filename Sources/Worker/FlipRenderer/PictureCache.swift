@@ -1,6 +1,5 @@
 import FlipPixels
 import FlipPlanner
-import Posix
 
 /// Keeps pictures' levels and textures within a budget, and drops the least recently used first.
 ///
@@ -49,7 +48,7 @@ final class PictureCache {
   private let afterDroppingUsedEntries: () -> Void
   private var entries: [Key: Entry] = [:]
   private var byteCount = 0
-  private var bytesDroppedSinceTrim = 0
+  private var holes = HeapHoles()
   private var frame = 0
   private var uses = 0
   private var neededPictures: () -> Set<String> = { [] }
@@ -66,14 +65,7 @@ final class PictureCache {
     idleKeys = nil
   }
 
-  func endFrame() {
-    neededPictures = { [] }
-    // What is dropped leaves holes in the heap, which would add up over a long book. A cache that keeps nothing idle
-    // fills the same holes again in the next frame.
-    guard budget.idle > 0, bytesDroppedSinceTrim > Tuning.droppedBytesPerTrim else { return }
-    bytesDroppedSinceTrim = 0
-    Host.trimHeap()
-  }
+  func endFrame() { neededPictures = { [] } }
 
   /// Nil when it is not kept.
   func use(_ key: Key) -> Content? {
@@ -122,6 +114,7 @@ final class PictureCache {
   private func remove(_ key: Key) {
     let bytes = entries.removeValue(forKey: key)?.byteCount ?? 0
     byteCount -= bytes
-    bytesDroppedSinceTrim += bytes
+    // A cache that keeps nothing idle fills the same holes again in the next frame.
+    if budget.idle > 0 { holes.add(bytes) }
   }
 }
