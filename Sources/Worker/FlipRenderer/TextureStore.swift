@@ -28,8 +28,8 @@ final class TextureStore {
   }
 
   func beginFrame(of plan: FramePlan) {
-    // Scratch targets take their room from idle textures, up to half of it, so that effects raise the peak less.
-    lasting.budget.idle = idleBytes - min(plan.scratchBytes, idleBytes / 2)
+    // Scratch targets take their room from idle textures, up to a quarter of it, so that effects raise the peak less.
+    lasting.budget.idle = idleBytes - min(plan.scratchBytes, idleBytes / 4)
     let neededPictures = { Set(plan.textures.map(\.picture.key)) }
     lasting.beginFrame(neededPictures: neededPictures)
     fleeting.beginFrame(neededPictures: neededPictures)
