@@ -13,29 +13,8 @@ from stopwatch import least_in_turn, ppm_seconds
 A4 = (595, 842)
 MARGIN = 60
 LINE_HEIGHT = 14
-WORDS = [
-    "a",
-    "leaf",
-    "of",
-    "paper",
-    "bends",
-    "as",
-    "it",
-    "turns",
-    "over",
-    "the",
-    "spine",
-    "and",
-    "darkens",
-    "while",
-    "its",
-    "shadow",
-    "falls",
-    "on",
-    "the",
-    "page",
-    "beneath",
-]
+SENTENCE = "a leaf of paper bends as it turns over the spine and darkens while its shadow falls on the page beneath"
+WORDS = SENTENCE.split()
 ROUNDS = 5
 
 
