@@ -107,6 +107,13 @@ def test_no_part_of_a_bent_layer_is_lost(name, studio):
     assert psnr(cast(job, np.full((2, 2, 4), [255, 0, 0, 255])), premultiplied(studio.frame(job))) >= 40
 
 
+@pytest.mark.parametrize("axis", [0, 30, 90])
+def test_a_bent_layer_outside_the_frame_draws_nothing(axis, studio):
+    card = {"size": [60, 60], "background": "red", "bend": 90, "bendAxis": axis}
+    places = [[-200, 50], [300, 50], [50, -200], [50, 300], [300, 300]]
+    assert not studio.frame({"size": [100, 100], "layers": [card | {"position": place} for place in places]}).any()
+
+
 @pytest.mark.parametrize("left", [10.25, 10.5, 10.75])
 @pytest.mark.parametrize("mode", ["RGB", "RGBA"])
 def test_a_fold_covers_its_share_of_a_pixel(mode, left, studio, tmp_path):

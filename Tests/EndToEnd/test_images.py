@@ -132,14 +132,14 @@ def test_what_is_no_image_is_refused(studio, tmp_path):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", 30000, 30000, 8, 2, 0, 0, 0))
-    pdf = io.BytesIO()
-    Image.new("RGB", (8, 8)).save(pdf, "PDF")
+    postscript = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(postscript, "EPS")
     damaged = bytearray((ROOT / "Tests/Reference/art/hills.jpg").read_bytes())
     del damaged[20000:30000]
     cases = {
         "huge": (b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", b"x"), "imagePixels=270000000"),
         "empty": (b"", "is empty"),
-        "pdf": (pdf.getvalue(), "not an image that flipd reads"),
+        "eps": (postscript.getvalue(), "not an image that flipd reads"),
         "csv": (b"1,2\n3,4\n", "not an image that flipd reads"),
         "damaged": (damaged, "broken JPEG"),
         "cut": ((INPUTS / "cut-off.jpg").read_bytes(), "cut-off"),

@@ -223,7 +223,7 @@ def test_mistakes_name_the_value_and_the_line_and_no_path_of_the_server(shop, fo
     assert get(shop, "photo.png", photo="art/none.png").json["detail"].startswith('"art/none.png" does not exist')
     save(folder / "far.json", {"size": [8, 8], "layers": [{"image": f"{tmp_path}/none.png"}]})
     assert get(shop, "far.png").json["detail"].startswith('"…/none.png" does not exist')
-    save(folder / "id.json", {"size": [8, 8], "layers": [{"id": f"{tmp_path}/plan", "background": "glod"}]})
+    save(folder / "id.json", {"size": [8, 8], "layers": [{"id": "/srv/shop/plan", "background": "glod"}]})
     assert get(shop, "id.png").json["detail"].endswith('(in the layer "…/plan")')
     save(folder / "matte.json", {"size": [8, 8], "output": {"path": "a.gif", "matte": "#ff000080"}})
     assert get(shop, "matte.gif").status == 422

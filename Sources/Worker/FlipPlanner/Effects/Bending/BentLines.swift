@@ -19,8 +19,7 @@ struct BentLines: Effect {
   /// Nil for a strip that has no such block, or too small a one. `bounds` are the strip's.
   init?(of strip: BentStrip, within bounds: PixelRect) {
     let face = strip.face
-    guard face.picture.picture.isOpaque, face.gloss == nil, !strip.view.startsFlat,
-      strip.ends != nil
+    guard !bounds.isEmpty, face.picture.picture.isOpaque, face.gloss == nil, !strip.view.startsFlat, strip.ends != nil
     else { return nil }
     let negligibleShare = 1e-9
     let axis = strip.view.axis
