@@ -61,7 +61,7 @@ def test_a_purge_leaves_nothing(machine):
 
 def test_video_works_in_the_sandbox_once_ffmpeg_is_there(machine):
     assert "ffmpeg" in machine.run(f"flipd submit {EXAMPLE} --count 8 -o card.mp4", "ann", status=None).stderr
-    machine.sh("apt-get install -y --no-download $(dpkg-deb --field flipd.deb Recommends)")
+    machine.sh("apt-get install -y --no-download $(dpkg-deb --field flipd.deb Recommends | tr -d ,)")
     for name in ("card.mp4", "card.webm"):
         machine.sh(f"flipd submit {EXAMPLE} --count 8 -o {name}", "ann")
         probe = f"ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0 {name}"
