@@ -52,7 +52,7 @@ let worker = folder(
     // It must not depend on COpenGL: it decides how a frame is painted, and is tested without pixels.
     .target(name: "FlipPlanner", dependencies: ["FlipScene", "FlipPixels", "Shaders"]),
     .target(name: "FlipRenderer", dependencies: ["FlipPlanner", "COpenGL", "Posix"]),
-    .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia"]),
+    .target(name: "FlipMedia", dependencies: ["FlipPixels", "FlipWire", "CMedia", "CFaces"]),
     .target(name: "FlipCodecs", dependencies: ["FlipPixels", "FlipWire", "CCodecs", "CCodecLibraries"]),
     .target(name: "FlipPixels", dependencies: ["CPixels"]),
   ])
@@ -83,6 +83,9 @@ let support = folder(
     .target(name: "FlipHTTP", dependencies: ["FlipJSON", "FlipProtocol", "Hashing", "Posix", "CHTTP"]),
     .systemLibrary(name: "CHTTP", providers: [.apt(["libmicrohttpd-dev"])]),
     .systemLibrary(name: "CMedia", pkgConfig: mediaPkgConfig, providers: [.apt(["libvips-dev"])]),
+    // dlib is all templates, and is far too slow unless they are optimized. Debian's shared library would bring 95 MB
+    // of data that flipd has no use for.
+    .target(name: "CFaces", cxxSettings: [.unsafeFlags(["-O2"])], linkerSettings: [.linkedLibrary(":libdlib.a")]),
     .target(name: "COpenGL"),
     .target(name: "CPixels"),
     .target(name: "CCodecs", dependencies: ["CPixels"]),
@@ -124,7 +127,8 @@ let package = Package(
     .library(name: "FlipScene", targets: ["FlipScene"]),
     .library(name: "FlipClient", targets: ["FlipClient"]),
   ],
-  targets: model + engine + worker + frontends + support + [shaderTarget] + tests
+  targets: model + engine + worker + frontends + support + [shaderTarget] + tests,
+  cxxLanguageStandard: .cxx17
 )
 
 // SwiftPM rebuilds a module only when one of its direct dependencies has changed. One that reaches another through a

@@ -16,6 +16,7 @@ import growth
 import latency
 import looks
 import others
+import pans
 import preview
 import race
 import release
@@ -44,6 +45,7 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "templates": templates.run,
     "clips": clips.run,
     "shows": shows.run,
+    "pans": pans.run,
     "books": books.run,
     "commands": commands.run,
     "preview": preview.run,

@@ -45,6 +45,13 @@ def pan(*layers_above: Json, **keys: object) -> Json:
     return scene({"size": FRAME, "image": HILLS, "animations": [move], **keys}, *layers_above)
 
 
+def viewing(**keys: object) -> Json:
+    """The same move as `pan`, as a view."""
+    move = throughout(to={"view": {"center": [0.465, 0.495], "zoom": 1 / 0.81}})
+    start = {"view": {"center": [0.425, 0.475], "zoom": 1 / 0.85}}
+    return scene({"size": FRAME, "image": HILLS, "animations": [move | {"from": start}], **keys})
+
+
 def shadow(radius: float, **keys: object) -> Json:
     return {"radius": radius, "offset": [0, 10], **keys}
 

@@ -38,21 +38,27 @@ def captions(folder: Path) -> list[str]:
     return ["--captions", str(folder.with_suffix(".csv"))]
 
 
-def watch(command: list[str]) -> tuple[float, float]:
-    """The seconds that a command takes, and the most megabytes that it and its workers hold at once."""
+def peaks(command: list[str]) -> tuple[float, list[float]]:
+    """The seconds that a command takes, and the most megabytes that it and each of its workers hold."""
     start = time.perf_counter()
-    most = 0.0
+    most: dict[int, float] = {}
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             # A process may end while it is read.
             with contextlib.suppress(OSError, StopIteration):
                 tasks = Path(f"/proc/{process.pid}/task").glob("*/children")
                 workers = [int(word) for path in tasks for word in path.read_text().split()]
-                most = max(most, sum(map(megabytes, [process.pid, *workers])))
+                most |= {pid: megabytes(pid) for pid in [process.pid, *workers]}
             time.sleep(0.05)
     if process.returncode:
         raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - start, most
+    return time.perf_counter() - start, list(most.values())
+
+
+def watch(command: list[str]) -> tuple[float, float]:
+    """The same, with the sum of the peaks."""
+    seconds, each = peaks(command)
+    return seconds, sum(each)
 
 
 def growth(flipd: Path, scratch: Path) -> list[Figure]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import ART, Json
 from interfaces import Interface, by_batch, by_command, by_socket, by_url
-from jobs import ACE, HILLS, change, flip, over_hills, pan, read_job, scene, shadow, throughout
+from jobs import ACE, HILLS, change, flip, over_hills, pan, read_job, scene, shadow, throughout, viewing
 from looks import INSET, LOOKS
 from schema_gaps import schema_transitions
 
@@ -65,6 +65,7 @@ SKEW = [1, 0, 0, 0, 0.2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 RAISED = {"size": [300, 420], "image": ACE, "translate": [0, 0, 80], "rotateY": 30}
 SPACE = {"size": [400, 560], "preserve3D": True, "layers": [RAISED, RAISED | {"rotateY": -30}]}
 SHRINKING_DISC = {"cornerRadius": 200, "background": "black", "animations": [throughout(to={"scale": 0.3})]}
+PINS = [{"size": [40, 40], "position": [f"{10 * n}%", f"{20 + 6 * n}%"], "image": STICKER} for n in range(1, 10)]
 GIF, POSTER = {"path": "a.gif"}, {"path": "a.png", "times": [0.2]}
 
 PLAIN = {"plain flip": Case(flip()), "plain pan": on_pan(pan())}
@@ -109,6 +110,8 @@ KEYS = {
     "background": Case(flip({"image": None, "background": "teal"}, to={"background": "gold"})),
     "gradient, animated": Case(flip(gradient("linear", locations=[0, 0.3, 1]), to={"gradient": {"end": [2, 0]}})),
     "fit and focus": Case(flip({"image": HILLS, "fit": "cover"}, to={"focus": [1, 0.5]})),
+    "view": on_pan(viewing()),
+    "view with pins": on_pan(viewing(layers=PINS)),
     "text": Case(flip({"text": WORDS})),
     "text with an outline and a box": Case(flip({"text": WORDS | {"outline": {"width": 3}, "box": {"padding": 12}}})),
     "grid and each": Case(flip({"grid": {"columns": 5, "gap": 8}, "layers": [{"each": 35, "image": STICKER}]})),

@@ -195,3 +195,20 @@ def book_scene(rng, look, transition):
     if look in ("gradient", "backdrop blur", "thickness", "gloss", "border"):
         return among_others(rng, with_looks(rng, card | {"layers": [keys]}, [look]))
     return among_others(rng, card | {"layers": [with_looks(rng, keys, [look])]})
+
+
+def view(rng):
+    return {"view": {"center": [rng.random(), rng.random()], "zoom": rng.choice([1, rng.uniform(1, 3)])}}
+
+
+def viewed_scene(rng, look, transition):
+    """A card with this look whose view moves, with a sublayer that has the look too, and a transition to another."""
+
+    def looking(keys):
+        pin = with_looks(rng, face(rng) | {"size": ["30%", 30], "position": ["40%", "60%"]}, [look])
+        keys = {key: value for key, value in keys.items() if key != "focus"} | view(rng)
+        return keys | {"layers": [pin], "animations": [timed(rng, to=view(rng))] * (rng.random() < 0.7)}
+
+    card = looking(layer(rng, 2, moving=False) | {"size": [110, 90], "position": [130, 100]})
+    card["animations"].append({"start": 0.1, "duration": 0.4, "transition": transition, "face": looking(face(rng))})
+    return among_others(rng, with_looks(rng, card, [look]))

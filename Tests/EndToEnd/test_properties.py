@@ -6,11 +6,11 @@ import random
 
 import pytest
 from properties import change_under_a_crop, change_under_a_scale, largest_pop, pop_at, without
-from scenes import LOOKS, TRANSITIONS, bent_scene, book_scene, styled_scene
+from scenes import LOOKS, TRANSITIONS, bent_scene, book_scene, styled_scene, viewed_scene
 from support import art
 
 # So many seeds of each kind give every look and every transition a turn.
-COUNTS = {styled_scene: 36, bent_scene: 15, book_scene: 15}
+COUNTS = {styled_scene: 36, bent_scene: 15, book_scene: 15, viewed_scene: 15}
 SEEDS = [
     pytest.param(kind, seed, id=f"{kind.__name__}-{seed}")
     for kind, count in COUNTS.items()

@@ -34,6 +34,17 @@ def transitions(job):
     return [animation for animation in job["layers"][0]["animations"] if "transition" in animation]
 
 
+def change_times(job):
+    """When each transition starts, and when the last has ended."""
+    times, now = [], 0
+    for animation in job["layers"][0]["animations"]:
+        if "transition" in animation:
+            times.append(now)
+        if "transition" in animation or list(animation) == ["hold"]:
+            now += animation.get("duration", 0) + animation.get("hold", 0)
+    return [*times, now]
+
+
 def escaped(text):
     """As a job file spells it."""
     return text.replace("{{", "{{{{")
@@ -128,7 +139,13 @@ def test_a_broken_picture_stops_the_show_before_it_draws(focus, folder, tmp_path
         ("pan two --captions gone.csv", "gone.csv: cannot be read"),
         ("pan two --captions bad.csv --captions head.csv", "takes one table"),
         ("pan two --captions bad.csv", "bad.csv: line 2: the hold"),
-        ("pan two --captions head.csv", 'did you mean "captoin"'),
+        ("pan two --captions head.csv", 'did you mean "fiel"'),
+        ("pan two --beat-offset 1", "--bpm"),
+        ("pan two --bpm 10 --length 4", "too few beats"),
+        ("pan two --zoom 0.5", "from 1 to 1000"),
+        ("pan two --logo gone.png", 'gone.png" does not exist'),
+        ("pan two --audio one", "there are no sounds in"),
+        ("pan two --text-color reddish", "a colour"),
     ],
 )
 def test_mistakes_say_what_to_change(words, message, tmp_path):
@@ -137,7 +154,7 @@ def test_mistakes_say_what_to_change(words, message, tmp_path):
         for index in range(count):
             photo(tmp_path / name / f"{index}.png")
     (tmp_path / "bad.csv").write_text("file,caption,hold\n0.png,Paris, France\n")
-    (tmp_path / "head.csv").write_text("file,captoin\n0.png,Paris\n")
+    (tmp_path / "head.csv").write_text("fiel,caption\n0.png,Paris\n")
     assert message in flipd(*words.split(), "-o", "a.gif", cwd=tmp_path, status=2).stderr
     assert not (tmp_path / "a.gif").exists()
 
@@ -199,11 +216,12 @@ def test_an_upright_photo_shows_whole_over_its_blur(count, folder, studio):
     for index in range(count):
         Image.fromarray(stripes).save(folder / f"{index}.png")
     job, _ = printed(folder, "--size", "320x180")
-    for frame in studio.frames(job, np.arange(0, job["duration"], 0.5), base=folder.parent)[..., :3]:
+    for frame in studio.frames(job, np.arange(0, 8, 0.5), base=folder.parent)[..., :3]:
         middle, side = frame[:, 160], frame[:, 20]
         assert (middle[:12, 0] - middle[:12, 1]).max() > 150 and (middle[-12:, 2] - middle[-12:, 1]).max() > 150
         assert np.ptp(side) < 12 and 70 < side.mean() < 130
-    assert psnr(*studio.frames(job, [0, job["duration"]], base=folder.parent)) > 50
+    before, first, after = studio.frames(job, [8 - 1 / 25, 0, 1 / 25], base=folder.parent)
+    assert psnr(before, first) > psnr(first, after) - 3
     contained, _ = printed(folder, "--size", "320x180", "--fit", "contain", "--background", "lime")
     assert studio.frame(contained, base=folder.parent)[90, 20].tolist() == [0, 255, 0, 255]
 
@@ -288,7 +306,7 @@ def test_a_length_sets_the_hold_and_transitions_take_turns(command, folder, tmp_
     flags = ["--length", 20, "--duration", 1, "--captions", "c.csv", "--transition", "curlUp, cubefromleft,pushFromTop"]
     job, _ = printed(folder, *flags, command=command)
     assert job["duration"] == 20
-    assert [(change["start"], change["transition"]) for change in transitions(job)] == [
+    assert list(zip(change_times(job), (change["transition"] for change in transitions(job)))) == [
         (3, "curlUp"),
         (11, "cubeFromLeft"),
         (15, "pushFromTop"),

@@ -44,7 +44,7 @@ private func read(_ bytes: some Sequence<UInt8>) throws(JSONSyntaxError) -> JSON
   }
 
   @Test func onlyWhatIsTooWideIsBrokenIntoLines() {
-    let long = String(repeating: "x", count: 100)
+    let long = String(repeating: "x", count: 120)
     let value = JSON.object(["a": .numbers([1, 0.5]), "b": .array([.string(long)])])
     #expect(value.pretty() == "{\n  \"a\": [1, 0.5],\n  \"b\": [\n    \"\(long)\"\n  ]\n}")
   }

@@ -65,9 +65,9 @@ import Testing
     func style(words: Int, on size: SIMD2<Double> = [1280, 720]) -> CaptionStyle {
       CaptionStyle(of: String(repeating: "word ", count: words), on: size, room: size)
     }
-    let sizes = [2, 50, 200].map { style(words: $0).layer.text?.size }
+    let sizes = [2, 50, 200].map { style(words: $0).layer(in: Lettering(), changesShape: true).text?.size }
     #expect(sizes == [36, 29, 24])
-    #expect(style(words: 2, on: [160, 90]).layer.text?.size == 11)
+    #expect(style(words: 2, on: [160, 90]).layer(in: Lettering(), changesShape: true).text?.size == 11)
     #expect(style(words: 200).isLegible && !style(words: 2000).isLegible)
   }
 
@@ -76,7 +76,9 @@ import Testing
       CaptionStyle(of: String(repeating: part, count: times), on: [1280, 720], room: [1280, 720])
     }
     #expect(
-      [style("w", times: 70), style("w", times: 300), style("海", times: 300)].map(\.layer.text?.shrink) == [
+      [style("w", times: 70), style("w", times: 300), style("海", times: 300)].map {
+        $0.layer(in: Lettering(), changesShape: true).text?.shrink
+      } == [
         true, false, true,
       ])
     #expect(style("a\n", times: 10).isLegible && !style("a\n", times: 40).isLegible)

@@ -34,4 +34,56 @@ import Testing
     let (far, near) = Subject(at: [0.5, 0.55]).approach(from: [1, 0.75], to: [0.9, 0.68])
     #expect(max(far.origin.y, near.origin.y) < 0.06)
   }
+
+  private static let wide = SIMD2(1280.0, 720)
+  private static let upright = SIMD2(720.0, 1280)
+
+  private func slide(_ size: SIMD2<Double>, facesAt places: [SIMD2<Double>] = []) -> Slideshow.Slide {
+    var slide = Slideshow.Slide(size: size)
+    slide.facts.subject = [0.5, 0.3]
+    slide.facts.faces = places.map { .init(origin: $0, size: SIMD2(repeating: size.min() / 10) / size) }
+    return slide
+  }
+
+  private func treatment(
+    of slide: Slideshow.Slide, in canvas: SIMD2<Double>, fit: Slideshow.Fit = .auto, sweeps: Bool = true
+  ) -> String {
+    let shot = Framing(show: Slideshow(slides: [slide], fit: fit, sweeps: sweeps), index: 0, canvas: canvas).shot()
+    return "\(shot.fit) \("\(shot.move)".prefix { $0 != "(" })"
+  }
+
+  @Test func eachKindOfSlideGetsItsShot() {
+    let apart: [SIMD2<Double>] = [[0.1, 0.3], [0.8, 0.3]]
+    #expect(treatment(of: slide([4000, 1000], facesAt: apart), in: Self.wide) == "cover sweep")
+    #expect(treatment(of: slide([1000, 5000]), in: Self.wide) == "cover sweep")
+    #expect(treatment(of: slide([3000, 2000]), in: Self.upright) == "cover sweep")
+    #expect(treatment(of: slide([3000, 2000]), in: Self.upright, sweeps: false) == "blur scaling")
+    #expect(treatment(of: slide([2000, 3000]), in: Self.wide) == "blur scaling")
+    #expect(treatment(of: slide([2000, 3000], facesAt: [[0.4, 0.2]]), in: Self.wide) == "cover drift")
+    #expect(treatment(of: slide([3000, 2000], facesAt: apart), in: Self.upright) == "blur scaling")
+    #expect(treatment(of: slide([3000, 2000], facesAt: apart), in: Self.upright, fit: .cover) == "cover sweep")
+    var plan = slide([400, 300])
+    plan.facts.isDrawing = true
+    #expect(treatment(of: plan, in: Self.wide) == "blur still")
+  }
+
+  @Test(arguments: [wide, upright, [720, 720]], [[3000, 2000], [2000, 3000], [4000, 3000]] as [SIMD2<Double>])
+  func everyFrameHoldsEveryHead(canvas: SIMD2<Double>, size: SIMD2<Double>) throws {
+    let places = Array(stride(from: 0.0, through: 0.9, by: 0.15))
+    for place in places.flatMap({ x in places.map { SIMD2(x, $0) } }) {
+      let slide = slide(size, facesAt: [place, [0.45, 0.3]])
+      let heads = try #require(Subject(of: slide)?.heads)
+      let job = try Slideshow(slides: [slide], size: canvas, zoom: 3).pan().job
+      let timeline = Timeline(job, imageSizes: [size])
+      for time in stride(from: 0.0, through: 4, by: 0.25) {
+        guard case .face(let face) = timeline.pose(at: time).nodes[0].layers[0].content,
+          let image = face.image?.destination
+        else { continue }
+        // Views are rounded to thousandths of the picture.
+        let slack = image.size / 1000
+        #expect(all(image.origin + heads.origin * image.size .>= -slack))
+        #expect(all(image.origin + heads.end * image.size .<= canvas + slack))
+      }
+    }
+  }
 }

@@ -19,7 +19,7 @@ import Testing
     let schedule = try schedule([.clip(8), .clip(10), .clip(2), .clip(0.5, isAnimation: true)])
     #expect(schedule.holds == [7.5, 9, 2, 3])
     #expect((0..<4).map { schedule.cue(after: $0).start } == [0.5, 1, 1, 1])
-    #expect(!schedule.cue(after: 3).plays)
+    #expect(schedule.cue(after: 3).closesLoop)
   }
 
   @Test func picturesShareWhatTheLengthLeaves() throws {
@@ -59,16 +59,66 @@ import Testing
     #expect(refusal { try schedule([.init(hold: 1), .init(hold: 1)], length: 9) } == .badUsage)
   }
 
-  @Test func aClipIsHeardOnceAndOnlyWithoutMusic() throws {
-    func heard(audio: String? = nil, format: String = "mp4") throws -> [Video] {
-      var show = Slideshow(slides: [.clip(20, hold: 2), .init()], fit: .blur, audio: audio)
+  @Test func aClipIsHeardOnceAndMusicSinksUnderIt() throws {
+    func job(format: String) throws -> (job: Job, heard: [Video]) {
+      var show = Slideshow(slides: [.clip(20, hold: 2), .init()], fit: .blur)
+      show.music = Music(songs: [.init(path: "song.mp3", seconds: 60)])
       show.format = FileFormat(named: format)
+      let job = try show.pan().job
       var videos: [Video] = []
-      try show.pan().job.forEachFace { face, _ in videos += face.video.map { [$0] } ?? [] }
-      return videos.filter { $0.volume > 0 }
+      job.forEachFace { face, _ in videos += face.video.map { [$0] } ?? [] }
+      return (job, videos.filter { $0.volume > 0 })
     }
-    #expect(try heard().map(\.start) == [0])
-    #expect(try heard(audio: "song.mp3").isEmpty)
-    #expect(try heard(format: "gif").isEmpty)
+    #expect(try job(format: "mp4").heard.map(\.trim) == [0...3])
+    #expect(try job(format: "mp4").job.audio.map(\.duck) == [0.2])
+    #expect(try job(format: "gif").heard.isEmpty)
+  }
+
+  @Test func aSweepGetsItsHoldUnlessTheTimeIsFixed() throws {
+    func holds(_ show: Slideshow) throws -> [Double] {
+      try Schedule(of: show, usualDuration: 1, hold: show.hold ?? 3, neededHolds: [9, 1]).holds
+    }
+    #expect(try holds(Slideshow(slides: [.init(), .init()])) == [9, 3])
+    #expect(try holds(Slideshow(slides: [.init(hold: 2), .init()])) == [2, 3])
+    #expect(try holds(Slideshow(slides: [.init(), .init()], hold: 4)) == [4, 4])
+    #expect(try holds(Slideshow(slides: [.init(), .init()], length: 12)) == [5, 5])
+  }
+
+  @Test(arguments: [(97.0, 0.0), (128, 0.31), (10, 2), (600, 7)], [nil, 61.3] as [Double?])
+  func changesFallOnBeats(beat: (perMinute: Double, offset: Double), length: Double?) throws {
+    var show = Slideshow(slides: [.init(), .clip(4.3), .init(), .init(hold: 0), .init()], length: length)
+    let free = try Schedule(of: show, usualDuration: 1, hold: 3, neededHolds: [0, 0, 5.2, 0, 0])
+    show.beat = Beat(perMinute: beat.perMinute, offset: beat.offset)
+    let moved = try Schedule(of: show, usualDuration: 1, hold: 3, neededHolds: [0, 0, 5.2, 0, 0])
+    let period = 60 / beat.perMinute
+    for start in moved.transitionStarts.dropLast(length == nil ? 0 : 1) {
+      #expect(abs((start + 0.5 - beat.offset).remainder(dividingBy: period)) < 1e-6)
+    }
+    #expect(abs(moved.transitionStarts[0] - free.transitionStarts[0]) <= period / 2)
+    #expect(abs(moved.holds.reduce(5, +) - (length ?? moved.seconds)) < 1e-6)
+    #expect(moved.holds[2] >= 5.2 - 1e-6)
+  }
+
+  @Test func songsFollowEachOtherUntilTheShowEnds() {
+    let music = Music(songs: [.init(path: "a", seconds: 10), .init(path: "b", seconds: 5)])
+    func played(_ length: Double) -> [Audio] { music.sounds(lasting: length, underClips: false) }
+    #expect(played(8).map(\.path) == ["a"])
+    #expect(played(28).map(\.path) == ["a", "b", "a", "b"])
+    #expect(played(28).map(\.followsPrevious) == [false, true, true, true])
+    #expect(played(28).map(\.fadeOut) == [0, 0, 0, 2])
+    // No song starts for the last second.
+    #expect(played(16).map(\.path) == ["a", "b"] && played(16).allSatisfy { !$0.loop })
+    #expect(played(1e9).count == 1000 && played(1e9).last?.loop == true)
+  }
+
+  @Test(arguments: [
+    (239.8, ["com.apple.quicktime.model": "iPhone 12"], 0.125), (120, ["com.android.capture.fps": "120"], 0.25),
+    (30, ["com.android.capture.fps": "240"], 1), (60, ["com.apple.quicktime.model": "iPhone 12"], 1), (120, [:], 1),
+    (120, ["com.apple.quicktime.model": "iPhone 16", "com.apple.quicktime.full-frame-rate-playback-intent": "1"], 1),
+  ])
+  func onlyAPhonesSlowMotionIsSlowed(frameRate: Double, tags: [String: String], rate: Double) {
+    var slide = Slideshow.Slide.clip("a.mov", tags)
+    slide.facts.clip?.frameRate = frameRate
+    #expect(slide.rate == rate && slide.playingSeconds == 3 / rate && slide.hasSound == (rate == 1))
   }
 }

@@ -36,7 +36,8 @@ extension Fuzz {
     try promise(Limits.Name.allCases.allSatisfy { limits.count($0) >= 0 }, "no limit is negative")
     if arguments.has(.workers) { try promise(try arguments.workerCount() > 0, "there is a worker") }
     let flags = try arguments.jobFlags()
-    let request = try ShowRequest(arguments)
+    var request = try ShowRequest(arguments)
+    try request.readDirection(arguments)
     var show = request.show
     show.slides = (0..<campaign.dice.roll(1...3)).map { campaign.dice.slide(at: "\($0).png") }
     let job = try (command.name == "pan" ? show.pan() : show.flip()).job
@@ -57,6 +58,16 @@ extension Dice {
     }
     if chance(0.2) { slide.caption = pick(["a", "{{a}}", String(repeating: "long ", count: 500)]) }
     if chance(0.2) { slide.hold = pick(times) }
+    if chance(0.3) {
+      slide.facts.faces = [
+        .init(origin: [pick([-0.1, 0.4, 0.99]), pick([0, 0.5])], size: [pick([1e-9, 0.1, 1]), 0.1])
+      ]
+    }
+    if chance(0.3) {
+      slide.direction.stops = try? Stop.list(
+        pick(["still", "whole", "faces > left", "0% 100% 1000x > top 1x > whole"]))
+    }
+    if chance(0.1) { slide.direction.rate = pick([0.01, 100]) }
     return slide
   }
 

@@ -17,18 +17,18 @@ package struct BookPreset {
 
   package var book: Book
   /// The size, the times, the background, the sound and the format. It has no slides.
-  package var show = Slideshow()
-  /// Whether the book plays for as long as its sound.
-  package var followsAudio = false
+  private let request: ShowRequest
 
-  package init(of operands: [String]) {
-    let paths = operands.map(SlideListing.jobPath)
+  package init(_ request: ShowRequest) {
+    self.request = request
+    let paths = request.operands.map(SlideListing.jobPath)
     book = Book(paths.count == 1 ? .path(paths[0]) : .faces(paths.map { path in Face { $0.image = path } }))
   }
 
   /// Has a worker measure the pages, which decide the frame's shape and the job's length.
   package func job(on engine: Engine) throws -> Slideshow.PresetJob {
     var book = book
+    var show = request.show
     if case .faces(let files) = book.pages { book.pages = .faces(try pages(of: files, on: engine)) }
     book.range = book.range ?? Self.usualPages
     if case .faces(let pages) = book.pages, book.shownRange.lowerBound > pages.count {
@@ -38,8 +38,8 @@ package struct BookPreset {
     book.duration = show.duration ?? book.duration
     let (listed, recordings) = try measure(book, on: engine)
     let facts = BookFacts(of: listed, recordings: recordings)
-    let heard = try show.audio.map(SlideSurvey(engine: engine, wantsSubjects: false).length)
-    if let length = followsAudio ? heard : show.length { try facts.fit(&book, to: length) }
+    show.music = try SlideSurvey(engine: engine).music(of: Music.paths(of: request.audio))
+    if let length = request.followsAudio ? show.music.seconds : show.length { try facts.fit(&book, to: length) }
 
     book.range = book.range?.clamped(to: 1...max(facts.pageCount, Self.usualPages.upperBound))
     let canvas = show.size ?? Self.canvas(shaped: facts.roomNeeded, isCompact: show.isCompact)

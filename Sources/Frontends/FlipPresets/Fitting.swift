@@ -11,21 +11,44 @@ extension Slideshow {
   /// whole frame, and make a dissolve 1.7 times as slow.
   private static let fillShade = Color(red: 0, green: 0, blue: 0, alpha: 0.4)
   private static let focusSteps = 1e4
+  /// A trim this short shows one frame.
+  private static let instant = 0.001
 
-  /// How a slide is fitted into this size, with `auto` decided.
-  func fit(of slide: Slide, in size: SIMD2<Double>) -> Fit {
-    guard fit == .auto else { return fit }
-    return slide.part(covering: size).min() < Self.leastShownShare ? .blur : .cover
+  /// Whether `cover` would cut more than a third of a slide.
+  static func cutsMuch(of slide: Slide, in size: SIMD2<Double>) -> Bool {
+    slide.part(covering: size).min() < leastShownShare
   }
 
-  /// A face that has only the picture or the clip. A clip is heard unless there is music.
+  /// Along which axes `cover` cuts a slide at all. Sizes are rounded to whole points, which does not count.
+  static func cutAxes(of slide: Slide, in size: SIMD2<Double>) -> SIMDMask<SIMD2<Int64>> {
+    (size / slide.part(covering: size) - size) .> 2
+  }
+
+  /// How a slide that stands still is fitted into this size, with `auto` decided.
+  func fit(of slide: Slide, in size: SIMD2<Double>) -> Fit {
+    guard fit == .auto else { return fit }
+    return Self.cutsMuch(of: slide, in: size) ? .blur : .cover
+  }
+
+  /// A face that has only the picture or the clip.
   func plainFace(_ cue: SlideAppearance) -> Face {
     let slide = slides[cue.index]
     guard let clip = slide.facts.clip else { return Face { $0.image = slide.path } }
     var video = Video(path: slide.path)
+    let part = slide.part
+    if cue.closesLoop || slide.card != nil {
+      let start = slide.card?.isEnding == true ? max(part.upperBound - Self.instant, 0) : part.lowerBound
+      video.trim = Self.tidy(start)...Self.tidy(start + Self.instant)
+      return Face { $0.video = video }
+    }
     video.loop = clip.isAnimation
     video.start = cue.start
-    if clip.hasSound, cue.plays, audio == nil, format?.isVideo == true { video.volume = 1 }
+    video.rate = slide.rate
+    // A clip that outlasted its face would make the job longer.
+    let reached = Self.tidy(part.lowerBound + max((cue.end - cue.start) * slide.rate, Self.instant))
+    let isCut = !video.loop && reached < part.upperBound
+    if isCut || slide.direction.trim != nil { video.trim = part.lowerBound...(isCut ? reached : part.upperBound) }
+    if slide.hasSound, format?.isVideo == true { video.volume = 1 }
     return Face { $0.video = video }
   }
 
@@ -34,36 +57,38 @@ extension Slideshow {
     var face = plainFace(cue)
     let slide = slides[cue.index]
     let part = slide.part(covering: size)
-    // Sizes are rounded to whole points, which is no reason to move a picture.
-    let isCut = (size / part - size) .> 2
-    guard let point = slide.facts.subject, any(isCut) else { return face }
-    let focus = SIMD2(repeating: 0.5).replacing(
-      with: Subject(at: point).crop(of: part).origin / (1 - part), where: isCut)
+    let isCut = Self.cutAxes(of: slide, in: size)
+    guard let subject = Subject(of: slide), any(isCut) else { return face }
+    let focus = SIMD2(repeating: 0.5).replacing(with: subject.crop(of: part).origin / (1 - part), where: isCut)
     face.focus = SIMD2(Self.tidy(focus.x, steps: Self.focusSteps), Self.tidy(focus.y, steps: Self.focusSteps))
     return face
   }
 
-  /// All of the slide shows. Only the sharp copy is animated, so that the blur of a picture is painted once.
-  func whole(_ cue: SlideAppearance, in size: SIMD2<Double>, isOverBlur: Bool, animations: [Animation] = []) -> Face {
-    var sharp = Layer { layer in
-      layer.front = plainFace(cue)
-      layer.size = Size(100, 100)
-      layer.percentages = [.width, .height]
-    }
-    var fill = sharp
-    fill.front.video?.volume = 0
-    fill.layers = [Layer { $0.background = Self.fillShade }]
-    fill.filter = LayerFilter(blur: (size.max() * Self.fillBlur).rounded(.up), isOpaque: true)
+  /// All of the slide shows. `change` gets only the sharp copy, so that the blur of a picture is painted once.
+  func whole(_ cue: SlideAppearance, in size: SIMD2<Double>, isOverBlur: Bool, change: (inout Face) -> Void = { _ in })
+    -> Face
+  {
+    var sharp = Layer(filling: plainFace(cue))
     sharp.fit = .contain
-    sharp.animations = animations
-    return Face { $0.layers = isOverBlur ? [fill, sharp] : [sharp] }
+    change(&sharp.front)
+    return Face { $0.layers = isOverBlur ? [blurredFill(cue, in: size), sharp] : [sharp] }
+  }
+
+  func blurredFill(_ cue: SlideAppearance, in size: SIMD2<Double>, shade: Color = Slideshow.fillShade) -> Layer {
+    var fill = Layer(filling: plainFace(cue))
+    fill.front.video?.volume = 0
+    fill.layers = [Layer { $0.background = shade }]
+    fill.filter = LayerFilter(blur: (size.max() * Self.fillBlur).rounded(.up), isOpaque: true)
+    return fill
   }
 }
 
-extension Slideshow.Slide {
-  /// The size of its largest part that has the shape of `size`, in 0…1 of its own.
-  func part(covering size: SIMD2<Double>) -> SIMD2<Double> {
-    let relative = size / facts.size
-    return relative / relative.max()
+extension Layer {
+  /// A layer of its parent's size.
+  init(filling face: Face) {
+    self.init()
+    front = face
+    placement.size = Size(100, 100)
+    placement.percentages = [.width, .height]
   }
 }

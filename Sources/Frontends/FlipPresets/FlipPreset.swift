@@ -33,7 +33,7 @@ extension Slideshow {
     func points(_ hundredths: Double) -> Double { (hundredths * (canvas.min() / 100)).rounded() }
     let isResized = Set(sizes).count > 1
     let layer = Layer { card in
-      card.front = face(.opening, size: sizes[0], room: room)
+      card.front = face(schedule.opening, size: sizes[0], room: room)
       card.size = Size(sizes[0].x, sizes[0].y)
       card.cornerRadius = points(Self.cornerRadius)
       card.thickness = thickness
@@ -59,7 +59,7 @@ extension Slideshow {
     let fit = Self.cardAspects.contains(slide.aspect) ? .cover : fit(of: slide, in: size)
     var face = fit == .cover ? cover(cue, in: size) : whole(cue, in: size, isOverBlur: fit == .blur)
     face.background = .white
-    face.layers += captions(of: slide, in: size, room: room)
+    face.layers += captions(of: slide, in: size, room: room, changesShape: true)
     return face
   }
 

@@ -19,6 +19,10 @@ package struct ShowRequest {
   package var captionOptions = Tables.Options()
   /// Whether a file that cannot be read is left out, and does not stop the show.
   package var skipsBroken = false
+  /// The songs, and folders of them.
+  package var audio: [String] = []
+  /// Whether the slides move, as those of `pan` do.
+  package var pans = false
   /// Whether the show lasts as long as its sound.
   package var followsAudio = false
   /// The file that `-o` names, unless that is standard output or has a number in it.
@@ -27,5 +31,5 @@ package struct ShowRequest {
   package init(operands: [String]) { self.operands = operands }
 
   /// Where a job that is only printed writes when there is no `-o`.
-  package var standardPath: String { show.audio == nil ? "out.gif" : "out.mp4" }
+  package var standardPath: String { audio.isEmpty ? "out.gif" : "out.mp4" }
 }

@@ -19,6 +19,9 @@ extension Slideshow {
     if let caption {
       // Only a caption with a word too long for a line is kept from shrinking.
       let affected = slides.filter { $0.caption.map(CaptionDirection.text)?.string == caption.string }
+      if affected.isEmpty {
+        return [.warning(.textDoesNotFit, "the text of --title or --end does not fit", remedy: "shorten it")]
+      }
       return affected.map { caption.shrink ? $0.warningOfLongCaption : $0.warningOfLongWord }
     }
     var reworded = warning.moved(to: nil)
@@ -45,6 +48,6 @@ extension Slideshow.Slide {
   }
 
   private func warning(thatCaption fault: String, remedy: String) -> Diagnostic {
-    .warning(.textDoesNotFit, "the caption of \(Problem.quote(path: path)) \(fault)", remedy: remedy)
+    .warning(.textDoesNotFit, "the caption of \(quotedPath) \(fault)", remedy: remedy)
   }
 }

@@ -1,27 +1,10 @@
 import FlipProtocol
 import FlipScene
-import FlipWire
 
-/// What `flip` and `pan` are asked for. Each turns it into a job whose last frame leads back into its first.
+/// What `flip` and `pan` are asked for. Each turns it into a job.
 package struct Slideshow {
   /// A job, and what to tell the user of it.
   package typealias PresetJob = (job: Job, warnings: [Diagnostic])
-
-  /// A picture or a clip.
-  struct Slide {
-    var path: String
-    var facts: SlideFacts
-    var caption: String?
-    /// How long it rests between transitions, in place of the show's `hold`.
-    var hold: Double?
-    /// Whether the command line names it, and not only its folder.
-    var isNamed = false
-    var taken: TimeTaken?
-    /// For an edited photo, the path of the original whose place it takes.
-    var originalPath: String?
-
-    var aspect: Double { facts.size.x / facts.size.y }
-  }
 
   /// How a slide fills a frame or a card of another shape.
   package enum Fit: String, CaseIterable {
@@ -36,9 +19,6 @@ package struct Slideshow {
   private static let usualFrameRate = 30.0
   /// A GIF's delays are hundredths of a second, which 25 divides.
   private static let gifFrameRate = 25.0
-  /// The sound fades for so many seconds, or for this share of a show that is too short for that.
-  private static let fadeSeconds = 2.0
-  private static let greatestFadeShare = 0.25
 
   var slides: [Slide] = []
   package var size: SIMD2<Double>?
@@ -50,7 +30,18 @@ package struct Slideshow {
   /// Used in turn, and again from the first when they run out.
   package var transitions: [Transition] = []
   package var fit = Fit.auto
-  package var audio: String?
+  /// Whether `auto` may fill the frame with a slide that it then has to cut by much.
+  package var sweeps = true
+  /// How far a pan closes in.
+  package var zoom: Double?
+  /// Whether the last slide leads back to the first. Otherwise it fades to the background.
+  package var loops = true
+  package var title: String?
+  package var ending: String?
+  package var logo: String?
+  package var lettering = Lettering()
+  package var beat: Beat?
+  var music = Music()
   package var background: Color?
   package var thickness: Double?
   package var gloss: Double?
@@ -70,30 +61,36 @@ package struct Slideshow {
       job.background = background ?? standard
       job.motionBlur = motionBlur
       job.layers = [layer]
-      job.audio = audio.map { [Self.music($0, lasting: seconds)] } ?? []
+      job.audio = music.sounds(lasting: seconds, underClips: slides.contains(where: \.hasSound))
       if job.background?.alpha == 0, format?.alpha == .onRequest { job.output = Output { $0.matte = .transparent } }
     }
   }
 
-  private static func music(_ path: String, lasting seconds: Double) -> Audio {
-    var music = Audio(path: path)
-    music.loop = true
-    music.fadeOut = tidy(min(fadeSeconds, seconds * greatestFadeShare))
-    return music
-  }
-
-  /// One transition to each slide after the first, and one back to the first. `fill` gets the slide that comes in.
+  /// The first slide's hold, and then one animation for each further slide: the transition to it, and its hold. So
+  /// each can be moved by itself. The last leads back to the first slide, or else to nothing.
+  ///
+  /// `fill` gets the slide that comes in.
   func changes(_ standard: Transition, on schedule: Schedule, _ fill: (SlideAppearance, inout Animation) -> Void)
     -> [Animation]
   {
-    slides.indices.map { index in
+    let changes = slides.indices.map { previous in
       Animation { animation in
-        animation.transition = transitions.isEmpty ? standard : transitions[index % transitions.count]
-        animation.start = schedule.transitionStarts[index]
-        animation.duration = schedule.duration
-        fill(schedule.cue(after: index), &animation)
+        let cue = schedule.cue(after: previous)
+        let isLast = previous == slides.count - 1
+        animation.followsPrevious = true
+        animation.duration = isLast ? schedule.lastDuration : schedule.duration
+        animation.hold = isLast ? nil : Self.tidy(cue.hold)
+        guard loops || !isLast else {
+          animation.transition = .crossDissolve
+          animation.face = Face()
+          return
+        }
+        let inTurn = transitions.isEmpty ? standard : transitions[previous % transitions.count]
+        animation.transition = slides[cue.index].direction.transition ?? inTurn
+        fill(cue, &animation)
       }
     }
+    return [Animation { $0.hold = Self.tidy(schedule.holds[0]) }] + changes
   }
 
   /// Rounds to so many steps a unit. That takes off the noise of binary fractions, for a job that people read.

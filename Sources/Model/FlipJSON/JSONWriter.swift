@@ -1,7 +1,4 @@
 extension JSON {
-  /// `pretty` breaks a value that would reach past this column.
-  private static let lineWidth = 100
-  private static let indentStep = 2
   /// From here on, a whole number is written with an exponent.
   private static let leastWithExponent = 1e15
 
@@ -15,26 +12,11 @@ extension JSON {
     return output
   }
 
-  /// The value laid out for people: whatever fits a line stays on one.
-  package func pretty(indent: Int = 0) -> String {
-    var flat: [UInt8] = []
-    write(to: &flat, spaced: true)
-    guard indent + flat.count > Self.lineWidth else { return String(decoding: flat, as: UTF8.self) }
-    let inner = indent + Self.indentStep
-    func block(_ open: String, _ entries: [String], _ close: String) -> String {
-      let lines = entries.map { String(repeating: " ", count: inner) + $0 }
-      let margin = String(repeating: " ", count: indent)
-      return "\(open)\n\(lines.joined(separator: ",\n"))\n\(margin)\(close)"
-    }
-    switch value {
-    case .array(let items):
-      return block("[", items.map { $0.pretty(indent: inner) }, "]")
-    case .object(let members):
-      let entries = members.map { "\(JSON.string($0.key).compact): \($0.value.pretty(indent: inner))" }
-      return block("{", entries, "}")
-    default:
-      return String(decoding: flat, as: UTF8.self)
-    }
+  /// The value on one line, with a space after each comma and colon.
+  var spaced: String {
+    var output: [UInt8] = []
+    write(to: &output, spaced: true)
+    return String(decoding: output, as: UTF8.self)
   }
 
   /// The shortest text that reads back as the same number, with no ".0".

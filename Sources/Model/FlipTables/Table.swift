@@ -7,6 +7,8 @@ import Posix
 package protocol Table: Sendable {
   var count: Int { get }
   subscript(index: Int) -> Row { get }
+  /// The names of its columns that nobody asked for.
+  var otherColumns: [String] { get }
 }
 
 /// A row's cells, or why it has none that can be used.
@@ -25,6 +27,8 @@ package enum Tables {
     let encoding: String?
     /// The name of a workbook's sheet.
     let sheet: String?
+    /// Whether a sheet that has more of the optional columns goes before another. Otherwise the user has to choose.
+    package var prefersFullerSheet = false
 
     package init(encoding: String? = nil, sheet: String? = nil) {
       self.encoding = encoding
@@ -39,7 +43,7 @@ package enum Tables {
     warn: (Diagnostic) -> Void = { _ in }
   ) throws(Problem) -> any Table {
     if Workbook.isOne(bytes) {
-      return try Workbook.read(bytes).table(named: options.sheet, columns: columns, optional: optional, warn: warn)
+      return try Workbook.read(bytes).table(for: options, columns: columns, optional: optional, warn: warn)
     }
     guard options.sheet == nil else { throw Problem(.badInput, "is not a workbook, so it has no sheet for --sheet") }
     let text = try TableText.utf8(from: bytes, encoding: options.encoding)

@@ -32,14 +32,18 @@ struct SlideProber {
   }
 
   private func facts(of image: ImageFile, in slide: SlideFile) throws -> SlideFacts {
-    var facts = SlideFacts(size: try image.info(limits: probe.limits).size)
+    let info = try image.info(limits: probe.limits)
+    var facts = SlideFacts(size: info.size)
+    facts.isDrawing = info.isVector
     try image.keepDecoded()
-    if request.wantsSubject {
-      // That reads every pixel, so it finds damage too.
-      facts.subject = try SubjectFinder.subject(of: image, size: facts.size)
-    } else {
-      try image.verify()
-    }
+    if request.wantsFaces { facts.faces = (try? slide.markedFaces(inPictureOf: info.size)) ?? [] }
+    let needsDetector = request.wantsFaces && facts.faces.isEmpty
+    // This reads every pixel, so it finds damage too.
+    let small = try SmallCopy(
+      of: image, size: info.size, leastPixels: needsDetector ? FaceDetector.leastPixels : SubjectFinder.leastPixels)
+    if !info.isOpaque { facts.ink = small.ink }
+    if request.wantsSubject { facts.subject = try SubjectFinder.subject(of: small) }
+    if needsDetector { facts.faces = try FaceDetector.faces(in: small) }
     // Broken metadata is no reason to leave out a picture that can be drawn.
     if let photo = try? slide.photoFacts() { facts.photo = photo }
     return facts
@@ -50,6 +54,7 @@ struct SlideProber {
     var facts = SlideFacts(size: info.size)
     if request.wantsSubject { facts.subject = Self.subjectOfClip }
     facts.clip = info.media.map { .init(seconds: $0.seconds, hasSound: $0.sound != nil, isAnimation: isAnimation) }
+    facts.clip?.frameRate = info.media.map { Double($0.frames?.count ?? 0) / $0.seconds } ?? 0
     facts.clip?.tags = info.media?.tags ?? [:]
     return facts
   }

@@ -7,6 +7,7 @@ package struct SlideProbe: Codable, Sendable {
   /// Whether its name ends as a clip's does. It is then tried as one, whatever it starts with.
   package var isNamedAsClip = false
   package var wantsSubject = false
+  package var wantsFaces = false
 
   package init(location: Location) { self.location = location }
 }
@@ -28,6 +29,8 @@ package struct SlideFacts: Codable, Sendable {
     package var hasSound: Bool
     /// Whether it is a GIF or a WebP, which people expect to repeat.
     package var isAnimation: Bool
+    /// Frames a second, on average.
+    package var frameRate = 0.0
     /// As `MediaInfo` has them.
     package var tags: [String: String] = [:]
 
@@ -51,10 +54,32 @@ package struct SlideFacts: Codable, Sendable {
     package init() {}
   }
 
+  /// What a picture with transparency has where it is not clear.
+  package enum Ink: Codable, Sendable { case dark, light }
+
+  /// A face, from about its brows to its chin, in 0…1 of the upright picture.
+  package struct FaceBox: Codable, Sendable {
+    package var origin: SIMD2<Double>
+    package var size: SIMD2<Double>
+    /// Set for one that the detector only suspects, as it does a face that is turned away or partly hidden.
+    package var isDoubtful: Bool
+
+    package init(origin: SIMD2<Double>, size: SIMD2<Double>, isDoubtful: Bool = false) {
+      self.origin = origin
+      self.size = size
+      self.isDoubtful = isDoubtful
+    }
+  }
+
   /// Upright, in pixels.
   package var size: SIMD2<Double>
   /// The point that draws the eye, in 0…1 of the upright picture.
   package var subject: SIMD2<Double>?
+  package var faces: [FaceBox] = []
+  /// Whether it is an SVG.
+  package var isDrawing = false
+  /// Nil unless some of it is clear.
+  package var ink: Ink?
   package var photo = Photo()
   package var clip: Clip?
 

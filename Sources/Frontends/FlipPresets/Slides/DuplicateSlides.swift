@@ -63,6 +63,7 @@ struct DuplicateSlides {
       places[original].taken = slides[original].taken ?? slides[shown].taken
       places[original].caption = slides[shown].caption ?? slides[original].caption
       places[original].hold = slides[shown].hold ?? slides[original].hold
+      if slides[shown].direction.origin == nil { places[original].direction = slides[original].direction }
       dropped.remove(original)
       dropped.insert(shown)
     }

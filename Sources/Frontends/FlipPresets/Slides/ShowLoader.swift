@@ -16,6 +16,7 @@ package struct ShowLoader {
   private let request: ShowRequest
   private let listing: SlideListing
   private let captions: CaptionTable?
+  private let songs: [String]
   private let sidecars = SidecarCache()
   /// What to tell the user, also when loading has failed.
   package private(set) var warnings: [Diagnostic]
@@ -24,9 +25,9 @@ package struct ShowLoader {
   package init(_ request: ShowRequest) throws {
     self.request = request
     captions = try request.captions.map { try CaptionTable(at: $0, options: request.captionOptions) }
-    listing = try SlideListing(
-      of: request.operands, ownInputs: [request.captions, request.show.audio].compactMap { $0 },
-      output: request.outputFile)
+    songs = try Music.paths(of: request.audio)
+    let ownInputs = songs + [request.captions, request.show.logo, request.show.lettering.font].compactMap { $0 }
+    listing = try SlideListing(of: request.operands, ownInputs: ownInputs, output: request.outputFile)
     warnings = listing.warnings
   }
 
@@ -36,11 +37,10 @@ package struct ShowLoader {
   /// Throws for a file that cannot be read, and when there are fewer than `leastSlides`.
   package mutating func load(on engine: Engine, leastSlides: Int) throws -> Slideshow {
     var show = request.show
-    let survey = SlideSurvey(engine: engine, wantsSubjects: request.focus == .auto)
-    if let audio = show.audio {
-      let seconds = try survey.length(ofSound: audio)
-      if request.followsAudio { show.length = seconds }
-    }
+    let survey = SlideSurvey(engine: engine, wantsSubjects: request.focus == .auto, searched: searchedForFaces)
+    show.music = try survey.music(of: songs)
+    if request.followsAudio { show.length = show.music.seconds }
+    if let logo = show.logo { _ = try survey.info(of: logo, as: .image) }
     let findings = try survey.examine(listing.entries)
     warn(of: (listing.others + findings.others).sortedNaturally { $0 }) {
       "passed over \($0) that flipd cannot show as a slide"
@@ -54,7 +54,17 @@ package struct ShowLoader {
     try checkCount(slides.count, least: leastSlides)
     show.slides = sorted(slides)
     warnings += captionWarnings
+    warnings += try show.slides.flatMap { try $0.checkDirection(pans: request.pans) }
     return show
+  }
+
+  /// The detector takes time, so it is not run where no face could be cut.
+  private var searchedForFaces: Set<String> {
+    guard request.pans else { return [] }
+    let paths = listing.entries.map(\.path)
+    let mayCut = request.focus == .auto && [.auto, .cover].contains(request.show.fit)
+    let asked = captions?.mentionsFaces == true
+    return mayCut || asked ? Set(paths) : []
   }
 
   /// `words` gets the count, as in "2 files". The first few names follow them.

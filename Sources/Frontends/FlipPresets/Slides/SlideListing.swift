@@ -77,6 +77,15 @@ package struct SlideListing {
     try Folder(path: folder).names().filter { $0.utf8.first != UInt8(ascii: ".") }
   }
 
+  /// What a folder holds, in order, but for what is hidden.
+  static func names(in folder: String) throws -> [String] {
+    do {
+      return try visibleNames(in: folder).sortedNaturally { $0 }
+    } catch {
+      throw Problem(.badInput, "the folder \(Problem.quote(path: folder)) cannot be read: \(error)")
+    }
+  }
+
   package static func isFolder(_ path: String) -> Bool { (try? FileStatus(path: path))?.kind == .folder }
 
   /// A name that looks like a URI is still a file on the command line.
@@ -88,15 +97,10 @@ package struct SlideListing {
 
   private mutating func add(folder: String) throws {
     hasFolder = true
-    let names: [String]
-    do {
-      names = try Self.visibleNames(in: folder)
-    } catch {
-      throw Problem(.badInput, "the folder \(Problem.quote(path: folder)) cannot be read: \(error)")
-    }
+    let names = try Self.names(in: folder)
     noteOutput(ifIn: folder)
     let note = OutputNote(in: folder)
-    for name in names.sortedNaturally(by: { $0 }) {
+    for name in names {
       try add(Path.resolve(name, in: folder), isNamed: false, note: note)
     }
   }

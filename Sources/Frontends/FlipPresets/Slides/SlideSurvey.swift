@@ -16,7 +16,9 @@ struct SlideSurvey: Sendable {
   private static let silence = Problem(.internalError, "a worker gave no answer about a file")
 
   let engine: Engine
-  let wantsSubjects: Bool
+  var wantsSubjects = false
+  /// The paths of the pictures in which to look for faces.
+  var searched: Set<String> = []
 
   /// Throws only when there is no worker to ask.
   func examine(_ entries: [SlideListing.Entry]) throws -> Findings {
@@ -33,14 +35,23 @@ struct SlideSurvey: Sendable {
     return findings
   }
 
-  /// How long a sound lasts, in seconds. Throws when it cannot be played.
-  func length(ofSound path: String) throws -> Double {
+  /// Throws when a song cannot be played.
+  func music(of paths: [String]) throws -> Music {
+    let songs = try paths.map { path in
+      guard let media = try info(of: path, as: .audio).media else { throw Self.silence }
+      return Music.Song(path: path, seconds: media.seconds)
+    }
+    return Music(songs: songs)
+  }
+
+  /// Throws when the file is not of that kind.
+  func info(of path: String, as kind: Asset.Kind) throws -> AssetInfo {
     var probe = Probe(isThorough: false, limits: engine.limits)
-    probe.items = [Probe.Item(kind: .audio, location: Self.location(of: path))]
+    probe.items = [Probe.Item(kind: kind, location: Self.location(of: path))]
     let finding = try engine.probe(probe).findings.first
     if case .unusable(let problem) = finding { throw Self.explain(problem, of: path) }
-    guard case .usable(let info) = finding, let media = info.media else { throw Self.silence }
-    return media.seconds
+    guard case .usable(let info) = finding else { throw Self.silence }
+    return info
   }
 
   /// Each file has a probe of its own, so that all workers share them, and one that kills a worker is known by name.
@@ -68,6 +79,7 @@ struct SlideSurvey: Sendable {
     var question = SlideProbe(location: Self.location(of: entry.path))
     question.isNamedAsClip = entry.isNamedAsClip
     question.wantsSubject = wantsSubjects
+    question.wantsFaces = searched.contains(entry.path)
     var probe = Probe(isThorough: true, limits: engine.limits)
     probe.slide = question
     do {

@@ -36,9 +36,7 @@ extension Command {
 
 extension Arguments {
   fileprivate func bookPreset(for request: ShowRequest) throws -> BookPreset {
-    var preset = BookPreset(of: operands)
-    preset.show = request.show
-    preset.followsAudio = request.followsAudio
+    var preset = BookPreset(request)
     let binding = try value(.binding, "left, right or top") { Book.Binding(rawValue: $0.lowercased()) }
     let cover = try value(.cover, "hard, soft or none") { Book.Cover(rawValue: $0.lowercased()) }
     preset.book.binding = binding ?? preset.book.binding

@@ -10,19 +10,23 @@ extension Command {
     if arguments.operands.count == 1, !SlideListing.isFolder(arguments.operands[0]) {
       throw Problem(.badUsage, "something is missing", remedy: "a flip needs two images or more, or a folder of them")
     }
-    return try present(arguments, as: Slideshow.flip, leastSlides: 2)
+    return try present(PresetRun(arguments), as: Slideshow.flip, leastSlides: 2)
   }
 
   static let pan = Command(
     name: "pan", operands: "IMAGE|CLIP|FOLDER…", operandCount: 1...Int.max,
-    summary: "Makes a slow pan and zoom over each image, with a dissolve between them.", options: Option.show(),
+    summary: "Makes a slow pan and zoom over each image, with a dissolve between them.",
+    options: Option.show(with: Option.direction),
     example: "flipd pan holiday/ --captions captions.csv --audio song.mp3 -o holiday.mp4"
-  ) { try present($0, as: Slideshow.pan, leastSlides: 1) }
+  ) { arguments in
+    var run = try PresetRun(arguments)
+    try run.request.readDirection(arguments)
+    return try present(run, as: Slideshow.pan, leastSlides: 1)
+  }
 
   private static func present(
-    _ arguments: Arguments, as style: (Slideshow) -> () throws -> Slideshow.PresetJob, leastSlides: Int
+    _ run: PresetRun, as style: (Slideshow) -> () throws -> Slideshow.PresetJob, leastSlides: Int
   ) throws -> ExitStatus {
-    let run = try PresetRun(arguments)
     var loader = try ShowLoader(run.request)
     let engine = try run.startEngine()
     let show: Slideshow

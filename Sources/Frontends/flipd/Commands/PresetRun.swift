@@ -9,7 +9,7 @@ import Posix
 struct PresetRun {
   private let arguments: Arguments
   private let flags: JobFlags
-  let request: ShowRequest
+  var request: ShowRequest
 
   /// Checks the flags, before any file is read.
   init(_ arguments: Arguments) throws {
@@ -34,7 +34,7 @@ struct PresetRun {
     let isListed = arguments.has(.json) && !onlyPrints
     if !isListed { Terminal.warn(preset.warnings) }
     var job = flags.applied(to: JobRequest(preset: preset.job, base: Path.current))
-    job.paths.otherInputs = arguments.all(.captions).map { Path.resolve($0) }
+    job.paths.otherInputs = (arguments.all(.captions) + request.audio).map { Path.resolve($0) }
     if onlyPrints { return try print(job, limits: engine.limits) }
     return try job.read(limits: engine.limits).render(on: engine, asJSON: arguments.has(.json)) { jobsOwn in
       (isListed ? preset.warnings : []) + reword(jobsOwn)

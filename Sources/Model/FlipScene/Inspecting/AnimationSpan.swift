@@ -26,7 +26,7 @@ package struct AnimationSpan: Sendable {
     if animation.sets({ $0.rotateX != nil }) { return .y }
     let travel = [
       reach(of: \.position), reach { $0.frame?.origin }, reach { $0.translate.map { [$0.x, $0.y] } },
-      reach { $0.crop?.origin }, reach(of: \.focus),
+      reach { $0.crop?.origin }, reach(of: \.focus), reach(of: \.view?.center),
     ].reduce(.zero, +)
     return travel.y > travel.x ? .y : .x
   }

@@ -37,6 +37,7 @@ extension Face {
     FaceKey("crop", \.crop, \.crop, .crop, default: .unit),
     FaceKey("fit", \.fit, .choice()),
     FaceKey("focus", \.focus, \.focus, .pair, default: [0.5, 0.5]),
+    FaceKey("view", \.view, \.view, .view, default: Face.View()),
   ]
 }
 

@@ -60,6 +60,11 @@ extension AnimatableType<Rect> {
     read: { $0.crop() }, json: { $0.vector.json }, vector: { $0.vector }, value: { Rect($0) }, clamp: .insideImage)
 }
 
+extension AnimatableType<Face.View> {
+  static let view = Self(
+    read: { $0.view() }, json: { $0.json }, vector: { $0.vector }, value: { Face.View($0) }, clamp: .view)
+}
+
 /// A type of value that is only read and written.
 struct PlainType<Value>: Sendable {
   let read: @Sendable (Field) -> Value?
@@ -114,13 +119,15 @@ enum Clamp {
   case premultipliedColor
   /// A rectangle that is not empty, inside the unit square.
   case insideImage
+  /// A view's bounds depend on its face, so `ViewGeometry` applies them, and finds the way between two views.
+  case view
 
   static let wholeCircle = 360.0
   private static let smallestCropSide = 1e-9
 
   func apply(to value: Vector) -> Vector {
     switch self {
-    case .unbounded: return value
+    case .unbounded, .view: return value
     case .nonNegative: return pointwiseMax(value, .zero)
     case .fraction: return value.clamped(lowerBound: .zero, upperBound: .one)
     case .blurRadius: return value.clamped(lowerBound: .zero, upperBound: Vector(repeating: LayerFilter.largestBlur))

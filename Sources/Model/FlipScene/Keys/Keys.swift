@@ -34,7 +34,7 @@ package enum Keys {
   package static let gradient = Gradient.names
   package static let animation = [
     "start", "duration", "easing", "to", "from", "keyframes", "repeat", "autoreverse", "transition", "face",
-    "pullBack", "shade", "drag", "range", "fling", "delay",
+    "pullBack", "shade", "drag", "range", "fling", "delay", "hold", "path",
   ]
   package static let keyframe = values + ["at", "easing"]
   /// A keyframe in the animations of a back or an incoming face.
@@ -42,7 +42,8 @@ package enum Keys {
   package static let spring = ["mass", "stiffness", "damping", "velocity", "response", "dampingFraction"]
   package static let grid = ["columns", "gap", "padding"]
   package static let video = ["path", "start", "trim", "rate", "loop", "volume"]
-  package static let audio = ["path", "start", "trim", "loop", "volume", "fadeIn", "fadeOut"]
+  package static let audio = ["path", "start", "trim", "loop", "volume", "fadeIn", "fadeOut", "duck"]
+  package static let view = ["center", "zoom"]
   package static let shader = ["shader", "uniforms"]
   package static let output = [
     "path", "format", "frames", "times", "count", "pixelRatio", "fps", "columns", "gap", "labels", "matte", "quality",
@@ -82,7 +83,8 @@ package enum Keys {
     "UIVisualEffectView": ("backdropBlur", ": σ"), "maskImage": ("mask", ": {\"image\": …}"), "maskView": ("mask", ""),
     "boxShadow": ("shadow", ""), "dropShadow": ("shadow", ": {\"shape\": \"content\"}"),
     "shadowOpacity": ("shadow", ": {\"color\": …}, with an alpha"), "shadowPath": ("shadow", ": {\"shape\": …}"),
-    "depth": ("thickness", ""), "shutterAngle": ("motionBlur", ""),
+    "depth": ("thickness", ""), "shutterAngle": ("motionBlur", ""), "zoom": ("view", ": {\"zoom\": …}"),
+    "endDelay": ("hold", ""),
   ]
 
   /// The message for a key that is not among the `known` ones, with the best advice that there is.

@@ -1,7 +1,15 @@
 /// A change over time of some of a layer's keys, of its face, or of both.
 ///
-/// It needs `to`, `from`, `keyframes` or `transition`. A property that is nil takes the format's default.
+/// It needs `to`, `from`, `keyframes`, `transition` or `hold`. A property that is nil takes the format's default.
 public struct Animation: Buildable, Hashable, Sendable {
+  /// The way from one `view` to another.
+  public enum Path: String, CaseIterable, Sendable {
+    /// A zoom has an even pace, and a long move pulls back.
+    case smooth
+    /// The centre stays on a line, and the zoom grows by equal factors.
+    case straight
+  }
+
   /// In seconds, on the job's clock; inside a transition's `face`, from that transition's start. 0 by default.
   public var start: Double?
   /// `"start": "then"`, in place of `start`: it starts when the one before it in the list ends, or at 0 as the first.
@@ -10,8 +18,12 @@ public struct Animation: Buildable, Hashable, Sendable {
   public var delay: Double?
   /// Of one pass, in seconds. By default it is 0.25, or as long as a spring takes to come to rest.
   public var duration: Double?
+  /// Seconds of rest after it, which the next `"then"` and the job's end wait for. By itself it is a pause.
+  public var hold: Double?
   /// `easeInOut` by default, and `ease` after a drag.
   public var easing: Easing?
+  /// Only for an animation of `view`. `smooth` by default.
+  public var path: Path?
   /// The values to start from. By default, those that the keys have at `start`.
   public var from: Values? {
     get { storedFrom?.value }
@@ -51,6 +63,9 @@ public struct Animation: Buildable, Hashable, Sendable {
   /// What a job file has for `start` with `followsPrevious`.
   static let then = "then"
 
+  /// Whether it only waits, and changes nothing.
+  package var isPause: Bool { hold != nil && from == nil && to == nil && keyframes.isEmpty && transition == nil }
+
   /// Its `from`, its `to` and those of its keyframes.
   var allValues: [Values] { [from, to].compactMap { $0 } + keyframes.map(\.values) }
 
@@ -81,6 +96,8 @@ public struct Values: Buildable, Hashable, Sendable {
   public var crop: Rect?
   /// The `focus` of that face.
   public var focus: SIMD2<Double>?
+  /// The `view` of that face, which is animated as one value.
+  public var view: Face.View?
 
   /// Values with no key set.
   public init() {}

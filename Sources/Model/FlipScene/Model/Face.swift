@@ -18,6 +18,23 @@ public struct Face: Buildable, Hashable, Sendable {
     case y
   }
 
+  /// Where a face looks, and how closely. Unlike a `crop`, it holds for a face of any shape.
+  public struct View: Hashable, Sendable {
+    /// The point that stands in the face's middle, in units of the cropped image, or of the face if it has none. It
+    /// gives way, so that nothing past the image's edge shows.
+    public var center: SIMD2<Double>
+    /// From 1 to 1,000. At 1 the image is as `fit` places it.
+    public var zoom: Double
+
+    package static let zooms = 1.0...1000
+
+    /// By default, the middle at a zoom of 1.
+    public init(center: SIMD2<Double> = [0.5, 0.5], zoom: Double = 1) {
+      self.center = center
+      self.zoom = zoom
+    }
+  }
+
   /// Fills the face, under its image. Transparent by default.
   public var background: Color?
   /// Lies over the background, and under the image.
@@ -35,6 +52,9 @@ public struct Face: Buildable, Hashable, Sendable {
   /// Where the image sits when it does not fit exactly, from `[0, 0]` at the top left to `[1, 1]`. In the middle by
   /// default.
   public var focus: SIMD2<Double>?
+  /// Pans and zooms the image with the text and the sublayers, whose percentages are then of the image. It cannot stand
+  /// beside `focus`.
+  public var view: View?
   /// Drawn over the image.
   public var text: Text?
   /// Sublayers, measured from the face's top left and painted first to last.
@@ -48,4 +68,9 @@ public struct Face: Buildable, Hashable, Sendable {
 
   /// A face that shows nothing.
   public init() {}
+}
+
+extension Face {
+  /// Whether it has a `view` at any time.
+  var hasView: Bool { view != nil || animations.contains { $0.sets { $0.view != nil } } }
 }

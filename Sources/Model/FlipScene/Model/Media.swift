@@ -26,6 +26,8 @@ public struct Audio: Hashable, Sendable, ExpressibleByStringLiteral {
   public var path: String
   /// When it begins, in seconds on the job's clock.
   public var start = 0.0
+  /// `"start": "then"`, in place of `start`: it begins when the sound before it in the list ends, or at 0 as the first.
+  public var followsPrevious = false
   /// The part to play, in the sound's own seconds. All of it by default.
   public var trim: ClosedRange<Double>?
   /// Whether it starts again at its end.
@@ -36,6 +38,8 @@ public struct Audio: Hashable, Sendable, ExpressibleByStringLiteral {
   public var fadeIn = 0.0
   /// The seconds in which it falls to silence, before its own end or the job's, whichever comes first.
   public var fadeOut = 0.0
+  /// From 0 to 1: the share of its volume that is left while a clip is heard.
+  public var duck = 1.0
 
   /// A sound that plays once from the start.
   public init(path: String) { self.path = path }

@@ -40,7 +40,7 @@ extension Layer {
     if edgeColor != nil, placement.thickness == nil, !front.animates({ $0.placement.thickness != nil }) {
       warn(of: "edge", at: "edgeColor", remedy: "give the layer a \"thickness\"")
     }
-    if let fixedSize, let grid = front.grid {
+    if let fixedSize, let grid = front.grid, !front.hasView {
       warnings += grid.crowding(of: front.layers.count, in: fixedSize, at: pointer)
     }
     return warnings

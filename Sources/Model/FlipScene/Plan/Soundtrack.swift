@@ -11,6 +11,8 @@ package struct Soundtrack: Sendable {
     /// Counted from the playhead's start.
     let fadeIn: Double
     let fadeOut: ClosedRange<Double>
+    /// Set for a sound that sinks under clips.
+    var ducking: Ducking?
 
     /// What its samples are multiplied by at a time at which it is heard.
     package func gain(at time: Double) -> Double {
@@ -20,7 +22,7 @@ package struct Soundtrack: Sendable {
       let untilSilence = max(fadeOut.upperBound - time, 0)
       let falling = fadeOut.upperBound - fadeOut.lowerBound
       if untilSilence < falling { gain *= untilSilence / falling }
-      return gain
+      return gain * (ducking?.gain(at: time) ?? 1)
     }
   }
 
@@ -87,15 +89,30 @@ extension Job {
   private static let mostSilentClips = 20
 
   fileprivate func cues(in recordings: Recordings, endingAt jobEnd: Double) -> [Soundtrack.Cue] {
-    var cues = audio.compactMap { sound in
-      recordings[Asset(.audio, sound.path)].map { Soundtrack.Cue(sound, seconds: $0.seconds, jobEnd: jobEnd) }
+    let loud = clipUses.filter { $0.video.volume > 0 && recordings[$0.asset]?.hasSound == true }
+    let ofClips = loud.compactMap { use in
+      use.playhead(in: recordings).map { Soundtrack.Cue(use, playhead: $0, jobEnd: jobEnd) }
     }
-    for use in clipUses where use.video.volume > 0 && recordings[use.asset]?.hasSound == true {
-      if let playhead = use.playhead(in: recordings) {
-        cues.append(Soundtrack.Cue(use, playhead: playhead, jobEnd: jobEnd))
-      }
+    let speech = Ducking.stretches(joining: ofClips.map(\.heard))
+    let ofSounds = timedSounds(in: recordings).compactMap { sound -> Soundtrack.Cue? in
+      guard let recording = recordings[Asset(.audio, sound.path)] else { return nil }
+      var cue = Soundtrack.Cue(sound, seconds: recording.seconds, jobEnd: jobEnd)
+      if sound.duck < 1 { cue.ducking = Ducking(share: sound.duck, stretches: speech) }
+      return cue
     }
-    return cues
+    return ofSounds + ofClips
+  }
+
+  /// The job's sounds, with a time in place of each `"then"`.
+  private func timedSounds(in recordings: Recordings) -> [Audio] {
+    var previousEnd = 0.0
+    return audio.map { written in
+      var sound = written
+      if sound.followsPrevious { sound.start = previousEnd }
+      let playhead = Playhead(sound, seconds: recordings[Asset(.audio, sound.path)]?.seconds ?? 0)
+      previousEnd = sound.start + playhead.passSeconds
+      return sound
+    }
   }
 
   /// Refuses each `trim` that leaves nothing of its clip or sound.
@@ -122,7 +139,7 @@ extension Job {
       return Diagnostic.warning(.idleKey, message, pointer: use.pointer + "/volume")
     }
     if let jobEnd = plans.first(where: { $0.sound != nil })?.frames.played?.jobEnd {
-      for (index, sound) in audio.enumerated() where sound.start >= jobEnd {
+      for (index, sound) in timedSounds(in: recordings).enumerated() where sound.start >= jobEnd {
         let times = "starts at \(Seconds(sound.start)), and the job ends at \(Seconds(jobEnd))"
         let remedy = "give a longer \"duration\""
         warnings.append(.warning(.idleKey, "the sound \(times)", remedy: remedy, pointer: pointer(ofSound: index)))

@@ -73,7 +73,9 @@ extension Animation {
   }
 
   /// Whether it changes the background, the gradient or the image of its face.
-  var repaintsFace: Bool { sets { $0.background != nil || $0.gradient != nil || $0.crop != nil || $0.focus != nil } }
+  var repaintsFace: Bool {
+    sets { $0.background != nil || $0.gradient != nil || $0.crop != nil || $0.focus != nil || $0.view != nil }
+  }
 }
 
 extension Values {

@@ -116,7 +116,10 @@ final class LayerTimeline: Sendable {
       content: content, isAnimated: isAnimated, activity: moment.activity)
     // A bent layer is shaded point by point.
     if !bends { posed.brightness = moment.brightness(under: matrix) }
-    if case .face(let face) = content { posed.activity.include(face) }
+    if case .face(let face) = content {
+      posed.activity.include(face)
+      posed.clips = clips || face.clips
+    }
     // Gloss follows the angles of all the planes that hold the layer.
     if posed.looks?.gloss ?? 0 > 0 { posed.activity.isStill = false }
     if let mask = posed.looks?.mask { posed.activity.include(mask: mask) }

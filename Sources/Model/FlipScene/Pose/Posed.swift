@@ -97,6 +97,8 @@ package struct PosedFace: Sendable {
   package var image: PosedImage?
   package var text: Text?
   package var sublayers: [PosedNode] = []
+  /// Whether its sublayers are cut to the rectangle, whatever its layer's `clip` is. A view does that.
+  package var clips = false
   /// Set on a page of a book.
   package var gutter: PosedGutter?
   /// Whether its background, gradient and image never change.

@@ -116,7 +116,17 @@ private struct TextBoxFinder {
           text: isResized ? text.inResizedFace : text, pointer: holder.pointer, layerID: holder.id, sizes: sizes,
           isResized: isResized))
     }
-    visit(face.layers, grid: face.grid, in: holder, setting)
+    visit(
+      face.layers, grid: face.grid, in: face.hasView ? Self.content(of: face, in: holder, setting) : holder, setting)
+  }
+
+  /// What the sublayers of a face with a view are laid out in.
+  private static func content(of face: Face, in holder: Holder, _ setting: Timeline.Setting) -> Holder {
+    let schedule = setting.schedule(face.animations)
+    let image = ImageTimeline(face, schedule, setting)
+    let size = { (time: Double) in image.contentSize(at: time, in: holder.size(time)) }
+    let extremes = extremes(among: holder.extremes + schedule.flatMap(tellingTimes), size)
+    return Holder(pointer: holder.pointer, id: holder.id, times: holder.times, extremes: extremes, size: size)
   }
 
   /// The times between which an animation moves one way.

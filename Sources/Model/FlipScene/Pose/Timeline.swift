@@ -46,8 +46,12 @@ package struct Timeline: Sendable {
       for animation in layer.front.animations where animation.sets({ $0.scale != nil }) {
         for scale in animation.allValues.compactMap(\.scale) { largest = max(largest, abs(scale.x), abs(scale.y)) }
       }
+      return enlarged(by: largest)
+    }
+
+    func enlarged(by factor: Double) -> Setting {
       var inner = self
-      inner.enlargement *= largest
+      inner.enlargement *= factor
       return inner
     }
 
@@ -99,12 +103,23 @@ struct Parent {
   var opacity = 1.0
   /// What a sublayer has from its parent: the doings of a shared space, and the changes of a size.
   var activity = Activity()
+  private let viewerDistance: Double?
+  private let anchor: SIMD2<Double>
 
   init(size: SIMD2<Double>, viewerDistance: Double?, anchor: SIMD2<Double>) {
     self.size = size
+    self.viewerDistance = viewerDistance
+    self.anchor = anchor
     guard let viewerDistance else { return }
     matrix = Matrix4.perspective(viewerDistance).about(anchor * size)
     hasViewer = true
+  }
+
+  /// A plane of another size with the same viewer.
+  func resized(to size: SIMD2<Double>) -> Parent {
+    var other = Parent(size: size, viewerDistance: viewerDistance, anchor: anchor)
+    other.activity = activity
+    return other
   }
 }
 
@@ -143,7 +158,7 @@ extension Job {
     func visit(_ face: Face, offset: Double) {
       visit(face.layers, offset: offset)
       for (animation, clock) in zip(face.animations, face.animations.clocks(offset: offset)) {
-        latest = Swift.max(latest, clock.end)
+        latest = Swift.max(latest, clock.endOfHold)
         if let incoming = animation.face { visit(incoming, offset: clock.start) }
       }
     }

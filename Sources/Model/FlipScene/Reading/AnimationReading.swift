@@ -2,7 +2,7 @@ import FlipJSON
 
 extension Field {
   /// An animation needs one of these.
-  private static let changingKeys = ["to", "from", "keyframes", "transition", "face"]
+  private static let changingKeys = ["to", "from", "keyframes", "transition", "face", "hold"]
   /// Times or coordinates that are closer than this differ only by rounding.
   private static let roundingError = 1e-9
   /// A `mat4` has this many.
@@ -69,6 +69,8 @@ extension Field {
     animation.start = animation.followsPrevious ? nil : self["start"]?.start()
     animation.delay = self["delay"]?.number()
     animation.duration = self["duration"]?.nonNegative()
+    animation.hold = self["hold"]?.nonNegative()
+    animation.path = self["path"]?.choice()
     animation.easing = self["easing"]?.easing()
     animation.from = self["from"]?.values(of: holder)
     animation.to = self["to"]?.values(of: holder)
@@ -87,7 +89,8 @@ extension Field {
     return animation
   }
 
-  private func start() -> Double? { json.double == nil ? expected("a number or \"then\"") : number() }
+  /// A time. The caller has looked for `"then"`.
+  func start() -> Double? { json.double == nil ? expected("a number or \"then\"") : number() }
 
   private func checkCombination(_ animation: Animation, of holder: FaceHolder) {
     func refuse(_ keys: [String], _ reason: String) { for key in keys { self[key]?.report("\"\(key)\" \(reason)") } }
@@ -101,6 +104,9 @@ extension Field {
     if self["transition"] == nil { refuse(["face", "pullBack", "shade"], "needs a \"transition\" beside it") }
     if animation.transition?.turns == false { refuse(["pullBack", "shade"], "is only for flips and cubes") }
     if holder != .layer { refuse(["transition"], "belongs in the animations of the layer, not of a face") }
+    if self["path"] != nil, !animation.sets({ $0.view != nil }), findings.mistakes.isEmpty {
+      refuse(["path"], "is only for an animation of \"view\"")
+    }
     if self["drag"] == nil { refuse(["range", "fling"], "needs a \"drag\" beside it") }
     if animation.repeatCount > 1, self["transition"] != nil {
       refuse(["repeat"], "cannot be used on a transition; list the transition again with a later \"start\"")

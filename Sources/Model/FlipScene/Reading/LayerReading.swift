@@ -112,6 +112,7 @@ extension Field {
     face.grid = self["grid"]?.grid()
     face.animations = self["animations"]?.animations(of: holder, depth: depth) ?? []
     checkGradientCounts(of: face)
+    if face.hasView { checkView() }
     if holder == .back { face.axis = self["axis"]?.choice() }
     return face
   }

@@ -16,17 +16,30 @@ extension Field {
   }
 
   /// One sound, or a list of them.
-  func sounds() -> [Audio]? { json.items == nil ? sound().map { [$0] } : list(of: "sounds") { $0.sound() } }
+  func sounds() -> [Audio]? {
+    guard json.items != nil else { return sound().map { [$0] } }
+    var previous: Audio?
+    return list(of: "sounds") { field in
+      let sound = field.sound()
+      if previous?.loop == true, sound?.followsPrevious == true {
+        field["start"]?.report("the sound before this one loops, so it never ends", remedy: "take out its \"loop\"")
+      }
+      previous = sound
+      return sound
+    }
+  }
 
   private func sound() -> Audio? {
     guard let path = mediaPath(among: Keys.audio) else { return nil }
     var audio = Audio(path: path)
-    audio.start = self["start"]?.number() ?? audio.start
+    audio.followsPrevious = self["start"]?.json.text == Animation.then
+    if !audio.followsPrevious { audio.start = self["start"]?.start() ?? audio.start }
     audio.trim = self["trim"]?.trim()
     audio.loop = self["loop"]?.bool() ?? audio.loop
     audio.volume = self["volume"]?.number(in: Self.volumes) ?? audio.volume
     audio.fadeIn = self["fadeIn"]?.nonNegative() ?? audio.fadeIn
     audio.fadeOut = self["fadeOut"]?.nonNegative() ?? audio.fadeOut
+    audio.duck = self["duck"]?.number(in: 0...1) ?? audio.duck
     return audio
   }
 

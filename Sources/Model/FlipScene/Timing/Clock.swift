@@ -2,6 +2,8 @@
 struct Clock: Sendable {
   let start: Double
   let end: Double
+  /// When its `hold` is over too.
+  let endOfHold: Double
   /// How long one pass takes, or the run-out after a drag.
   let duration: Double
   let easing: Easing
@@ -25,13 +27,14 @@ struct Clock: Sendable {
     if case .spring(let spring) = easing {
       duration = animation.duration ?? spring.settlingTime
     } else {
-      duration = animation.duration ?? Self.defaultDuration
+      duration = animation.duration ?? (animation.isPause ? 0 : Self.defaultDuration)
     }
     passes = animation.repeatCount
     autoreverse = animation.autoreverse
     drag = animation.drag
     self.tolerance = tolerance
     end = start + (drag?.samples.last?.x ?? 0) + duration * Double(passes)
+    endOfHold = end + (animation.hold ?? 0)
   }
 
   var isDragged: Bool { drag != nil }
@@ -95,7 +98,7 @@ extension [Animation] {
     var previousEnd = offset
     return map { animation in
       let clock = Clock(animation, offset: animation.followsPrevious ? previousEnd : offset, tolerance: tolerance)
-      previousEnd = clock.end
+      previousEnd = clock.endOfHold
       return clock
     }
   }

@@ -27,7 +27,8 @@ struct Track: Sendable {
     var clamp = Clamp.unbounded
   }
 
-  /// What the defaults and the percentages of `size` and `position` follow, at one moment. No other key looks at it.
+  /// What the defaults and the percentages of `size` and `position` follow, at one moment. For `view`, the parent is
+  /// the face, and the image has its size at a zoom of 1. No other key looks at it.
   struct Surroundings {
     var parentSize = SIMD2<Double>.zero
     /// The size of the front's image, cropped.
@@ -57,6 +58,7 @@ struct Track: Sendable {
     var clock: Clock
     var stops: [Stop]
     var hasKeyframes: Bool
+    var path: Animation.Path?
   }
 
   /// Lets a frame that falls on a step between two keyframes show the value after it.
@@ -93,7 +95,7 @@ struct Track: Sendable {
         let start = first ?? value(at: clock.start, in: surroundings(clock.start))
         stops = [Stop(at: 0, value: start), Stop(at: 1, value: last)]
       }
-      runs.append(Run(clock: clock, stops: stops, hasKeyframes: !keyframes.isEmpty))
+      runs.append(Run(clock: clock, stops: stops, hasKeyframes: !keyframes.isEmpty, path: scheduled.animation.path))
     }
     if runs.isEmpty, let standard = self.rule.standard.fixedValue {
       constant = self.rule.clamp.apply(to: own ?? standard)
@@ -115,6 +117,10 @@ struct Track: Sendable {
     let (index, progress) = Self.segment(of: run, at: time)
     let from = resolve(run.stops[index].value, in: surroundings)
     let to = resolve(run.stops[index + 1].value, in: surroundings)
+    if rule.clamp == .view {
+      let geometry = ViewGeometry(face: surroundings.parentSize, content: surroundings.imageSize ?? .zero)
+      return ViewPath(from: .init(from), to: .init(to), run.path ?? .smooth, in: geometry).view(at: progress).vector
+    }
     return rule.clamp.apply(to: progress == 1 ? to : from + (to - from) * progress)
   }
 

@@ -157,6 +157,13 @@ extension Face {
   }
 }
 
+extension Face.View {
+  var json: JSON {
+    let plain = Self()
+    return .object(["center": center == plain.center ? nil : center.json, "zoom": zoom.json(unless: plain.zoom)])
+  }
+}
+
 extension Values {
   fileprivate var json: JSON {
     let ofLayer = placement.allMembers + Self.objectKeys.members(of: self)
@@ -169,7 +176,7 @@ extension Animation {
     let frames = keyframes.map { .object(["at": $0.at.json, "easing": $0.easing?.json]) + $0.values.json }
     return .object([
       "transition": transition?.json, "start": followsPrevious ? .string(Self.then) : start?.json,
-      "delay": delay?.json, "duration": duration?.json, "easing": easing?.json,
+      "delay": delay?.json, "duration": duration?.json, "hold": hold?.json, "easing": easing?.json, "path": path?.json,
       "repeat": repeatCount == 1 ? nil : .integer(repeatCount), "autoreverse": autoreverse.json(unless: false),
       "pullBack": pullBack.map(JSON.bool), "shade": shade?.json, "drag": drag.map { .array($0.samples.map(\.json)) },
       "range": drag?.range.json, "fling": drag?.fling.json(unless: false), "from": from?.json, "to": to?.json,

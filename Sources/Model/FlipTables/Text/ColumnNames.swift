@@ -37,10 +37,14 @@ struct ColumnNames {
     throw Problem(inRow: "a column \(name) is needed, which is not here", remedy: advice(for: column))
   }
 
+  func others(than used: [String]) -> [String] {
+    let taken = ColumnNames(used)
+    return names.filter { !$0.isEmpty && !taken.has($0) }
+  }
+
   /// An optional column may be missing. But where another that is not `used` has nearly its name, that may be a slip.
   func typoWarning(aboutMissing column: String, used: [String]) -> Diagnostic? {
-    let taken = ColumnNames(used)
-    let spare = names.filter { !$0.isEmpty && !taken.has($0) }
+    let spare = others(than: used)
     // A header often carries its unit, as in "Hold (s)".
     let withUnit = spare.first { Self.key($0).hasPrefix(Self.key(column) + " (") }
     guard let near = Suggestion.nearMiss(of: column, among: spare) ?? withUnit else { return nil }

@@ -7,6 +7,7 @@ struct DelimitedTable: Table {
   /// It comes along when a table is copied from a chat or a README. The opening one passes for a title.
   private static let closingFence = "```"
 
+  let otherColumns: [String]
   private let text: [UInt8]
   private let header: Header
   private let numbers: Cell.NumberStyle
@@ -26,6 +27,7 @@ struct DelimitedTable: Table {
     self.header = header
     numbers = sheetNumbers ?? Cell.NumberStyle(decimalMark: header.separator == UInt8(ascii: ";") ? "," : ".")
     let names = ColumnNames(header.record.cells)
+    otherColumns = names.others(than: columns)
     do {
       positions = try columns.map { column throws(Problem) in
         if names.has(column) || !optional.contains(column) { return try names.position(of: column) }

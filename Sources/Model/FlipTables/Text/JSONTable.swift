@@ -49,6 +49,12 @@ struct JSONTable: Table {
 
   var count: Int { values.count }
 
+  var otherColumns: [String] {
+    var keys: Set<String> = []
+    for index in 0..<count { keys.formUnion((try? values[index].value.get().members)?.map(\.key) ?? []) }
+    return ColumnNames(keys.sorted()).others(than: columns)
+  }
+
   subscript(index: Int) -> Row {
     let (line, value) = values[index]
     return Row(line: line, cells: value.flatMap { row in Result { () throws(Problem) in try cells(of: row) } })

@@ -3,10 +3,14 @@ import FlipProtocol
 
 extension Workbook {
   /// The table of the sheet that `--sheet` names, or else of the one visible sheet that has the columns.
-  func table(named name: String?, columns: [String], optional: Set<String>, warn: (Diagnostic) -> Void) throws(Problem)
+  func table(for options: Tables.Options, columns: [String], optional: Set<String>, warn: (Diagnostic) -> Void)
+    throws(Problem)
     -> DelimitedTable
   {
-    let sheet = if let name { try sheet(named: name) } else { try sheet(with: columns, optional: optional) }
+    let sheet =
+      if let name = options.sheet { try sheet(named: name) } else {
+        try sheet(with: columns, optional: optional, prefersFuller: options.prefersFullerSheet)
+      }
     do {
       return try DelimitedTable(sheet.text, sheetNumbers: numbers, columns: columns, optional: optional, warn: warn)
     } catch {
@@ -24,13 +28,16 @@ extension Workbook {
   }
 
   /// When none has all that are needed, it is the nearest one, whose table then says what it lacks.
-  private func sheet(with columns: [String], optional: Set<String>) throws(Problem) -> Sheet {
+  private func sheet(with columns: [String], optional: Set<String>, prefersFuller: Bool) throws(Problem) -> Sheet {
     let candidates = sheets.filter { !$0.isHidden }.map { sheet in
       let header = Header(in: sheet.text, columns: columns, isSheet: true)
       return (sheet: sheet, found: Set(columns.filter(ColumnNames(header?.record.cells ?? []).has)))
     }
     let needed = Set(columns).subtracting(optional)
-    let fitting = candidates.filter { $0.found.isSuperset(of: needed) && (!$0.found.isEmpty || columns.isEmpty) }
+    let usable = candidates.filter { $0.found.isSuperset(of: needed) && (!$0.found.isEmpty || columns.isEmpty) }
+    let fitting = usable.filter { sheet in
+      !prefersFuller || !usable.contains { sheet.found.isStrictSubset(of: $0.found) }
+    }
     guard fitting.count < 2 else {
       let names = Self.list(fitting.map(\.sheet))
       throw Problem(.badInput, "the sheets \(names) could each be the table", remedy: "name one with --sheet")

@@ -36,11 +36,21 @@ struct Orientation {
 
   static let upright = Orientation(code: 1)
   private static let quarterTurns = 5...8
+  /// The codes that mirror each axis, after a quarter turn has swapped the two.
+  private static let mirrorsX = [2, 3, 6, 7]
+  private static let mirrorsY = [3, 4, 7, 8]
 
   var isUpright: Bool { code <= Self.upright.code }
 
   /// The size of a stored picture once it is upright.
   func turning(_ size: SIMD2<Int>) -> SIMD2<Int> { Self.quarterTurns.contains(code) ? [size.y, size.x] : size }
+
+  /// Where a point in 0…1 of a stored picture lies once that is upright.
+  func upright(_ point: SIMD2<Double>) -> SIMD2<Double> {
+    let swapped = Self.quarterTurns.contains(code) ? SIMD2(point.y, point.x) : point
+    let isMirrored: SIMDMask<SIMD2<Int64>> = [Self.mirrorsX.contains(code), Self.mirrorsY.contains(code)]
+    return swapped.replacing(with: 1 - swapped, where: isMirrored)
+  }
 }
 
 extension PixelFile {

@@ -37,28 +37,42 @@ package struct SlideFile {
   package func photoFacts() throws -> SlideFacts.Photo {
     var facts = SlideFacts.Photo()
     let metadata = try metadata()
-    let xmp = metadata?.bytes("xmp-data") ?? []
+    let xmp = try xmp(in: metadata)
     facts.hasMotion = Self.motionMarks.contains { xmp.firstRange(of: $0.utf8) != nil }
-    let exif =
-      switch format {
-      case .tiff: try EXIF(TIFFDirectory(firstOf: file))
-      case .jxl: try EXIF(bytes: JXLFile.exifBytes(of: file))
-      default: try metadata.flatMap { try EXIF(of: $0) }
-      }
-    guard let exif else { return facts }
+    guard let exif = try exif(in: metadata) else { return facts }
     facts.timesTaken = try exif.timesTaken()
     facts.timeWritten = try exif.timeWritten()
     facts.contentIdentifier = try exif.contentIdentifier()
     return facts
   }
 
-  /// Nil for a format whose EXIF libvips does not pass on.
+  /// The faces that are marked in a picture of this upright size.
+  package func markedFaces(inPictureOf size: SIMD2<Double>) throws -> [SlideFacts.FaceBox] {
+    let metadata = try metadata()
+    let orientation = try exif(in: metadata)?.orientation() ?? .upright
+    return XMPFaces(try xmp(in: metadata)).faces(inPictureOf: size, turnedBy: orientation)
+  }
+
+  private func xmp(in metadata: Raster?) throws -> [UInt8] {
+    try (format == .jxl ? JXLFile.box(named: "xml ", of: file) : metadata?.bytes("xmp-data")) ?? []
+  }
+
+  private func exif(in metadata: Raster?) throws -> EXIF? {
+    switch format {
+    case .tiff: try EXIF(TIFFDirectory(firstOf: file))
+    case .jxl: try EXIF(bytes: JXLFile.box(named: "Exif", of: file))
+    default: try metadata.flatMap { try EXIF(of: $0) }
+    }
+  }
+
+  /// Nil for a format whose metadata libvips does not pass on.
   private func metadata() throws -> Raster? {
     guard let format else { return nil }
     return switch format {
     case .jpeg, .png, .webp: try VipsFile(file.descriptor, as: format).metadata
     case .heif: try HEIFFile(file).metadata
-    case .gif, .tiff, .jxl, .bmp, .netpbm, .svg, .pdf: nil
+    case .tiff: try? VipsFile(file.descriptor, as: format).metadata
+    case .gif, .jxl, .bmp, .netpbm, .svg, .pdf: nil
     }
   }
 }

@@ -1,24 +1,18 @@
 import CMedia
-import FlipPixels
-import FlipScene
 
 /// Finds a photo's subject by libvips's measure of what draws the eye: edges, skin and strong colour.
 package enum SubjectFinder {
   /// libvips scores a grid of so many cells a side.
   private static let cells = 32.0
-  /// The picture is decoded at least 2⁷ pixels long, and then squeezed into a square of that side.
-  private static let sideExponent = 7
-  private static let side = 1 << sideExponent
+  /// The picture is squeezed into a square of this side.
+  private static let side = 128
+  package static let leastPixels = Double(side * side)
   /// The width of the soft border around that square, and its σ.
   private static let border = 12
 
-  /// The point of the highest score, in 0…1 of the upright picture, whose size is given. It reads every pixel, and
-  /// throws for damage.
-  package static func subject(of image: ImageFile, size: SIMD2<Double>) throws -> SIMD2<Double> {
-    let level = max(Int(size.max().exponent) - sideExponent, 0)
-    let small = try image.decode(region: Rect(origin: .zero, size: size), level: level)
-    let options = ["width": "\(side)", "height": "\(side)", "size": "force"]
-    let square = try Raster(coloursOf: small).applying("thumbnail_image", options).inMemory()
+  /// The point of the highest score, in 0…1 of the upright picture.
+  package static func subject(of picture: SmallCopy) throws -> SIMD2<Double> {
+    let square = try picture.resized(to: [side, side])
     let field = try bordered(square)
     // libvips 8.13 tells only where it would crop. A strip one pixel wide lies right on the point, and its length makes
     // libvips weigh areas as large as a face, and not a glint.
@@ -47,19 +41,5 @@ package enum SubjectFinder {
         "input": .object(image), "width": .text("\(size.x)"), "height": .text("\(size.y)"),
         "interesting": .text("attention"),
       ])
-  }
-}
-
-extension Raster {
-  /// A bitmap's red, green and blue, as they would show over black.
-  fileprivate convenience init(coloursOf bitmap: Bitmap) throws {
-    let bands = 3
-    let count = bitmap.width * bitmap.height
-    let stride = Bitmap.byteCount(of: .one)
-    let pixels = try UnsafeMutableRawBufferPointer.forRaster(count * bands)
-    for index in 0..<count {
-      for band in 0..<bands { pixels[index * bands + band] = bitmap.storage[index * stride + bands - 1 - band] }
-    }
-    try self.init(taking: pixels, size: [bitmap.width, bitmap.height], bands: bands, format: VIPS_FORMAT_UCHAR)
   }
 }

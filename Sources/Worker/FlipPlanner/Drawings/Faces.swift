@@ -7,6 +7,12 @@ extension LayerComposer {
   private static let insetUnderBorder = 0.6
 
   func drawings(of face: PosedFace) throws -> [Drawing] {
+    // The two faces of a transition may differ in this.
+    if face.clips, !layer.clips {
+      var cutting = self
+      cutting.layer.clips = true
+      return try cutting.drawings(of: face)
+    }
     func whole(_ composer: LayerComposer) throws -> [Drawing] {
       try (composer.kept(face) ?? composer.parts(of: face)).isolated()
     }

@@ -42,7 +42,7 @@ final class BookTimeline: Sendable {
       var face = written
       face.fit = written.fit ?? .contain
       let timeline = FaceTimeline(face, setting) { asParent($0).holding(page, of: layout) }
-      return (timeline, written.fit == nil)
+      return (timeline, written.fit == nil && !written.hasView)
     }
   }
 

@@ -31,9 +31,14 @@ struct EXIF {
   /// How pixels of this size are to be turned. A program that has turned them already may have left the old orientation
   /// in place, and then it has left their old size too.
   func orientation(ofPixels size: SIMD2<Int>) throws -> Orientation {
-    guard let code = try main.number(.orientation), Self.orientationCodes.contains(code) else { return .upright }
     let noted = try [details?.number(.pixelWidth), details?.number(.pixelHeight)]
-    return size.x != size.y && noted == [size.y, size.x] ? .upright : Orientation(code: code)
+    return try size.x != size.y && noted == [size.y, size.x] ? .upright : orientation()
+  }
+
+  /// As it is noted.
+  func orientation() throws -> Orientation {
+    guard let code = try main.number(.orientation), Self.orientationCodes.contains(code) else { return .upright }
+    return Orientation(code: code)
   }
 
   /// When the photo was taken and when it was digitized, each as in `2024:07:31 18:05:09.25 +02:00`.

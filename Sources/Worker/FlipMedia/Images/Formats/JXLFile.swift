@@ -8,7 +8,7 @@ struct JXLFile: PixelFile {
   private let info: JxlBasicInfo
   private var profile: [UInt8]?
 
-  private static let mostEXIFBytes = 1 << 20
+  private static let mostBoxBytes = 1 << 20
 
   static func recognises(_ start: [UInt8]) -> Bool {
     [JXL_SIG_CODESTREAM, JXL_SIG_CONTAINER].contains(JxlSignatureCheck(start, start.count))
@@ -67,18 +67,18 @@ struct JXLFile: PixelFile {
     return image
   }
 
-  /// The body of the box that holds a file's EXIF, which may be compressed. Nil when it has none.
-  static func exifBytes(of file: AssetFile) throws -> [UInt8]? {
+  /// The body of a box of metadata, such as `Exif`, which may be compressed. Nil when the file has none.
+  static func box(named wanted: String, of file: AssetFile) throws -> [UInt8]? {
     let decoder = try JXLDecoding(file, events: [JXL_DEC_BOX])
     JxlDecoderSetDecompressBoxes(decoder.pointer, 1)
     var name = [CChar](repeating: 0, count: 4)
     while JxlDecoderProcessInput(decoder.pointer) == JXL_DEC_BOX {
       JxlDecoderGetBoxType(decoder.pointer, &name, 1)
-      guard name.elementsEqual("Exif".utf8CString.dropLast()) else { continue }
-      return [UInt8](unsafeUninitializedCapacity: mostEXIFBytes) { buffer, count in
-        JxlDecoderSetBoxBuffer(decoder.pointer, buffer.baseAddress, mostEXIFBytes)
+      guard name.elementsEqual(wanted.utf8CString.dropLast()) else { continue }
+      return [UInt8](unsafeUninitializedCapacity: mostBoxBytes) { buffer, count in
+        JxlDecoderSetBoxBuffer(decoder.pointer, buffer.baseAddress, mostBoxBytes)
         JxlDecoderProcessInput(decoder.pointer)
-        count = mostEXIFBytes - JxlDecoderReleaseBoxBuffer(decoder.pointer)
+        count = mostBoxBytes - JxlDecoderReleaseBoxBuffer(decoder.pointer)
       }
     }
     return nil

@@ -11,6 +11,10 @@ enum XMLNodes {
     var hrefs: [String] = []
     /// The content of a `style` or `flowRoot` element. Empty for any other.
     var text = ""
+    /// The content of an element that holds nothing but text.
+    var leafText = ""
+    /// How many elements lie around it.
+    var depth = 0
     /// Nil unless it lies under `display: none`. Then these are the ids by which another element can still show it.
     var hiddenUnder: [String]?
   }
@@ -31,23 +35,24 @@ enum XMLNodes {
     guard let document else { return }
     defer { xmlFreeDoc(document) }
     // A stack of its own, since a huge text may nest too deeply for recursion.
-    var waiting: [(xmlNodePtr?, hiddenUnder: [String]?)] = [(document.pointee.children, nil)]
+    var waiting: [(xmlNodePtr?, hiddenUnder: [String]?, depth: Int)] = [(document.pointee.children, nil, 0)]
     var entities: Set<xmlEntityPtr> = []
-    while let (next, hiddenUnder) = waiting.popLast() {
+    while let (next, hiddenUnder, depth) = waiting.popLast() {
       guard let node = next else { continue }
-      waiting.append((node.pointee.next, hiddenUnder))
+      waiting.append((node.pointee.next, hiddenUnder, depth))
       switch node.pointee.type {
       case XML_PI_NODE: try visit(instruction(node))
-      case XML_DTD_NODE: waiting.append((node.pointee.children, nil))
+      case XML_DTD_NODE: waiting.append((node.pointee.children, nil, depth))
       case XML_ATTRIBUTE_DECL: try visit(defaultAttribute(node))
       case XML_ENTITY_REF_NODE:
         guard let entity = xmlGetDocEntity(document, node.pointee.name), entities.insert(entity).inserted else { break }
         // Another use of it may not be hidden.
-        waiting.append((entity.pointee.children, nil))
+        waiting.append((entity.pointee.children, nil, depth))
       case XML_ELEMENT_NODE:
-        let element = element(node, hiddenUnder: hiddenUnder)
+        var element = element(node, hiddenUnder: hiddenUnder)
+        element.depth = depth
         try visit(element)
-        waiting.append((node.pointee.children, element.hiddenUnder))
+        waiting.append((node.pointee.children, element.hiddenUnder, depth + 1))
       default: break
       }
     }
@@ -68,6 +73,9 @@ enum XMLNodes {
   private static func element(_ element: xmlNodePtr, hiddenUnder: [String]?) -> Node {
     var node = Node(name: localName(element.pointee.name))
     if ["style", "flowRoot"].contains(node.name) { node.text = string(freeing: xmlNodeGetContent(element)) }
+    if let child = element.pointee.children?.pointee, child.type == XML_TEXT_NODE, child.next == nil {
+      node.leafText = string(child.content)
+    }
     var next = element.pointee.properties
     while let attribute = next {
       let value = string(freeing: xmlNodeListGetString(element.pointee.doc, attribute.pointee.children, 1))

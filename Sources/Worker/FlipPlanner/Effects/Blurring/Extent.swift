@@ -11,7 +11,7 @@ extension PosedLayer {
       case .face(let face): [face]
       case .change(let change): [change.from, change.to]
       }
-    return faces.flatMap(\.sublayers).flatMap(\.layers).reduce(own) { $0.union($1.extentInParent) }
+    return faces.filter { !$0.clips }.flatMap(\.sublayers).flatMap(\.layers).reduce(own) { $0.union($1.extentInParent) }
   }
 
   /// The same in its parent's plane. A corner that is behind the viewer is left out.

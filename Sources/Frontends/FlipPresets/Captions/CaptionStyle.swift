@@ -1,6 +1,6 @@
 import FlipScene
 
-/// How a caption is set: in white on a dark plate, at the foot of its face, and smaller the longer it is.
+/// How a caption is set: on a plate, at the foot of its face, and smaller the longer it is.
 struct CaptionStyle {
   /// The usual size and the least, as shares of the room's shorter side.
   private static let usualShare = 0.05
@@ -20,8 +20,8 @@ struct CaptionStyle {
   /// In units of the size.
   private static let platePadding = SIMD2(0.55, 0.25)
   private static let plateRadius = 0.25
-  /// Over pure white, it leaves the letters a contrast of 8 to 1.
-  private static let plateColor = Color(red: 0, green: 0, blue: 0, alpha: 176.0 / 255)
+  /// Over pure white, it leaves white letters a contrast of 8 to 1.
+  private static let plateOpacity = 176.0 / 255
 
   private let caption: String
   private let face: SIMD2<Double>
@@ -51,21 +51,21 @@ struct CaptionStyle {
     character.isWhitespace || "-/".contains(character) || !(character.isASCII || character.isCased)
   }
 
-  /// It has a size of its own, so that its lines do not break anew while a card changes shape.
-  var layer: Layer {
+  /// On a face that changes shape it has a size of its own, so that its lines do not break anew.
+  func layer(in lettering: Lettering, changesShape: Bool) -> Layer {
     // The paddings do not shrink with the letters, so they must leave room on a tiny face.
     let unit = min(size, face.min() * Self.usualCover)
-    var text = CaptionDirection.text(of: caption)
+    var text = lettering.text(caption)
     text.size = size
-    text.color = .white
     text.verticalAlign = .bottom
     text.padding = SIMD2(repeating: (face.min() * Self.margin).rounded(.down))
     text.shrinking = isLegible && hasOverlongWord ? .auto : .always
     text.box = Text.Box(
-      color: Self.plateColor, padding: (Self.platePadding * unit).rounded(.down),
+      color: lettering.ground(alpha: Self.plateOpacity), padding: (Self.platePadding * unit).rounded(.down),
       cornerRadius: (Self.plateRadius * unit).rounded())
     return Layer { layer in
       layer.text = text
+      guard changesShape else { return }
       layer.size = Size(face.x, face.y)
       layer.anchor = [0.5, 1]
       layer.position = [50, 100]
@@ -76,7 +76,8 @@ struct CaptionStyle {
 
 extension Slideshow {
   /// The layer of a slide's caption, if it has one.
-  func captions(of slide: Slide, in face: SIMD2<Double>, room: SIMD2<Double>) -> [Layer] {
-    slide.caption.map { [CaptionStyle(of: $0, on: face, room: room).layer] } ?? []
+  func captions(of slide: Slide, in face: SIMD2<Double>, room: SIMD2<Double>, changesShape: Bool) -> [Layer] {
+    slide.caption.map { [CaptionStyle(of: $0, on: face, room: room).layer(in: lettering, changesShape: changesShape)] }
+      ?? []
   }
 }

@@ -12,9 +12,14 @@ struct CaptionTable {
     let file: String
     let caption: String?
     let hold: Double?
+    let direction: SlideDirection
+
+    var isBlank: Bool { file.isEmpty && caption == nil && hold == nil && direction.origin == nil }
   }
 
-  private static let columns = ["file", "caption", "hold"]
+  private enum Column: String, CaseIterable { case file, caption, hold, views, transition, trim, rate }
+
+  private static let columns = Column.allCases.map(\.rawValue)
   private static let mostBytes = 64 << 20
   private static let holds = 0...1e9
   private static let mostMistakes = 100
@@ -42,17 +47,18 @@ struct CaptionTable {
   /// Throws the mistakes of all rows as one problem.
   init(_ bytes: [UInt8], named name: String, options: Tables.Options = .init()) throws(Problem) {
     self.name = name
-    var warnings: [Diagnostic] = []
-    let table = try Tables.read(bytes, named: name, columns: Self.columns, optional: ["hold"], options: options) {
-      warnings.append($0)
-    }
+    var options = options
+    options.prefersFullerSheet = true
+    let optional = Set(Self.columns).subtracting([Column.file.rawValue])
+    let table = try Tables.read(bytes, named: name, columns: Self.columns, optional: optional, options: options)
+    var warnings = table.otherColumns.prefix(Self.mostNamed).map(Self.warning(ofUnknownColumn:))
     if table.count == 0 { warnings.append(.warning(.badInput, "the table has no rows")) }
     readersWarnings = warnings
     var mistakes: [Diagnostic] = []
     for index in 0..<table.count where mistakes.count < Self.mostMistakes {
       let row = table[index]
       do {
-        entries.append(try Self.entry(of: row))
+        entries.append(try Self.entry(of: row, in: name))
       } catch {
         mistakes.append(Diagnostic(.badInput, error.detail, origin: .init(line: row.line)))
       }
@@ -60,34 +66,45 @@ struct CaptionTable {
     try Problem.check(mistakes)
   }
 
-  private static func entry(of row: Row) throws(Problem) -> Entry {
-    let cells = try row.cells.get()
-    for (column, cell) in zip(columns, cells) {
-      if let failure = cell?.failure { throw Problem(.badInput, "\(Suggestion.quote(column)) \(failure)") }
+  private static func entry(of row: Row, in name: String) throws(Problem) -> Entry {
+    var cells: [Column: Cell] = [:]
+    for case (let column, let cell?) in zip(Column.allCases, try row.cells.get()) where !cell.text.trimmed.isEmpty {
+      if let failure = cell.failure { throw Problem(.badInput, "\(Suggestion.quote(column.rawValue)) \(failure)") }
+      cells[column] = cell
     }
-    let texts = cells.map { $0?.text.trimmed ?? "" }
-    var hold: Double?
-    if !texts[2].isEmpty {
-      hold = cells[2]?.number ?? Quantity.read(texts[2], units: Quantity.time)
-      guard let hold, holds.contains(hold) else {
-        let advice = cells[2]?.ambiguityNote ?? "if it is part of the caption, put that in double quotes"
-        throw Problem(
-          .badInput, "the hold should be seconds, such as 2.5, not \(Suggestion.quote(texts[2]))", remedy: advice)
-      }
+    var direction = SlideDirection()
+    direction.stops = try cells[.views].map { cell throws(Problem) in try Stop.list(cell.text) }
+    direction.transition = try cells[.transition].map { cell throws(Problem) in
+      try Transition(typed: cell.text.trimmed)
     }
+    direction.trim = try cells[.trim].map(SlideDirection.trim)
+    direction.rate = try cells[.rate].map(SlideDirection.rate)
+    if direction != SlideDirection() { direction.origin = .init(file: name, line: row.line) }
     // Word and PowerPoint break a line with a vertical tab, which would be drawn as a box.
-    let caption = String(texts[1].map { $0.isNewline ? "\n" : $0 })
-    return Entry(line: row.line, file: texts[0], caption: caption.isEmpty ? nil : caption, hold: hold)
+    let caption = cells[.caption].map { String($0.text.trimmed.map { $0.isNewline ? "\n" : $0 }) }
+    return Entry(
+      line: row.line, file: cells[.file]?.text.trimmed ?? "", caption: caption, hold: try cells[.hold].map(hold),
+      direction: direction)
   }
 
-  /// Gives the slides their captions and holds, and returns what to warn of. A row may also name a file in `leftOut`,
+  private static func hold(in cell: Cell) throws(Problem) -> Double {
+    let text = cell.text.trimmed
+    if let hold = cell.number ?? Quantity.read(text, units: Quantity.time), holds.contains(hold) { return hold }
+    let advice = cell.ambiguityNote ?? "if it is part of the caption, put that in double quotes"
+    throw Problem(.badInput, "the hold should be seconds, such as 2.5, not \(Suggestion.quote(text))", remedy: advice)
+  }
+
+  /// Whether a row asks for a view of a picture's faces.
+  var mentionsFaces: Bool { entries.contains { $0.direction.stops?.contains { $0.place == .faces } == true } }
+
+  /// Gives the slides what their rows say, and returns what to warn of. A row may also name a file in `leftOut`,
   /// of which the user has been told.
   func apply(to slides: inout [Slideshow.Slide], leftOut: [String] = []) -> [Diagnostic] {
     let names = SlideNames(slides.map(\.path) + leftOut)
     var warnings = readersWarnings
     var strays: [Entry] = []
     var takenBy: [Int: Int] = [:]
-    for entry in entries where !entry.file.isEmpty || entry.caption != nil || entry.hold != nil {
+    for entry in entries where !entry.isBlank {
       let matches = names.indices(of: entry.file)
       if matches.isEmpty { strays.append(entry) }
       for index in matches where index < slides.count {
@@ -97,6 +114,7 @@ struct CaptionTable {
         }
         slides[index].caption = entry.caption
         slides[index].hold = entry.hold
+        slides[index].direction = entry.direction
       }
     }
     for entry in strays.prefix(Self.mostNamed) {
@@ -110,6 +128,13 @@ struct CaptionTable {
 
   private static func warning(_ message: String, remedy: String? = nil, line: Int? = nil) -> Diagnostic {
     Diagnostic(.inputNotFullyUsed, message, remedy: remedy, origin: .init(line: line)).asWarning
+  }
+
+  private static func warning(ofUnknownColumn name: String) -> Diagnostic {
+    // A header often carries its unit, as in "Hold (s)".
+    let meant = Suggestion.nearMiss(of: String(name.prefix { $0 != "(" }), among: columns)
+    let remedy = meant.map { "did you mean \"\($0)\"?" } ?? "the columns are \(columns.joined(separator: ", "))"
+    return warning("the column \(Suggestion.quote(name)) is not known, so it is passed over", remedy: remedy)
   }
 
   private static func warning(ofStray entry: Entry, among names: SlideNames) -> Diagnostic {
