@@ -14,18 +14,20 @@ ROUNDS = 3
 # The detector's start is in both folders' times, so their difference leaves it out.
 COUNTS = (8, 40)
 HUGE = (20_000, 10_000)
-WORKER_MEGABYTES = 300
+# What a pan over photos of 48 megapixels may take.
+WORKER_MEGABYTES = 600
 
 
 def best(commands: list[list[str]]) -> list[float]:
     """The least seconds of each, when they are run in turn."""
-    runs = [functools.partial(subprocess.run, command, capture_output=True, check=True) for command in commands]
-    return [min(times) for times in zip(*([timed(run) for run in runs] for _ in range(ROUNDS)))]
+    quiet = functools.partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    rounds = [[timed(functools.partial(quiet, command)) for command in commands] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def rendering(flipd: Path, path: Path, job: Json) -> list[str]:
     path.write_text(json.dumps(job | {"fps": 600}))
-    return [str(flipd), "render", str(path), "-o", "/dev/null", "--format", "ppm"]
+    return [str(flipd), "render", str(path), "-o", "-"]
 
 
 def view_against_crop(flipd: Path, scratch: Path) -> list[Figure]:

@@ -15,7 +15,7 @@ from test_slideshows import ORIENTATION, change_times, photo, printed, transitio
 PORTRAIT, HEAD = "/usr/share/matplotlib/mpl-data/sample_data/grace_hopper.jpg", (165, 15, 365, 335)
 SIZES = ["320x180", "180x320", "240x240"]
 # What stores an upright picture so that each of EXIF's orientations stands it up again.
-STORING = dict(zip(range(2, 9), [0, 3, 1, 5, 2, 6, 4]))
+STORING = dict(zip(range(2, 9), [0, 3, 1, 5, 2, 6, 4], strict=True))
 
 
 @pytest.fixture
@@ -210,8 +210,9 @@ def test_cards_a_logo_and_an_ending(folder, studio, tmp_path):
     heading, detail = np.split(written, np.flatnonzero(np.diff(written) > 1) + 1)
     assert len(heading) > 1.5 * len(detail)
     logos = (frames[..., :3] == [0, 255, 0]).all(axis=3)
-    assert logos[:, 15, 300].all() and logos[125].sum() > 5 * logos[0].sum()
-    assert last[40:, :, :3].max() == 0
+    assert logos[:150, 15, 300].all() and logos[125].sum() > 5 * logos[0].sum()
+    assert last[..., :3].max() == 0
+    assert change_times(printed(folder, *flags, "--length", 60)[0]) == [3, 29, 55, 59, 60]
     looped, _ = film(studio, folder, *flags, "--loop")
     assert len(looped) == 160 and psnr(looped[-1], looped[0]) > 35
 

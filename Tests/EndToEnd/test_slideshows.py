@@ -40,7 +40,7 @@ def change_times(job):
     for animation in job["layers"][0]["animations"]:
         if "transition" in animation:
             times.append(now)
-        if "transition" in animation or list(animation) == ["hold"]:
+        if "transition" in animation or list(animation) == ["start", "hold"]:
             now += animation.get("duration", 0) + animation.get("hold", 0)
     return [*times, now]
 
@@ -306,7 +306,7 @@ def test_a_length_sets_the_hold_and_transitions_take_turns(command, folder, tmp_
     flags = ["--length", 20, "--duration", 1, "--captions", "c.csv", "--transition", "curlUp, cubefromleft,pushFromTop"]
     job, _ = printed(folder, *flags, command=command)
     assert job["duration"] == 20
-    assert list(zip(change_times(job), (change["transition"] for change in transitions(job)))) == [
+    assert list(zip(change_times(job)[:-1], (change["transition"] for change in transitions(job)), strict=True)) == [
         (3, "curlUp"),
         (11, "cubeFromLeft"),
         (15, "pushFromTop"),

@@ -62,6 +62,11 @@ import Testing
     #expect(treatment(of: slide([2000, 3000], facesAt: [[0.4, 0.2]]), in: Self.wide) == "cover drift")
     #expect(treatment(of: slide([3000, 2000], facesAt: apart), in: Self.upright) == "blur scaling")
     #expect(treatment(of: slide([3000, 2000], facesAt: apart), in: Self.upright, fit: .cover) == "cover sweep")
+    var low = slide([2000, 1126])
+    low.facts.subject = [0.5, 0.9]
+    #expect(treatment(of: low, in: Self.wide) == "cover drift")
+    low.facts.size = [2000, 1500]
+    #expect(treatment(of: low, in: Self.wide) == "cover sweep")
     var plan = slide([400, 300])
     plan.facts.isDrawing = true
     #expect(treatment(of: plan, in: Self.wide) == "blur still")

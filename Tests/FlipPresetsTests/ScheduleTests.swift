@@ -106,8 +106,7 @@ import Testing
     #expect(played(28).map(\.path) == ["a", "b", "a", "b"])
     #expect(played(28).map(\.followsPrevious) == [false, true, true, true])
     #expect(played(28).map(\.fadeOut) == [0, 0, 0, 2])
-    // No song starts for the last second.
-    #expect(played(16).map(\.path) == ["a", "b"] && played(16).allSatisfy { !$0.loop })
+    #expect(played(15).count == 2 && played(16).count == 3)
     #expect(played(1e9).count == 1000 && played(1e9).last?.loop == true)
   }
 

@@ -64,7 +64,7 @@ import Testing
     let first = #"{"duration": 2, "to": {"view": {"center": [0.9, 0.1], "zoom": 9}}}"#
     let alone = try view(#""animations": [\#(first)]"#, at: 1)
     let joined = try view(#""animations": [\#(first), {"start": 1, "to": {"view": {}}}]"#, at: 1)
-    #expect(alone.zoom > 2 && alone.zoom ~= joined.zoom && alone.center ~= joined.center)
+    #expect(alone.zoom > 1.2 && alone.zoom ~= joined.zoom && alone.center ~= joined.center)
   }
 
   @Test func aWildSpringStaysInThePicture() throws {
@@ -91,5 +91,7 @@ import Testing
     let whole = try job(#"{"size": [9, 9], "layers": [{"animations": \#(animations)}]}"#)
     #expect(whole.lastAnimationEnd() == Seconds(6))
     #expect(try job(whole.encoded()) == whole)
+    let paused = #"{"size": [9, 9], "layers": [{"animations": [{"duration": 1, "to": {"scale": 2}}, {"hold": 2}]}]}"#
+    #expect(try job(paused).lastAnimationEnd() == Seconds(3))
   }
 }

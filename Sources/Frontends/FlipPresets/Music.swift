@@ -20,6 +20,8 @@ struct Music {
   private static let duck = 0.2
   /// A list that is too short is gone through again, up to this many songs in all. The last then repeats.
   private static let mostPlayed = 1000
+  /// No further song starts for less than a millisecond.
+  private static let timeSteps = 1e3
 
   var songs: [Song] = []
 
@@ -40,7 +42,6 @@ struct Music {
   func sounds(lasting length: Double, underClips: Bool) -> [Audio] {
     guard !songs.isEmpty else { return [] }
     let fade = Slideshow.tidy(min(Self.fadeSeconds, length * Self.greatestFadeShare))
-    // A song that would start during the fade is left out.
     let mostCount = songs.count == 1 ? 1 : max(Self.mostPlayed, songs.count)
     var sounds: [Audio] = []
     var filled = 0.0
@@ -51,8 +52,8 @@ struct Music {
       if underClips { sound.duck = Self.duck }
       sounds.append(sound)
       filled += song.seconds
-    } while filled < length - fade && sounds.count < mostCount
-    sounds[sounds.count - 1].loop = sounds.count == mostCount || filled >= length
+    } while Slideshow.tidy(length - filled, steps: Self.timeSteps) > 0 && sounds.count < mostCount
+    sounds[sounds.count - 1].loop = true
     sounds[sounds.count - 1].fadeOut = fade
     return sounds
   }

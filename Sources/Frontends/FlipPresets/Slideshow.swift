@@ -90,7 +90,11 @@ package struct Slideshow {
         fill(cue, &animation)
       }
     }
-    return [Animation { $0.hold = Self.tidy(schedule.holds[0]) }] + changes
+    let opening = Animation { pause in
+      pause.start = 0
+      pause.hold = Self.tidy(schedule.holds[0])
+    }
+    return [opening] + changes
   }
 
   /// Rounds to so many steps a unit. That takes off the noise of binary fractions, for a job that people read.

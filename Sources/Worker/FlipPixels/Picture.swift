@@ -24,6 +24,12 @@ package protocol Picture: AnyObject {
   func decode(level: Int) throws -> Bitmap
 }
 
+/// A picture of which a part can be decoded by itself, so that a huge level need never be whole in memory.
+package protocol DivisiblePicture: Picture {
+  /// `part` is in the level's pixels, and lies inside it.
+  func decode(level: Int, part: PixelBox) throws -> Bitmap
+}
+
 extension Picture {
   package var isFleeting: Bool { false }
   package var isMadeToMeasure: Bool { false }

@@ -1,5 +1,5 @@
-/// A rectangle of a frame's pixels. The right and the bottom edge lie just outside it.
-package struct PixelBox: Equatable, Sendable {
+/// A rectangle of pixels. The right and the bottom edge lie just outside it.
+package struct PixelBox: Hashable, Sendable {
   package static let empty = PixelBox(width: 0, height: 0)
 
   package var left: Int

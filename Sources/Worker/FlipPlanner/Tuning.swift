@@ -79,6 +79,9 @@ package enum Tuning {
   static let largestLateLevel = 4 << 20
   /// Texels. A longer level is cut into tiles, of which only those that show are made. Bytes.
   package static let longestWholeLevel = 4096
+  /// Pixels. Of a picture that has more, a level that has more is decoded only under each tile, which reads the file again
+  /// for each. Bytes.
+  package static let hugePicture = (leastPixels: 64 << 20, largestWholeLevel: 20 << 20)
   /// Texels along such a tile. Bytes.
   static let textureTileSide = 2048
   /// Texels that a tile reaches into its neighbours: more than half of what one rectangle can sample. Bytes.

@@ -10,6 +10,8 @@ final class PictureCache {
   struct Key: Hashable {
     enum Part: Hashable {
       case level(SIMD2<Int>)
+      /// Of a level that is too large to be kept whole.
+      case block(PixelBox, level: SIMD2<Int>)
       case texture(PictureTexture.Spec)
     }
 

@@ -49,23 +49,25 @@ final class TextureStore {
     let spec = wanted.spec
     let cache = cache(for: picture)
     let key = PictureCache.Key(picture: picture.key, part: .texture(spec))
+    let block = LevelBlock(under: wanted)
     if case .texture(let texture) = cache.use(key) {
       // This marks the level as used too. The next texture will be made from it, and it would be slow to decode again.
-      _ = cache.use(
-        PictureCache.Key(picture: picture.key, part: .level(SIMD2(repeating: spec.prefiltered.level.min()))))
+      let source = block?.part ?? .level(SIMD2(repeating: spec.prefiltered.level.min()))
+      _ = cache.use(PictureCache.Key(picture: picture.key, part: source))
       return texture
     }
-    let level = try bitmap(spec.prefiltered.level, of: picture)
+    let source = try block.map(bitmap(of:)) ?? bitmap(spec.prefiltered.level, of: picture)
     cache.makeRoom(for: Bitmap.byteCount(of: spec.size))
     let texture = try Texture(size: spec.size, in: context)
-    fill(texture, with: spec, of: level)
+    fill(texture, with: spec, of: source, startingAt: block?.corner ?? .zero)
     cache.insert(.texture(texture), as: key)
     return texture
   }
 
-  /// Softens the level and uploads it, a few rows at a time.
-  private func fill(_ texture: Texture, with spec: PictureTexture.Spec, of level: Bitmap) {
-    let corner = spec.corner.transposed(if: spec.isTransposed)
+  /// Softens the level and uploads it, a few rows at a time. `start` is where the bitmap lies in the whole level.
+  private func fill(_ texture: Texture, with spec: PictureTexture.Spec, of level: Bitmap, startingAt start: SIMD2<Int>)
+  {
+    let corner = spec.corner.transposed(if: spec.isTransposed) &- start
     let size = spec.size.transposed(if: spec.isTransposed)
     let rows = Bitmap(width: size.x, height: min(size.y, Tuning.uploadRows))
     for top in stride(from: 0, to: size.y, by: rows.height) {
@@ -73,6 +75,15 @@ final class TextureStore {
       level.soften(into: rows, from: corner &+ offset, weights: spec.prefiltered.weights)
       texture.write(spec.isTransposed ? rows.transposed() : rows, at: offset.transposed(if: spec.isTransposed))
     }
+  }
+
+  private func bitmap(of block: LevelBlock) throws -> Bitmap {
+    let key = PictureCache.Key(picture: block.picture.key, part: block.part)
+    if case .bitmap(let bitmap) = lasting.use(key) { return bitmap }
+    lasting.makeRoom(for: Bitmap.byteCount(of: [block.box.width, block.box.height]))
+    let bitmap = try block.decode()
+    lasting.insert(.bitmap(bitmap), as: key)
+    return bitmap
   }
 
   /// A level, which is decoded or else halved from a finer one.

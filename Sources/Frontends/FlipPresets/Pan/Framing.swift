@@ -76,7 +76,7 @@ struct Framing {
     // The detector misses a head that is small or turned away. These two moves show where such a head is likely to be.
     if show.fit == .auto, show.sweeps, subject.heads == nil, subject.liesLow(in: window) {
       let top = Face.View(center: [0.5, 0])
-      return shot(.cover, .sweep(from: top, to: Face.View(showing: far, zoom: 1), subject: subject.point))
+      return shot(.cover, .sweep(from: top, to: Face.View(showing: near, zoom: zoom), subject: subject.point))
     }
     let isScene = subject.heads != nil && slide.facts.faces.allSatisfy { $0.size.x < window.x * Self.smallFace }
     if isScene, show.sweeps, window.x < 1, Slideshow.cutsMuch(of: slide, in: canvas) {

@@ -14,18 +14,17 @@ extension Slideshow {
     // 3:4, with an even height.
     let tall = SIMD2(wide.y, (wide.y * 2 / 3).rounded() * 2)
     let canvas = size ?? (slides.allSatisfy { $0.aspect < 1 } ? tall : wide)
-    let show = withCards
+    let show = withCards(heldFor: hold ?? Self.panHoldSeconds)
     let shots = show.slides.indices.map { Framing(show: show, index: $0, canvas: canvas).shot() }
     var draft = try shots.count == 1 && loops ? loop(of: shots[0], on: canvas) : show.film(of: shots, on: canvas)
-    draft.job.layers += logoLayers(on: canvas)
     draft.warnings += captionWarnings(in: slides.map { _ in canvas }, room: canvas)
     return draft
   }
 
   private func film(of shots: [Shot], on canvas: SIMD2<Double>) throws -> PresetJob {
-    let needs = zip(slides, shots).map { $0.card?.neededHold ?? $1.neededHold }
     var schedule = try Schedule(
-      of: self, usualDuration: Self.dissolveSeconds, hold: hold ?? Self.panHoldSeconds, neededHolds: needs)
+      of: self, usualDuration: Self.dissolveSeconds, hold: hold ?? Self.panHoldSeconds,
+      neededHolds: shots.map(\.neededHold))
     if length == nil { schedule.leaveEndOpen(frameRate: frameRate) }
     func face(_ cue: SlideAppearance) -> Face {
       self.face(cue, fit: shots[cue.index].fit, canvas: canvas) { shots[cue.index].apply(to: &$0, cue) }
@@ -33,6 +32,12 @@ extension Slideshow {
     var layer = Layer(filling: face(schedule.opening))
     layer.animations += changes(.crossDissolve, on: schedule) { cue, animation in animation.face = face(cue) }
     var job = job(size: canvas, seconds: schedule.seconds, background: .black, layer: layer)
+    let fade = Animation { fade in
+      fade.start = schedule.transitionStarts.last
+      fade.duration = schedule.duration
+      fade.to = Values { $0.opacity = 0 }
+    }
+    job.layers += logoLayers(on: canvas, animations: loops ? [] : [fade])
     if schedule.endsByItself { job.duration = nil }
     return (job, schedule.warnings)
   }
@@ -49,7 +54,9 @@ extension Slideshow {
     if let length, let playing = slide.playingSeconds, slide.clip?.isAnimation == false {
       cuts = Schedule.warnings(ofClipsCutBy: playing - length)
     }
-    return (job(size: canvas, seconds: seconds, background: .black, layer: Layer(filling: face)), cuts)
+    var job = job(size: canvas, seconds: seconds, background: .black, layer: Layer(filling: face))
+    job.layers += logoLayers(on: canvas, animations: [])
+    return (job, cuts)
   }
 
   /// `move` gives the picture its view or its animations.

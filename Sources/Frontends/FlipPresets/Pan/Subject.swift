@@ -17,6 +17,7 @@ struct Subject {
   /// The share of the spare width and height that a crop cuts at the left and the top, if the subject allows.
   /// Heads lie near the top, and little matters near the bottom.
   private static let restingFocus = SIMD2(0.5, 0.2)
+  private static let harmlessDrop = 0.03
 
   let point: SIMD2<Double>
   /// Around all heads that were found.
@@ -59,8 +60,10 @@ struct Subject {
     return (far, crop(of: nearSize, near: [centred.x, min(centred.y, far.origin.y)]))
   }
 
-  /// Whether it draws a crop of this size below its resting place.
-  func liesLow(in size: SIMD2<Double>) -> Bool { crop(of: size).origin.y > (1 - size.y) * Self.restingFocus.y }
+  /// Whether it draws a crop of this size so far below its resting place that a head above it may be cut.
+  func liesLow(in size: SIMD2<Double>) -> Bool {
+    crop(of: size).origin.y > (1 - size.y) * Self.restingFocus.y + Self.harmlessDrop
+  }
 
   /// The same ends, moved as far apart from side to side as the subject lets them.
   func passing(from far: Rect, to near: Rect, rightward: Bool) -> (far: Rect, near: Rect) {

@@ -18,7 +18,7 @@ struct TitleCard {
   let words: String
   let isEnding: Bool
 
-  var neededHold: Double { (Double(words.count) / Self.readingSpeed).rounded(.up) }
+  var readingSeconds: Double { (Double(words.count) / Self.readingSpeed).rounded(.up) }
 
   func shade(in lettering: Lettering) -> Color { lettering.ground(alpha: Self.shadeOpacity) }
 
@@ -62,11 +62,15 @@ extension Slideshow {
   /// The logo's box and its gap to the frame's edges, as shares of the frame's shorter side.
   private static let cornerLogo = (size: SIMD2(0.24, 0.1), margin: 0.04)
 
-  /// The show with its title and its ending as slides.
-  var withCards: Slideshow {
+  /// The show with its title and its ending as slides. A card is held for as long as it takes to read, and is not
+  /// stretched to fill a `--length`.
+  func withCards(heldFor usualHold: Double) -> Slideshow {
+    let count = slides.count + [title, ending].count { $0 != nil }
+    let longestHold = length.map { $0 / Double(count) / 2 } ?? .infinity
     func card(_ words: String?, beside neighbour: Slide?, isEnding: Bool) -> [Slide] {
       guard let words, let neighbour else { return [] }
       var slide = Slide(path: neighbour.path, facts: neighbour.facts, card: TitleCard(words: words, isEnding: isEnding))
+      slide.hold = Self.tidy(min(max(usualHold, slide.card?.readingSeconds ?? 0), longestHold))
       slide.direction.trim = neighbour.direction.trim
       return [slide]
     }
@@ -77,7 +81,7 @@ extension Slideshow {
   }
 
   /// At the top right, since captions are at the foot.
-  func logoLayers(on canvas: SIMD2<Double>) -> [Layer] {
+  func logoLayers(on canvas: SIMD2<Double>, animations: [Animation]) -> [Layer] {
     guard let logo else { return [] }
     let size = (Self.cornerLogo.size * canvas.min()).rounded(.up)
     let margin = (Self.cornerLogo.margin * canvas.min()).rounded()
@@ -86,6 +90,7 @@ extension Slideshow {
         layer.image = logo
         layer.fit = .contain
         layer.focus = [1, 0]
+        layer.animations = animations
         layer.frame = Rect(canvas.x - margin - size.x, margin, size.x, size.y)
       }
     ]

@@ -55,6 +55,10 @@ package struct ShowLoader {
     show.slides = sorted(slides)
     warnings += captionWarnings
     warnings += try show.slides.flatMap { try $0.checkDirection(pans: request.pans) }
+    if let first = show.slides.first?.direction, first.transition != nil, !show.loops, show.title == nil {
+      let message = "no transition leads to the first slide, so this one is passed over"
+      warnings.append(Diagnostic(.inputNotFullyUsed, message, origin: first.origin ?? .init()).asWarning)
+    }
     return show
   }
 

@@ -103,7 +103,7 @@ struct Schedule {
     let share = Slideshow.tidy(length - given.reduce(0, +)) / Double(show.slides.count + freeCount)
     // A slide has two shares, its hold and a transition, and needs a frame in them.
     guard share >= min(freeCount > 0 ? 1 / show.frameRate / 2 : 0, usual) else {
-      let others = given.isEmpty ? "" : " and the holds of the captions' table"
+      let others = given.isEmpty ? "" : " and the holds of the table and the cards"
       throw Problem(
         .badUsage,
         "--length is \(spell(length)), which is too short for \(show.slides.count) slides\(others)",
@@ -145,7 +145,7 @@ struct Schedule {
     let taken = Double(slides.count) * duration + slides.compactMap(\.hold).reduce(0, +)
     let room = Slideshow.tidy(length - taken, steps: Self.roomSteps)
     let sizes = "--length is \(Self.spell(length)), but the \(slides.count) transitions"
-    let others = free.count < slides.count ? " and the holds of the captions' table" : ""
+    let others = free.count < slides.count ? " and the holds of the table and the cards" : ""
     guard room >= 0 else {
       throw Problem(
         .badUsage, "\(sizes)\(others) take \(Self.spell(taken))", remedy: "give a longer one, or a shorter --duration")

@@ -3,7 +3,10 @@ import FlipJSON
 /// Moves a copy that `each` has made to a later time. What is no number is left for the job's reader to report.
 extension JSON {
   /// Whether this animation starts when the one before it ends.
-  var followsPrevious: Bool { self["start"]?.text == Animation.then }
+  var followsPrevious: Bool {
+    if let start = self["start"], !start.isNull { return start.text == Animation.then }
+    return self["hold"] != nil && ["from", "to", "keyframes", "transition"].allSatisfy { self[$0] == nil }
+  }
 
   /// This animation, so many seconds later. Its incoming face counts from its start, and so moves with it.
   func delayingAnimation(by seconds: Double) -> JSON { adding(seconds, to: "delay") }

@@ -97,7 +97,9 @@ extension [Animation] {
   func clocks(offset: Double = 0, tolerance: Double = 0) -> [Clock] {
     var previousEnd = offset
     return map { animation in
-      let clock = Clock(animation, offset: animation.followsPrevious ? previousEnd : offset, tolerance: tolerance)
+      let isBarePause = animation.isPause && animation.start == nil
+      let clock = Clock(
+        animation, offset: animation.followsPrevious || isBarePause ? previousEnd : offset, tolerance: tolerance)
       previousEnd = clock.endOfHold
       return clock
     }

@@ -3,7 +3,7 @@ import FlipScene
 import FlipWire
 
 /// Part of an image file, as a pyramid of levels that are each half the size of the one before.
-package final class ImagePicture: Picture {
+package final class ImagePicture: DivisiblePicture {
   package let key: String
   package let isOpaque: Bool
   package let isVector: Bool
@@ -63,7 +63,16 @@ package final class ImagePicture: Picture {
     return isWhole && size.min() > nextPixel
   }
 
-  package func decode(level: Int) throws -> Bitmap {
+  package func decode(level: Int) throws -> Bitmap { try decode(region, level: level) }
+
+  package func decode(level: Int, part: PixelBox) throws -> Bitmap {
+    let pixel = SIMD2(repeating: level).powerOfTwo
+    let start = SIMD2<Double>(SIMD2(part.left, part.top)) * pixel
+    let end = pointwiseMin(SIMD2<Double>(SIMD2(part.right, part.bottom)) * pixel, size)
+    return try decode(Rect(origin: region.origin + start, size: end - start), level: level)
+  }
+
+  private func decode(_ region: Rect, level: Int) throws -> Bitmap {
     do {
       let file = try ImageFile(AssetFile(location, stamp: stamp), page: page, decoded: decoded)
       return try file.decode(region: region, level: level)

@@ -111,6 +111,12 @@ struct PixelRequest {
 
   private func cropped(_ image: Raster) throws -> Raster {
     guard origin != .zero || extent != [image.width, image.height] else { return image }
+    // A loader reads from the top down, and libvips would hold all the rows that one request makes it pass over.
+    let passed = min(origin.y, image.height) - Self.leastStripRows
+    if passed > 0 {
+      let column = ["x": "0", "y": "0", "width": "1", "height": "\(passed)"]
+      try image.applying("embed", column).forEachStrip(rows: Self.leastStripRows) { _, _ in }
+    }
     let options = [
       "x": "\(-origin.x)", "y": "\(-origin.y)", "width": "\(extent.x)", "height": "\(extent.y)", "extend": "copy",
     ]

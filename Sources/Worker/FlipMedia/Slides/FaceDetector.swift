@@ -18,7 +18,7 @@ package enum FaceDetector {
     let scale = (searchedPixels / (picture.size.x * picture.size.y)).squareRoot()
     let size = (picture.size * scale).rounded(.up)
     guard size.min() >= leastSide else { return [] }
-    let grey = try picture.resized(to: SIMD2(size)).applying("colourspace", ["space": "b-w"])
+    let grey = try picture.grey(size: SIMD2(size))
     var found: [flipd_face] = []
     try grey.forEachStrip(rows: grey.height) { pixels, _ in
       found = [flipd_face](unsafeUninitializedCapacity: mostFaces) { faces, count in

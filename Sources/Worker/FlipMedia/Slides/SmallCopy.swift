@@ -8,8 +8,8 @@ package struct SmallCopy {
   /// A picture counts as transparent from this share of clear pixels up. The corners of a window's screenshot do not.
   private static let leastClearShare = 0.002
   private static let halfByte = 128
-  private static let bands = 3
-  /// The order of a bitmap's bytes is blue, green, red and alpha.
+  /// The places of the colours in a bitmap's pixel, which is the order of their weights too.
+  private static let (blue, green, red) = (0, 1, 2)
   private static let lumaWeights = SIMD3(0.114, 0.587, 0.299)
 
   private let bitmap: Bitmap
@@ -40,18 +40,27 @@ package struct SmallCopy {
     return light > coverage / 2 ? .light : .dark
   }
 
-  /// Its red, green and blue as they would show over black, stretched to this size.
-  func resized(to size: SIMD2<Int>) throws -> Raster {
+  /// Its red, green and blue as they would show over black, stretched to a square.
+  func colours(side: Int) throws -> Raster {
+    var small = bitmap
+    while min(small.width, small.height) >= 2 * side { small = small.halved() }
+    return try Self.raster(of: small, bytes: [Self.red, Self.green, Self.blue], size: [side, side])
+  }
+
+  /// Its green, which has most of its brightness, stretched to this size.
+  func grey(size: SIMD2<Int>) throws -> Raster { try Self.raster(of: bitmap, bytes: [Self.green], size: size) }
+
+  /// `bytes` are the places in a pixel of those that make the bands.
+  private static func raster(of bitmap: Bitmap, bytes: [Int], size: SIMD2<Int>) throws -> Raster {
     let count = bitmap.width * bitmap.height
     let stride = Bitmap.byteCount(of: .one)
-    let bands = Self.bands
-    let pixels = try UnsafeMutableRawBufferPointer.forRaster(count * bands)
-    for index in 0..<count {
-      for band in 0..<bands { pixels[index * bands + band] = bitmap.storage[index * stride + bands - 1 - band] }
+    let pixels = try UnsafeMutableRawBufferPointer.forRaster(count * bytes.count)
+    for (band, byte) in bytes.enumerated() {
+      for index in 0..<count { pixels[index * bytes.count + band] = bitmap.storage[index * stride + byte] }
     }
-    let colours = try Raster(
-      taking: pixels, size: [bitmap.width, bitmap.height], bands: bands, format: VIPS_FORMAT_UCHAR)
-    return try colours.applying("thumbnail_image", ["width": "\(size.x)", "height": "\(size.y)", "size": "force"])
-      .inMemory()
+    let whole = try Raster(
+      taking: pixels, size: [bitmap.width, bitmap.height], bands: bytes.count, format: VIPS_FORMAT_UCHAR)
+    let scale = SIMD2<Double>(size) / SIMD2(SIMD2(bitmap.width, bitmap.height))
+    return try whole.applying("resize", ["scale": "\(scale.x)", "vscale": "\(scale.y)", "kernel": "linear"]).inMemory()
   }
 }

@@ -12,7 +12,7 @@ package enum SubjectFinder {
 
   /// The point of the highest score, in 0…1 of the upright picture.
   package static func subject(of picture: SmallCopy) throws -> SIMD2<Double> {
-    let square = try picture.resized(to: [side, side])
+    let square = try picture.colours(side: side)
     let field = try bordered(square)
     // libvips 8.13 tells only where it would crop. A strip one pixel wide lies right on the point, and its length makes
     // libvips weigh areas as large as a face, and not a glint.

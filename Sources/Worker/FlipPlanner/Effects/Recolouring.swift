@@ -36,7 +36,8 @@ extension LayerComposer {
     guard layer.activity.hasStillStyle, raised.x * raised.y * raised.z <= Tuning.mostKeptColourGain,
       drawings.count == 1, var drawing = drawings.first, drawing.tint == .one, var fill = drawing.fill,
       fill.borderWidth == 0, case .picture(let reference, let toPicture) = fill.source,
-      reference.picture.isOpaque, !reference.picture.isFleeting
+      reference.picture.isOpaque, !reference.picture.isFleeting,
+      !reference.picture.isHuge
     else { return nil }
     let picture = RecolouredPicture(reference.picture, by: factors)
     fill.source = .picture(PictureReference(picture: picture), toPicture: toPicture)

@@ -64,3 +64,8 @@ package struct PictureTexture: Hashable {
     hasher.combine(spec)
   }
 }
+
+extension Picture {
+  /// Whether its finest levels are too large to be kept whole.
+  package var isHuge: Bool { size.x * size.y > Double(Tuning.hugePicture.leastPixels) }
+}
