@@ -46,6 +46,7 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "clips": clips.run,
     "shows": shows.run,
     "pans": pans.run,
+    "cards": cards.run,
     "books": books.run,
     "commands": commands.run,
     "preview": preview.run,

@@ -68,3 +68,25 @@ def read_job(path: Path) -> Json:
 
     job = json.loads(re.sub(r"(?m)^\s*//.*", "", path.read_text()))
     return {key: resolved(value, key) for key, value in job.items() if key not in ("output", "outputs")}
+
+
+def revealing(seconds: float) -> Json:
+    """200 letters that fold in over a photo. A quarter of them are on their way at a time."""
+    start = {"opacity": 0, "rotateX": -90, "translate": [0, 20]}
+    reveal = {"by": "letter", "stagger": 0.8 * seconds / 200, "duration": 0.2 * seconds, "from": start}
+    text = {
+        "string": "Quick brown foxes leapt over forty lazy dogs, " * 5 + "again today",
+        "size": 64,
+        "reveal": reveal,
+    }
+    layers = [{"size": ["100%", "100%"], "image": HILLS}, {"text": text | {"color": "white", "padding": 40}}]
+    return {"size": [1280, 720], "duration": seconds, "layers": layers}
+
+
+def confetti(seconds: float) -> Json:
+    """500 pieces that tumble over a photo, all in view for most of the time."""
+    turns = {f"rotate{axis}": {"random": [-900, 900]} for axis in "XYZ"}
+    fall = {"duration": seconds, "easing": "linear", "to": {"position": {"random": [[0, 500], [1280, 740]]}, **turns}}
+    piece = {"each": 500, "size": [12, 20], "position": {"random": [[0, -20], [1280, 200]]}, "animations": [fall]}
+    piece["background"] = {"pick": ["gold", "hotpink", "aqua", "lime"]}
+    return {"size": [1280, 720], "duration": seconds, "layers": [{"size": ["100%", "100%"], "image": HILLS}, piece]}

@@ -25,8 +25,8 @@ def best(commands: list[list[str]]) -> list[float]:
     return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def rendering(flipd: Path, path: Path, job: Json) -> list[str]:
-    path.write_text(json.dumps(job | {"fps": 600}))
+def rendering(flipd: Path, path: Path, job: Json, fps: int = 600) -> list[str]:
+    path.write_text(json.dumps(job | {"fps": fps}))
     return [str(flipd), "render", str(path), "-o", "-"]
 
 

@@ -65,6 +65,8 @@ SKEW = [1, 0, 0, 0, 0.2, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
 RAISED = {"size": [300, 420], "image": ACE, "translate": [0, 0, 80], "rotateY": 30}
 SPACE = {"size": [400, 560], "preserve3D": True, "layers": [RAISED, RAISED | {"rotateY": -30}]}
 SHRINKING_DISC = {"cornerRadius": 200, "background": "black", "animations": [throughout(to={"scale": 0.3})]}
+PINNED = [[400, 80], [800, 120], [780, 600], [420, 660]]
+REPINNED = {"corners": [[500, 140], [900, 60], [860, 680], [480, 560]]}
 PINS = [{"size": [40, 40], "position": [f"{10 * n}%", f"{20 + 6 * n}%"], "image": STICKER} for n in range(1, 10)]
 GIF, POSTER = {"path": "a.gif"}, {"path": "a.png", "times": [0.2]}
 
@@ -100,6 +102,10 @@ KEYS = {
     "backdropBlur": Case(flip({"image": None, "background": "#fff4"}, backdropBlur=20, **ROUND)),
     "thickness": Case(flip(thickness=10, edgeColor="gold", **ROUND)),
     "gloss": Case(flip(gloss=0.6)),
+    "foil": Case(flip(foil=1)),
+    "foil with a mask": Case(flip(foil={"mask": STICKER})),
+    "reflection": Case(flip(reflection={})),
+    "corners, animated": Case(over_hills({"image": ACE, "corners": PINNED, "animations": [throughout(to=REPINNED)]})),
     "bend": Case(flip(bend=60)),
     "bend on a slanted axis, with a shade": Case(flip(bend=60, bendAxis=30, shade=0.3)),
     "bend with text, a border and a shadow": Case(flip({"text": WORDS}, bend=60, **FRAMED)),
@@ -114,6 +120,8 @@ KEYS = {
     "view with pins": on_pan(viewing(layers=PINS)),
     "text": Case(flip({"text": WORDS})),
     "text with an outline and a box": Case(flip({"text": WORDS | {"outline": {"width": 3}, "box": {"padding": 12}}})),
+    "reveal": Case(flip({"text": WORDS | {"reveal": {"by": "letter", "from": {"rotateX": -90}}}})),
+    "number": Case(flip({"text": WORDS | {"string": "£{n}", "decimals": 2}}, to={"text": {"number": 49.99}})),
     "grid and each": Case(flip({"grid": {"columns": 5, "gap": 8}, "layers": [{"each": 35, "image": STICKER}]})),
     "video": Case(flip({"image": None, "video": CLIP})),
     "video that fills the frame": on_pan(scene({"size": ["100%", "100%"], "video": CLIP})),

@@ -40,7 +40,8 @@ def largest_pop(studio, job, start=-0.013, end=1.01):
 def change_under_a_crop(studio, job, times):
     """A canvas that holds only a part of the scene, against that part of the whole."""
     # A backdrop's blur is mirrored at the canvas's edge, and motion blur counts its instants by what is in view.
-    job = without(job, "backdropBlur", "motionBlur")
+    # Foil follows its layer's place on the canvas.
+    job = without(job, "backdropBlur", "motionBlur", "foil")
     left, top, width, height = 90, 70, 72, 60
 
     def view(x, y, size):

@@ -212,3 +212,50 @@ def viewed_scene(rng, look, transition):
     card = looking(layer(rng, 2, moving=False) | {"size": [110, 90], "position": [130, 100]})
     card["animations"].append({"start": 0.1, "duration": 0.4, "transition": transition, "face": looking(face(rng))})
     return among_others(rng, with_looks(rng, card, [look]))
+
+
+def moving_text(rng):
+    start = rng.choice(
+        [{"opacity": 0}, {"rotateX": -90}, {"translate": [0, "80%"], "scale": 0.3, "filter": {"blur": 3}}]
+    )
+    reveal = {"by": rng.choice(["letter", "word", "line"]), "stagger": 0.04, "from": start, **timed(rng)}
+    return {"string": "Flip it over", "size": 22, "color": color(rng), "reveal": reveal}
+
+
+def corners(rng):
+    square = [(80, 30), (180, 30), (180, 140), (80, 140)]
+    return [[x + rng.uniform(-20, 20), y + rng.uniform(-20, 20)] for x, y in square]
+
+
+def card_scene(rng, look, transition):
+    """A card with this look and some of foil, a reflection, corners, a bend and a reveal. A part of it has a flap."""
+    reflection = {"opacity": rng.uniform(0.3, 1), "length": rng.uniform(0.2, 1), "gap": rng.uniform(0, 6)}
+    foil = {"amount": rng.uniform(0.4, 1)} | ({"mask": art("sticker.png")} if rng.random() < 0.3 else {})
+    options = {"foil": foil, "reflection": reflection, "text": moving_text(rng)}
+
+    def dressed(keys):
+        return keys | {key: value for key, value in options.items() if rng.random() < 0.6}
+
+    inner = dressed(face(rng) | {"size": [50, 40], "animations": changing(rng, rng.choice(["flap", transition]))})
+    card = dressed(layer(rng, 2, moving=False) | {"size": [90, 110], "position": [130, 80], "layers": [inner]})
+    card["animations"] = changing(rng, rng.choice(["flap", transition]))
+    card["animations"] += [timed(rng, to={"foil": rng.random(), "reflection": rng.random()})] * (rng.random() < 0.3)
+    neighbour = face(rng) | {"size": [60, 70], "position": [100, 100], "reflection": reflection}
+    can_bend = look not in ("thickness", "backdrop blur") and not transition.startswith("cube")
+    card = with_looks(rng, card | (bend(rng) if can_bend and rng.random() < 0.25 else {}), [look])
+    if rng.random() < 0.35:
+        card = pinned(card) | {"corners": corners(rng)}
+        card["animations"].append(timed(rng, to={"corners": corners(rng)}))
+    job = among_others(rng, card)
+    job["layers"].insert(rng.choice([2, 3]), neighbour)
+    return job
+
+
+def pinned(keys):
+    """The layer without what cannot stand beside `corners`."""
+
+    def unturned(values):
+        return {key: value for key, value in values.items() if key != "position" and not key.startswith("rotate")}
+
+    changes = [change | {"to": unturned(change["to"])} if "to" in change else change for change in keys["animations"]]
+    return unturned(keys) | {"animations": changes}

@@ -117,13 +117,24 @@ def test_the_cookbook():
         folder /= "cookbook"
         shown = {picture.stem for picture in pages.pictures(COOKBOOK)}
         assert {job.stem for job in folder.glob("*.json")} <= shown
-        for name in ("cover-flow", "compare", "coin"):
+        for name in ("compare", "coin"):
             assert_loop_closes(folder / f"{name}.json")
 
         # Each of the four pictures comes to the middle once.
-        middles = [frame_at(folder / "cover-flow.json", time)[30:170, 230:330] for time in (0, 0.75, 1.5, 2.25)]
+        middles = [frame_at(folder / "cover-flow.json", time)[30:170, 230:330] for time in (0, 0.5, 1, 1.5)]
         assert sum(share(middle, CARD_BACK) > 0.4 for middle in middles) == 1
         assert len({middle.tobytes() for middle in middles}) == 4
+
+        closed, *_, opened = frames(folder / "pack.webp")
+        assert share(closed, CARD_BACK) < 0.01 and share(opened, CARD_BACK) < 0.01
+        assert share(frame_at(folder / "pack.json", 1.4), CARD_BACK) > 0.1
+        blank, *_, board = frames(folder / "board.gif")
+        cells = np.array_split(board[:, 10:-10], 10, axis=1)
+        assert "".join("x" if share(cell, "#fde047") else " " for cell in cells) == "xxxxxx xx "
+        assert share(blank, "#fde047") == 0
+        assert share(frames(folder / "stars.webp")[-1], "white") > share(frames(folder / "sail.webp")[-1], "white") > 0
+        desk, played = pixels(folder / "art/rooms/desk.jpg"), frame_at(folder / "screen.json", 1)
+        assert share(desk[170:400, 225:660], "#23262e") > 0.99 and share(played[170:400, 225:660], "#23262e") < 0.1
 
         deck, *_, hand = frames(folder / "hand.webp")
         assert share(deck, "#fffdf7") < 0.02 and share(hand, "#fffdf7") > 0.15

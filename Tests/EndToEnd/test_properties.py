@@ -6,11 +6,11 @@ import random
 
 import pytest
 from properties import change_under_a_crop, change_under_a_scale, largest_pop, pop_at, without
-from scenes import LOOKS, TRANSITIONS, bent_scene, book_scene, styled_scene, viewed_scene
+from scenes import LOOKS, TRANSITIONS, bent_scene, book_scene, card_scene, styled_scene, viewed_scene
 from support import art
 
 # So many seeds of each kind give every look and every transition a turn.
-COUNTS = {styled_scene: 36, bent_scene: 15, book_scene: 15, viewed_scene: 15}
+COUNTS = {styled_scene: 36, bent_scene: 15, book_scene: 15, viewed_scene: 15, card_scene: 24}
 SEEDS = [
     pytest.param(kind, seed, id=f"{kind.__name__}-{seed}")
     for kind, count in COUNTS.items()
@@ -74,7 +74,16 @@ CARDS = {
     "thick": {"thickness": 9, "cornerRadius": 8, "back": {"background": "gold", "axis": "x"}},
 }
 TURNS = [{"rotateY": 180}, {"rotateY": -180}, {"rotateX": 180}, {"rotateY": 360}, {"rotateY": 130, "rotateX": 20}]
-KINDS = ["flipFromRight", "flipFromTop", "cubeFromLeft", "cubeFromTop", "pushFromLeft", "crossDissolve", "curlUp"]
+KINDS = [
+    "flipFromRight",
+    "flipFromTop",
+    "cubeFromLeft",
+    "cubeFromTop",
+    "pushFromLeft",
+    "crossDissolve",
+    "curlUp",
+    "flap",
+]
 
 
 @pytest.mark.parametrize("transition", KINDS)

@@ -73,13 +73,14 @@ extension Media {
     func alignmentSharesOutTheSlack(align: Text.Alignment, share: Double) throws {
       let blocks = layout("██")
       blocks.wrap(to: 10, breakingWords: true)
-      let ink = try #require(blocks.ink(align: align, width: 10))
+      let ink = try #require(blocks.runs(align: align, width: 10).first?.ink)
       #expect(abs(ink.origin.x - share * (10 - 2 * advance)) < 0.03)
     }
 
     @Test func aTextShrinksUntilItsWordFits() throws {
       // Five full blocks are 100 points wide at a size of 33.2, and then 38.7 high.
-      let picture = try #require(TextPicture(text("█████", size: 200, shrinks: true), in: [100, 400], fonts: fontSet))
+      let picture = try #require(
+        SetText(text("█████", size: 200, shrinks: true), in: [100, 400], fonts: fontSet)?.whole)
       let bitmap = try picture.decode(level: 0)
       let inkedRows = (0..<bitmap.height).count { bitmap.alpha(x: 50, y: $0) > 127 }
       #expect(abs(Double(inkedRows) - 100 / (5 * advance) * lineHeight) < 2)
@@ -87,8 +88,8 @@ extension Media {
     }
 
     @Test func aTextWithNoInkHasNoPicture() {
-      #expect(TextPicture(text(" \n", size: 10), in: [100, 100], fonts: fontSet) == nil)
-      #expect(TextPicture(text("a", size: 10), in: [0, 100], fonts: fontSet) == nil)
+      #expect(SetText(text(" \n", size: 10), in: [100, 100], fonts: fontSet)?.whole == nil)
+      #expect(SetText(text("a", size: 10), in: [0, 100], fonts: fontSet)?.whole == nil)
     }
 
     @Test func proofreadingTellsHowEachTextFits() {
@@ -186,7 +187,7 @@ extension Media {
         { $0.spans[0].italic = true }, { $0.spans[0].color = .white }, { $0.spans[0].string = "b" },
       ]
       let keys = try changes.map {
-        try #require(TextPicture(Text(spans: [.init("a")], $0), in: [99, 99], fonts: fontSet)).key
+        try #require(SetText(Text(spans: [.init("a")], $0), in: [99, 99], fonts: fontSet)?.whole).key
       }
       #expect(Set(keys).count == changes.count)
     }
@@ -207,15 +208,15 @@ extension Media {
     @Test func theCacheKeepsWhatEveryFrameUses() {
       var cache = TextCache()
       let steady = text("steady", size: 10)
-      let first = cache.picture(of: steady, in: [90, 90]) { fontSet }
-      let once = cache.picture(of: steady, in: [91, 91]) { fontSet }
+      let first = cache.set(steady, in: [90, 90]) { fontSet }
+      let once = cache.set(steady, in: [91, 91]) { fontSet }
       // An empty box sets no text, so these fill the cache quickly.
       for frame in 0..<8 {
         cache.beginFrame()
-        _ = cache.picture(of: text(String(repeating: "x", count: 100_000 + frame), size: 10), in: .zero) { fontSet }
-        #expect(cache.picture(of: steady, in: [90, 90]) { fontSet } === first)
+        _ = cache.set(text(String(repeating: "x", count: 100_000 + frame), size: 10), in: .zero) { fontSet }
+        #expect(cache.set(steady, in: [90, 90]) { fontSet } === first)
       }
-      #expect(cache.picture(of: steady, in: [91, 91]) { fontSet } !== once)
+      #expect(cache.set(steady, in: [91, 91]) { fontSet } !== once)
     }
   }
 }

@@ -81,7 +81,7 @@ final class Studio: AssetLibrary {
     return frame
   }
 
-  func picture(of text: Text, in box: SIMD2<Double>) -> (picture: any Picture, frame: Rect)? {
+  func picture(of text: Text, in box: SIMD2<Double>, slice: TextSlice?) -> (picture: any Picture, frame: Rect)? {
     (OutlinePicture("text", size: box, isVector: true), Rect(origin: .zero, size: box))
   }
 

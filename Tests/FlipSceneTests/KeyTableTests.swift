@@ -11,6 +11,7 @@ private let numberKeys = Placement.keys.filter { $0.path is KeyPath<Placement, D
 /// Each key of each object, with the object's name.
 private let innerKeys = [
   ("border", Keys.border), ("shadow", Keys.shadow), ("filter", Keys.filter), ("gradient", Keys.gradient),
+  ("foil", Keys.foil), ("reflection", Keys.reflection),
 ].flatMap { object, keys in keys.map { (object, $0) } }
 
 /// Values of every shape. Those with four numbers are sound as a crop, which has rules that a schema cannot state.
@@ -23,16 +24,19 @@ private func json(_ text: String) throws -> JSON { try Job.document(Array(text.u
 
 private func jobText(layer: String) -> String { #"{"size": [8, 8], "layers": [\#(layer)]}"# }
 
+/// A `$ref` beside a `type` is only about `spread`, `random` and `pick`.
+private func reference(in node: JSON) -> String? { node["type"] == nil ? node["$ref"]?.text : nil }
+
 /// Follows `$ref`, as in `#/$defs/pair`.
 private func resolve(_ node: JSON) throws -> JSON {
-  guard let reference = node["$ref"]?.text else { return node }
+  guard let reference = reference(in: node) else { return node }
   let steps = reference.split(separator: "/").dropFirst()
   return try steps.reduce(schema.get()) { node, step in try #require(node[String(step)]) }
 }
 
 /// As much of JSON Schema as the animatable keys use.
 private func accepts(_ node: JSON, _ value: JSON) throws -> Bool {
-  if node["$ref"] != nil { return try accepts(resolve(node), value) }
+  if reference(in: node) != nil { return try accepts(resolve(node), value) }
   if let choices = node["anyOf"]?.items { return try choices.contains { try accepts($0, value) } }
   if let choices = node["enum"]?.items ?? node["const"].map({ [$0] }) {
     return choices.contains { $0.compact == value.compact }
@@ -49,8 +53,8 @@ private func accepts(_ node: JSON, _ value: JSON) throws -> Bool {
     guard types.contains("string") else { return false }
     return try node["pattern"]?.text.map { try text.contains(Regex($0)) } ?? true
   case .object(let members):
-    let required = node["required"]?.items?.compactMap(\.text) ?? []
-    guard types.contains("object"), required.allSatisfy({ value[$0] != nil }) else { return false }
+    let required = (node["required"] ?? node["else"]?["required"])?.items?.compactMap(\.text) ?? []
+    guard types.contains("object"), node["$ref"] == nil, required.allSatisfy({ value[$0] != nil }) else { return false }
     return try members.allSatisfy { member in
       try node["properties"]?[member.key].map { try accepts($0, member.value) } ?? false
     }

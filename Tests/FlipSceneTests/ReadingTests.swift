@@ -109,13 +109,15 @@ private let clean = #"{"size": [8, 8], "layers": [{"id": "é😀", "background":
   private static let directives = Keys.conditions + Keys.repetition
   private static let ofTemplates: [(String, [String])] = [
     ("", Keys.job + Keys.template), ("layer", Keys.layer + directives), ("animation", Keys.animation + directives),
-    ("output", Keys.output + Keys.conditions), ("parameter", Keys.parameter),
+    ("output", Keys.output + Keys.conditions), ("parameter", Keys.parameter), ("each", Keys.each),
   ]
   private static let ofAnyJob: [(String, [String])] = [
     ("face", Keys.face), ("back", Keys.back), ("border", Keys.border), ("shadow", Keys.shadow), ("filter", Keys.filter),
     ("gradient", Keys.gradient), ("text", Keys.text), ("values", Keys.values), ("keyframe", Keys.keyframe),
     ("spring", Keys.spring), ("span", Keys.span), ("textOutline", Keys.textOutline), ("textBox", Keys.textBox),
     ("shader", Keys.shader), ("grid", Keys.grid), ("video", Keys.video), ("audio", Keys.audio), ("book", Keys.book),
+    ("foil", Keys.foil), ("reflection", Keys.reflection), ("reveal", Keys.reveal),
+    ("revealedPart", Keys.ofRevealedPart),
   ]
 
   @Test(arguments: ofTemplates + ofAnyJob)

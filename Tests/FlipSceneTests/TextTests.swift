@@ -18,6 +18,19 @@ import Testing
       text.box = Text.Box(color: .white, padding: [3, 4], cornerRadius: 5)
       text.language = "zh-Hant"
       text.direction = .rightToLeft
+      text.number = 1.5
+      text.decimals = 2
+      text.point = ","
+      text.thousands = "."
+      text.reveal = Text.Reveal { reveal in
+        reveal.by = .line
+        reveal.stagger = 1
+        reveal.start = 2
+        reveal.delay = 3
+        reveal.duration = 4
+        reveal.easing = .linear
+        reveal.from = Values { $0.opacity = 0.5 }
+      }
     }
     #expect(Text(json: text.json) == text)
     #expect(Set(text.json.members?.map(\.key) ?? []) == Set(Keys.text).subtracting(["string"]))

@@ -27,6 +27,7 @@ import Testing
     setup.hasSharedSpaces = true
     setup.fonts = "digest"
     setup.resizedFaces = ["/layers/0", "/layers/1/back"]
+    setup.lineCounts = ["/layers/0": 3]
     setup.isExcerpt = true
     setup.output = 2
     setup.target = .files(try PathPattern("/100%%/%04d-%%.png"), Self.rules)
@@ -46,7 +47,7 @@ import Testing
   /// A new field needs its lines in PackedSetup.swift and in `fullSetup`, before it is counted here.
   @Test func everyFieldOfASetupIsPacked() throws {
     let setup = try fullSetup()
-    #expect(Mirror(reflecting: setup).children.count == 13)
+    #expect(Mirror(reflecting: setup).children.count == 14)
     #expect(Mirror(reflecting: setup.assets[0]).children.count == 9)
     #expect(Mirror(reflecting: Self.rules).children.count == 2)
     try expectArrival(of: setup)

@@ -25,6 +25,8 @@ final class Schema {
   private static let largestNumber = 1e9
   private static let smallestPositive = 1e-9
   private static let placeholderPattern = #"\{\{"#
+  /// Says what an object may be that stands in for a plain value.
+  private static let varying = "#/$defs/varying"
   /// For the only other pattern.
   private static let percentages = ["0%", "50%", "1e-9%", "1e9%", "-1e9%"]
   private static let templateKeys = Keys.template + Keys.conditions + Keys.repetition
@@ -57,7 +59,7 @@ final class Schema {
       if let choices = json["anyOf"]?.items.map(Self.withoutPlaceholder), choices.count == 1 {
         return try schema(of: choices[0])
       }
-      guard let reference = json["$ref"]?.text else { return Schema(try shape(of: json)) }
+      guard let reference = json["$ref"]?.text, reference != varying else { return Schema(try shape(of: json)) }
       if let known = byReference[reference] { return known }
       // It is listed before it is filled in, since a layer holds layers.
       let schema = Schema(.string)
@@ -69,11 +71,16 @@ final class Schema {
 
     private mutating func shape(of json: JSON) throws -> Shape {
       if let values = json["enum"]?.items ?? json["const"].map({ [$0] }) { return .oneOf(values) }
+      if let examples = json["examples"]?.items { return .anyOf([Schema(.oneOf(examples)), Schema(.string)]) }
       if let choices = (json["anyOf"] ?? json["oneOf"])?.items {
         return .anyOf(try Self.withoutPlaceholder(choices).map { try schema(of: $0) })
       }
       if let types = json["type"]?.items?.compactMap(\.text) {
-        let plain = types.filter { $0 != "string" || json["pattern"]?.text != placeholderPattern }
+        let plain = types.filter { type in
+          let isPlaceholder = type == "string" && json["pattern"]?.text == placeholderPattern
+          let isVariation = type == "object" && json["$ref"]?.text == varying
+          return !isPlaceholder && !isVariation
+        }
         if plain.count == 1 { return try shape(of: json, as: plain[0]) }
         return .anyOf(try plain.map { Schema(try shape(of: json, as: $0)) })
       }
@@ -110,7 +117,9 @@ final class Schema {
     }
 
     private mutating func keys(of json: JSON) throws -> [Key] {
-      guard let members = json["properties"]?.members?.filter({ !templateKeys.contains($0.key) }) else {
+      // A reveal's `stagger` is a job's own key.
+      let leftOut = json["properties"]?["by"] == nil ? templateKeys : []
+      guard let members = json["properties"]?.members?.filter({ !leftOut.contains($0.key) }) else {
         let value = try schema(of: json["additionalProperties"] ?? .null)
         return ["a.png", "amount"].map { Key(name: $0, schema: value, isRequired: false) }
       }

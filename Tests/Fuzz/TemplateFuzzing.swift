@@ -19,7 +19,7 @@ extension Fuzz {
       try campaign.note(JSON.array([document, given]).bytes)
       guard let template = try? Template(document) else { return false }
       let values = Dictionary(given.members?.map { ($0.key, Template.Value(json: $0.value)) } ?? []) { $1 }
-      let filled = template.fill(values, limits: limits)
+      let filled = template.fill(values, limits: limits) { [$0.path + "/a.png", $0.path + "/b.png"] }
       try promise(filled.mistakes.allSatisfy { $0.origin.pointer != nil }, "a refusal says where")
       try promise(!filled.document.compact.contains(TemplateMaker.strangeKey + "\":"), "no value brings a key")
       guard filled.mistakes.isEmpty, let job = try? Job(filled.document, limits: limits) else { return false }
@@ -46,7 +46,9 @@ private struct TemplateMaker {
     return (try? Job.document(Array(text.utf8), limits: Limits())) ?? .null
   }()
   private static let names = ["a", "b", "c"]
-  private static let placeholders = (names + ["_row", "_index", "_item", "_item.a", "_item.0"]).map { "{{\($0)}}" }
+  private static let placeholders = (names + ["_row", "_index", "_count", "_item", "_item.a", "_item.0"]).map {
+    "{{\($0)}}"
+  }
 
   var dice: Dice
 
@@ -54,6 +56,7 @@ private struct TemplateMaker {
     var template = vary(job, under: "")
     template["parameters"] = JSON(.object(Self.names.map { JSON.Member($0, parameter()) }))
     if dice.chance(0.3) { template["values"] = .object(["a": scalar()]) }
+    if dice.chance(0.2) { template["seed"] = dice.chance(0.8) ? .integer(dice.roll(0...9)) : scalar() }
     return template
   }
 
@@ -61,19 +64,36 @@ private struct TemplateMaker {
     JSON(.object(Self.names.compactMap { dice.chance(0.8) ? JSON.Member($0, value()) : nil }))
   }
 
-  private mutating func vary(_ json: JSON, under key: String) -> JSON {
-    if let items = json.items { return .array(items.map { vary($0, under: key) }) }
-    guard let members = json.members else { return dice.chance(0.04) ? placeholder() : json }
-    var object = JSON(.object(members.map { JSON.Member($0.key, vary($0.value, under: $0.key)) }))
+  private mutating func vary(_ json: JSON, under key: String, isInCopy: Bool = false) -> JSON {
+    if let items = json.items { return .array(items.map { vary($0, under: key, isInCopy: isInCopy) }) }
+    guard let members = json.members else {
+      return dice.chance(0.04) ? placeholder() : dice.chance(isInCopy ? 0.1 : 0.001) ? varying(json) : json
+    }
+    let repeats = ["layers", "animations"].contains(key) && dice.chance(0.3)
+    var object = JSON(
+      .object(members.map { JSON.Member($0.key, vary($0.value, under: $0.key, isInCopy: isInCopy || repeats)) }))
     if ["layers", "animations", "outputs", "mask"].contains(key), dice.chance(0.3) {
       object[dice.pick(Keys.conditions)] = dice.chance(0.7) ? placeholder() : scalar()
     }
-    if ["layers", "animations"].contains(key), dice.chance(0.3) {
+    if repeats {
       let lists: [JSON] = [.integer(2), .integer(7), .array([scalar(), .object(["a": placeholder()])])]
-      object["each"] = dice.pick(lists + [placeholder(), scalar()])
+      object["each"] = dice.pick(lists + [placeholder(), scalar(), textToRepeat(), textToRepeat()])
       if dice.chance(0.5) { object["stagger"] = dice.chance(0.8) ? .number(dice.pick(Extremes.ends)) : placeholder() }
     }
     return object
+  }
+
+  private mutating func varying(_ json: JSON) -> JSON {
+    let other = dice.pick([json, json, json, scalar(), placeholder()])
+    return JSON(.object([JSON.Member(dice.pick(Keys.variations), .array([json, other]))]))
+  }
+
+  private mutating func textToRepeat() -> JSON {
+    var each = JSON.object([:])
+    for key in [dice.pick(["letters", "words", "lines", "files"]), dice.pick(Keys.each)].prefix(dice.roll(1...2)) {
+      each[key] = dice.pick([.string("a b\nc"), placeholder(), scalar()])
+    }
+    return each
   }
 
   private mutating func parameter() -> JSON {

@@ -15,6 +15,7 @@ extension Slideshow {
   private static let cornerRadius = 2.5
   private static let shadowDrop = 1.5
   private static let shadowRadius = 2.0
+  private static let clearShareOfReflection = 0.75
   private static let shadowColor = Color(red: 0, green: 0, blue: 0, alpha: 80.0 / 255)
   private static let tableColor = Color("#eceef2")
 
@@ -22,7 +23,10 @@ extension Slideshow {
   package func flip() throws -> PresetJob {
     let aspects = slides.map { min(max($0.aspect, Self.cardAspects.lowerBound), Self.cardAspects.upperBound) }
     let canvas = size ?? Self.canvas(holding: aspects, longSide: isCompact ? Self.compactLongSide : Self.longSide)
-    let room = canvas - 2 * Self.margin * canvas.min()
+    var room = canvas - 2 * Self.margin * canvas.min()
+    // The card makes room for its reflection, whose faint end may reach into the margin.
+    let reflected = (reflection?.length ?? 0) * Self.clearShareOfReflection
+    room.y /= 1 + reflected
     let sizes = aspects.map { aspect -> SIMD2<Double> in
       let exact = SIMD2(aspect, 1) * min(room.x / aspect, room.y)
       // Whole pixels on both sides of the centre keep a resting card's edges sharp.
@@ -38,10 +42,13 @@ extension Slideshow {
       card.cornerRadius = points(Self.cornerRadius)
       card.thickness = thickness
       card.gloss = gloss
+      card.foil = foil
+      card.reflection = reflection
+      if reflection != nil { card.position = [canvas.x / 2, canvas.y / 2 - (room.y * reflected / 2).rounded()] }
       card.shadow = Shadow(
         color: Self.shadowColor, offset: [0, points(Self.shadowDrop)], radius: points(Self.shadowRadius))
-      // A GIF's one bit of transparency cannot hold a soft shadow.
-      if background?.alpha == 0, format?.codec == .gif { card.shadow = nil }
+      // A GIF's one bit of transparency cannot hold a soft shadow, and a card that stands on a mirror casts none on it.
+      if (background?.alpha == 0 && format?.codec == .gif) || reflection != nil { card.shadow = nil }
       card.animations = changes(.flip(from: .right), on: schedule) { cue, animation in
         let size = sizes[cue.index]
         animation.face = face(cue, size: size, room: room)

@@ -45,6 +45,8 @@ package struct Slideshow {
   package var background: Color?
   package var thickness: Double?
   package var gloss: Double?
+  package var foil: Foil?
+  package var reflection: Reflection?
   package var motionBlur: Double?
   package var format: FileFormat?
 

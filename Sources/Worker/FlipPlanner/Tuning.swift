@@ -87,6 +87,13 @@ package enum Tuning {
   /// Texels that a tile reaches into its neighbours: more than half of what one rectangle can sample. Bytes.
   static let textureTileOverlap = 256
 
+  // MARK: Reflections
+
+  /// How far a reflection's fade reaches past the layer, as a share of the layer's longer side. It holds a slab's edge.
+  static let reflectionMargin = 0.25
+  /// A reflection is hidden by at most so many of the later ones, so that a heap of them costs no more than its count. Bytes.
+  static let mostHidingReflections = 32
+
   // MARK: Bends
 
   /// Eighths of an octave between the filters of a bent face. Toward a fold it uses all that there are, and those of a

@@ -41,10 +41,9 @@ final class LoadedJob: AssetLibrary {
   private let jobWithSpaces: Job?
   private let inputs: [JobAsset]
   private let indices: [Asset: Int]
-  private let fonts: FontStore
   private let decoded: DecodedPictures?
   private var images: [ImageKey: any Picture] = [:]
-  private var texts = TextCache()
+  private let texts: JobTexts
   private var shaders: [Pair<String, [String: Transition.Uniform]>: String] = [:]
 
   init(
@@ -56,14 +55,14 @@ final class LoadedJob: AssetLibrary {
     self.setup = setup
     self.plan = plan
     self.file = file
-    self.fonts = fonts
     self.clips = clips
     self.painter = painter
     self.decoded = decoded
-    timeline = setup.timeline(of: job)
     shutterSeconds = job.shutterSeconds
     jobWithSpaces = setup.hasSharedSpaces ? job : nil
     inputs = setup.inputs(of: job)
+    texts = JobTexts(fonts: fonts, setup: setup, inputs: inputs)
+    timeline = setup.timeline(of: job, measurer: texts)
     indices = Dictionary(uniqueKeysWithValues: zip(inputs.map(\.asset), inputs.indices))
   }
 
@@ -76,7 +75,7 @@ final class LoadedJob: AssetLibrary {
       return try displayList(of: timeline, at: time)
     } catch let error as TooManyCuts {
       let space = jobWithSpaces?.firstSharedSpace { job in
-        (try? displayList(of: setup.timeline(of: job), at: time)) == nil
+        (try? displayList(of: setup.timeline(of: job, measurer: texts), at: time)) == nil
       }
       let name = space?.id.map { "the layer " + Suggestion.quote($0) } ?? "this layer"
       let what = "in frame \(plan.frames.firstNumber + index), \(name)'s \(error)"
@@ -126,16 +125,9 @@ final class LoadedJob: AssetLibrary {
     return clips.picture(of: clip, asset: asset, at: moment, region: region, explain: input.explain)
   }
 
-  func picture(of text: Text, in box: SIMD2<Double>) throws -> (picture: any Picture, frame: Rect)? {
-    let picture = try texts.picture(of: text, in: box) { [fonts, indices, inputs, setup] in
-      let found = try fonts.fonts(of: text) { font in
-        guard let index = indices[Asset(.font, font)] else { return nil }
-        return try fonts.file(inputs[index].info.stamp) { try inputs[index].open { $0 } }
-      }
-      try setup.check(found)
-      return found
-    }
-    if picture?.usesChangedFont == true { throw Problem.fontsChanged }
+  func picture(of text: Text, in box: SIMD2<Double>, slice: TextSlice?) throws -> (picture: any Picture, frame: Rect)? {
+    let set = try texts.set(text, in: box)
+    let picture = if let slice { set?.picture(ofParts: slice.parts) } else { set?.whole }
     return picture.map { ($0, $0.frame) }
   }
 
@@ -181,7 +173,8 @@ extension JobSetup {
 
   /// The job that flipd has checked already, with the one output that is to be drawn.
   func read(_ text: [UInt8]) throws -> (job: Job, plan: RenderPlan) {
-    let whole = try Job(Job.document(text, limits: Self.noLimits), limits: Self.noLimits)
+    var whole = try Job(Job.document(text, limits: Self.noLimits), limits: Self.noLimits)
+    whole.note(lineCounts: lineCounts)
     let asked = try RenderPlan(
       whole, output: output, limits: Self.noLimits, fileLayout: hasFilePerFrame ? .filePerFrame : .oneFile,
       recordings: recordings(of: whole))
@@ -197,7 +190,7 @@ extension JobSetup {
     if found.survey.digest != fonts { throw Problem.fontsChanged }
   }
 
-  fileprivate func timeline(of job: Job) -> Timeline {
-    Timeline(job, imageSizes: assets.map(\.size), recordings: recordings(of: job))
+  fileprivate func timeline(of job: Job, measurer: JobTexts) -> Timeline {
+    Timeline(job, imageSizes: assets.map(\.size), recordings: recordings(of: job), measurer: measurer)
   }
 }

@@ -81,7 +81,7 @@ private struct SheetImage {
     var text = Text(Seconds(plan.frames.time(of: index)).description)
     text.size = Double(size.y) * Self.letterShare
     text.shrink = true
-    guard let picture = TextPicture(text, in: SIMD2<Double>(size), fonts: try fonts.system()) else { return strip }
+    guard let picture = SetText(text, in: SIMD2<Double>(size), fonts: try fonts.system())?.whole else { return strip }
     let letters = try picture.decode(level: 0)
     let corner = SIMD2<Int>(picture.frame.origin)
     for y in 0..<min(letters.height, size.y - corner.y) {

@@ -3,7 +3,7 @@ import Posix
 
 /// Plans jobs for a client or a batch, which has to know a job's files before any engine has seen it.
 ///
-/// A job with no `duration` may last as long as its clips or its books. Where that decides which files it writes, a worker of this
+/// A job with no `duration` may last as long as its clips, its books or the lines that it reveals. Where that decides which files it writes, a worker of this
 /// probe's own measures them. It is started only then, and ends with the process.
 package final class JobLengthProbe: Sendable {
   private let limits: Limits
@@ -19,18 +19,25 @@ package final class JobLengthProbe: Sendable {
     var read = asked
     do {
       try read.listPageFolders(through: Access())
-      if let recordings = recordings(of: read) { try read.plan(with: recordings) }
+      if needsLength(read) { read = try measured(read) }
     } catch {
       throw read.map.trace(error)
     }
     return read
   }
 
-  /// Nil when the job's files do not depend on them.
-  private func recordings(of read: ReadJob) -> Recordings? {
+  /// Whether the job's files depend on how long it is.
+  private func needsLength(_ read: ReadJob) -> Bool {
     // A batch's gallery makes its pictures of raw output from the number of frames.
-    let needsLength = read.plans.contains { $0.frames.awaitsLength && ($0.layout == .separate || $0.format.isRaw) }
-    return needsLength ? try? startedPreparer().recordings(of: read) : nil
+    read.plans.contains { $0.frames.awaitsLength && ($0.layout == .separate || $0.format.isRaw) }
+  }
+
+  private func measured(_ asked: ReadJob) throws(Problem) -> ReadJob {
+    guard let (recordings, lineCounts) = try? startedPreparer().lengths(in: asked) else { return asked }
+    var read = asked
+    read.job.note(lineCounts: lineCounts)
+    try read.plan(with: recordings)
+    return read
   }
 
   private func startedPreparer() throws -> Preparer {

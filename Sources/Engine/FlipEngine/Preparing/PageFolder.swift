@@ -18,7 +18,13 @@ package enum PageFolder {
   /// The names of its pictures in their natural order, without flipd's own outputs. Nil when the path leads to no folder
   /// that may be read.
   package static func pictures(at path: String, rules: PathRules) -> [String]? {
-    guard let folder = try? rules.openFolder(path), let names = try? folder.names() else { return nil }
+    try? pictureNames(at: path, rules: rules)
+  }
+
+  /// The same, for a caller that tells why a folder cannot be read.
+  static func pictureNames(at path: String, rules: PathRules) throws -> [String] {
+    let folder = try rules.openFolder(path)
+    let names = try folder.names()
     let outputs = OutputNote(in: path)
     let pictures = names.filter { name in
       let isNamedAsOne = !name.hasPrefix(".") && pictureEndings.contains(FileNameParts(name).ending)

@@ -36,7 +36,7 @@ package final class Preparer: Sendable {
 
   /// Reads a request under the engine's limits, and prepares its job.
   package func prepare(_ request: JobRequest, depth: Depth = .headers) throws(Problem) -> PreparedJob {
-    try prepare(request.read(limits: limits), depth: depth)
+    try prepare(request.read(limits: limits, access: access), depth: depth)
   }
 
   /// Has a worker look at a job's files and texts, and checks its outputs. Its mistakes and its warnings come out in
@@ -63,7 +63,8 @@ package final class Preparer: Sendable {
     var warnings = read.job.warningsOfIdleLooks
     warnings += try assets.examine(read, isThorough: depth == .thorough, into: &setup)
     warnings += try planLength(of: &read, setup: setup)
-    warnings += try checkTexts(of: read, setup: &setup)
+    warnings += try checkTexts(of: &read, setup: &setup)
+    try read.job.checkCorners(imageSizes: setup.assets.map(\.size), recordings: setup.recordings(of: read.job))
     try checkSpaces(of: read, text: text, setup: &setup)
     warnings += try checkOutputs(of: read, setup: setup, depth: depth)
     return PreparedJob(
@@ -88,11 +89,13 @@ package final class Preparer: Sendable {
     return read.job.warningsOfUnheardSounds(in: read.plans, recordings: recordings)
   }
 
-  /// Has a worker look at a job's files, and checks nothing else.
-  func recordings(of read: ReadJob) throws -> Recordings {
+  /// Has a worker measure what decides a job's length, and checks little else.
+  func lengths(in asked: ReadJob) throws -> (recordings: Recordings, lineCounts: [String: Int]) {
+    var read = asked
     var setup = JobSetup(limits: limits, hasFilePerFrame: false)
     _ = try assets.examine(read, isThorough: false, into: &setup)
-    return setup.recordings(of: read.job)
+    if read.job.revealsLines { _ = try checkTexts(of: &read, setup: &setup) }
+    return (setup.recordings(of: read.job), setup.lineCounts)
   }
 
   /// The job with the lists of its books' folders in their place, as it is prepared.
@@ -108,18 +111,27 @@ package final class Preparer: Sendable {
 
   /// Has a worker look at the files of a job that is not read yet. With the recordings comes the job, in which books' folders are listed.
   package func measure(_ request: JobRequest) throws -> (job: Job, recordings: Recordings) {
-    let read = try listingFolders(of: request.read(limits: limits))
-    return (read.job, try read.tracing { try recordings(of: read) })
+    let read = try listingFolders(of: request.read(limits: limits, access: access))
+    return (read.job, try read.tracing { try lengths(in: read).recordings })
   }
 
-  /// Notes the installed fonts, and has a worker set the job's texts in them.
-  private func checkTexts(of read: ReadJob, setup: inout JobSetup) throws -> [Diagnostic] {
+  /// Notes the installed fonts, and has a worker set the job's texts in them. A reveal's lines may make the job longer.
+  private func checkTexts(of read: inout ReadJob, setup: inout JobSetup) throws -> [Diagnostic] {
     guard read.job.hasText || setup.assets.contains(where: \.hasText) else { return [] }
     let user = read.request.user
     setup.fonts = try engine.fontsDigest(for: user)
     let texts = TextCheck(read.job, plans: read.plans, setup: setup)
     setup.resizedFaces = texts.resizedFaces
-    return try texts.run(toleratingMissingFonts: read.request.toleratesMissingFonts) { try engine.probe($0, for: user) }
+    let found = try texts.run(toleratingMissingFonts: read.request.toleratesMissingFonts) {
+      try engine.probe($0, for: user)
+    }
+    if read.job.revealsLines {
+      setup.lineCounts = found.lineCounts
+      read.job.note(lineCounts: found.lineCounts)
+      try read.plan(with: setup.recordings(of: read.job))
+      try checkPlans(of: read)
+    }
+    return found.warnings
   }
 
   /// Notes whether the job has shared spaces, and has a worker hold large ones against the limit `spaceCuts`.

@@ -58,12 +58,16 @@ struct TextCheck {
   /// The pointers of the faces that have a text and an animated size.
   var resizedFaces: [String] { texts.filter(\.box.isResized).map(\.box.pointer) }
 
-  /// Returns what to warn of. `ask` sends a probe to a worker, and a job with no text needs none.
-  func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> [Diagnostic] {
-    guard !texts.isEmpty else { return [] }
+  /// Returns what to warn of, and the lines of the texts that are revealed by lines. `ask` sends a probe to a worker, and a job with no text needs none.
+  func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> (
+    warnings: [Diagnostic], lineCounts: [String: Int]
+  ) {
+    guard !texts.isEmpty else { return ([], [:]) }
     let textFindings = try ask(probe).textFindings
     if !toleratingMissingFonts { try Problem.check(lacks(in: textFindings)) }
-    return warnings(of: textFindings.fits)
+    var lineCounts: [String: Int] = [:]
+    for (box, _, trials) in texts { lineCounts[box.pointer] = trials.compactMap { textFindings.lineCounts[$0] }.max() }
+    return (warnings(of: textFindings.fits), lineCounts)
   }
 
   /// A mistake for each missing font family and each text with characters that no font has, at its first use.

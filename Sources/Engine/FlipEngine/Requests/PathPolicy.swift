@@ -39,7 +39,9 @@ package struct PathPolicy: Sendable {
       return try TemplateScope(of: job, from: filled, in: folder, chosenBy: .client)
     case .form(let typed, let untyped):
       guard !typed.isEmpty else { return nil }
-      let before = filled.template.fill(untyped, row: request.row, limits: request.templateLimits ?? Limits())
+      let before = filled.template.fill(
+        untyped, row: request.row, limits: request.templateLimits ?? Limits(),
+        listing: PathPolicy(base: base).listing(through: Access()))
       let known = Job.salvaged(from: before.document, limits: .widest)?.assets.map(\.asset.name) ?? []
       let free = Set((filled.template.document.strings + known).map { Array($0.utf8) })
       return try TemplateScope(of: job, from: filled, in: base, chosenBy: .form(typed: typed, freeNames: free))

@@ -4,11 +4,13 @@ import FlipScene
 
 extension JobRequest {
   /// The one way from what a user sent to a job. The error has the job's mistakes, in terms of what the user wrote.
-  package func read(limits: Limits) throws(Problem) -> ReadJob {
+  ///
+  /// `access` bounds the folders that its template may list.
+  package func read(limits: Limits, access: Access = Access()) throws(Problem) -> ReadJob {
     var map = SourceMap(of: self)
     do {
       let template = try compile(limits: limits, noting: &map)
-      let filled = try fill(template, limits: limits, noting: &map)
+      let filled = try fill(template, limits: limits, access: access, noting: &map)
       try Problem.check(filled.mistakes.filter(paths.minds))
       var job = try Job(filled.document, limits: limits)
       try addUploads(to: &job)
@@ -33,10 +35,11 @@ extension JobRequest {
   }
 
   /// The first two stages of `read`, for a caller that needs as much of a job as there is, whatever its mistakes.
+  /// It is for commands, and may list any folder.
   package func fill(limits: Limits) throws(Problem) -> (filled: FilledTemplate, map: SourceMap) {
     var map = SourceMap(of: self)
     do {
-      let filled = try fill(compile(limits: limits, noting: &map), limits: limits, noting: &map)
+      let filled = try fill(compile(limits: limits, noting: &map), limits: limits, access: Access(), noting: &map)
       return (filled, map)
     } catch {
       throw map.trace(error)
@@ -57,11 +60,13 @@ extension JobRequest {
     return try Template(output.withoutIdlePaths(overridden), changedFrom: written)
   }
 
-  private func fill(_ template: Template, limits: Limits, noting map: inout SourceMap) throws(Problem) -> FilledTemplate
+  private func fill(_ template: Template, limits: Limits, access: Access, noting map: inout SourceMap) throws(Problem)
+    -> FilledTemplate
   {
     map.written = template.unchanged
     try template.checkNames(values.keys)
-    let filled = template.fill(values, row: row, limits: templateLimits ?? limits)
+    let filled = template.fill(
+      values, row: row, limits: templateLimits ?? limits, listing: paths.listing(through: access))
     map.filled = filled
     return filled
   }

@@ -90,7 +90,7 @@ extension TemplateScope.Chooser {
   }
 
   /// A path that went out and came back would tell a client which folders exist outside, so its words are judged first.
-  fileprivate func mayWrite(_ name: String, in folder: String) -> Bool {
+  func mayWrite(_ name: String, in folder: String) -> Bool {
     guard case .client = self else { return true }
     let steps = Path.components(name)
     return !steps.contains("..") && (!Path.isAbsolute(name) || steps.starts(with: Path.components(folder)))

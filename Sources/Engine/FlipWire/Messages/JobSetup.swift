@@ -79,6 +79,8 @@ package struct JobSetup: Codable, Sendable {
   package var fonts = ""
   /// The pointers of the faces that have a text and an animated size.
   package var resizedFaces: [String] = []
+  /// By the pointer of its face, how many lines each text has that is revealed by lines.
+  package var lineCounts: [String: Int] = [:]
   /// Whether more frames of the same job are likely to follow as a job of their own, as in a preview.
   package var isExcerpt = false
   /// Which of the job's outputs is drawn.

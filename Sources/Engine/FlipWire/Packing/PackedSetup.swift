@@ -21,6 +21,10 @@ extension Packer {
     put(setup.hasSharedSpaces)
     put(setup.fonts)
     put(each: setup.resizedFaces) { $0.put($1) }
+    put(each: setup.lineCounts) { packer, entry in
+      packer.put(entry.key)
+      packer.put(entry.value)
+    }
     put(setup.isExcerpt)
     put(setup.output)
     put(setup.target)
@@ -102,6 +106,7 @@ extension Unpacker {
     setup.hasSharedSpaces = try flag()
     setup.fonts = try text()
     setup.resizedFaces = try each { try $0.text() }
+    setup.lineCounts = Dictionary(try each { (try $0.text(), try $0.integer()) }) { _, later in later }
     setup.isExcerpt = try flag()
     setup.output = try integer()
     setup.target = try target()

@@ -49,6 +49,10 @@ struct LoadAttempt {
     request.values = values.all
     request.row = choice.row
     request.paths.sender = .form(typed: Set(choice.typed.keys), untyped: values.untyped)
+    // The folders are watched also when the job has a mistake, which may be that one of them is missing.
+    for (folder, _) in try request.fill(limits: limits).filled.listings {
+      stamps.add(Path.resolve(folder.path, in: request.paths.base))
+    }
     let read = try request.read(limits: limits)
     for path in read.job.inputPaths(in: read.base) { stamps.add(path) }
     let scene = try DrawableJob(read, preparer: preparer)

@@ -49,9 +49,9 @@ private struct FileRequest {
     self.job = job
   }
 
-  func read(limits: Limits) throws(Problem) -> ReadJob {
+  func read(by preparer: Preparer) throws(Problem) -> ReadJob {
     do {
-      return try job.read(limits: limits)
+      return try job.read(limits: preparer.limits, access: preparer.access)
     } catch  where error.first.code == .unknownValue {
       // Here a value's name is a parameter of the URL.
       throw Problem(.badRequest, error.diagnostics.map(\.detail).joined(separator: "; "))
@@ -96,7 +96,8 @@ extension API {
   {
     let stamps = needs.assets.map { stamp(of: $0, within: needs.scope) }
     let toolchain = try toolchain(for: request.format)
-    let tag = EntityTag(of: [request.tag.text, fonts] + toolchain + stamps.map { $0 ?? "" })
+    let tag = EntityTag(
+      of: [request.tag.text, fonts] + toolchain + stamps.map { $0 ?? "" } + (needs.listedPictures ?? []))
     // With a file that cannot be opened, the drawing says what is wrong.
     if !stamps.contains(nil), let response = call.request.answerByConditions(on: tag) { return response }
 
@@ -114,7 +115,7 @@ extension API {
 
   /// The job itself is dropped, so that requests that wait for their turn take no memory.
   private func findNeeds(of request: FileRequest) throws -> TemplateFolder.Needs {
-    let read = try request.read(limits: preparer.limits)
+    let read = try request.read(by: preparer)
     guard let scope = read.scope else { throw Problem(.internalError, "a template's values were not confined") }
     let job = read.job
     let plan = read.plans[0]
@@ -123,7 +124,8 @@ extension API {
     return TemplateFolder.Needs(
       scope: scope, assets: job.assets.map(\.asset).filter { job.dataURI(of: $0) == nil },
       usesInstalledFonts: job.usesInstalledFonts,
-      work: Lanes.work(frames: count, size: [plan.width, plan.height]))
+      work: Lanes.work(frames: count, size: [plan.width, plan.height]),
+      listedPictures: read.filled.listings.isEmpty ? nil : read.filled.listings.values.joined().sorted())
   }
 
   /// Nil for a file that cannot be opened.

@@ -27,6 +27,8 @@ final class TemplateFolder: Sendable {
     let usesInstalledFonts: Bool
     /// As `Lanes.work` counts it.
     let work: Double
+    /// Nil unless an `each` goes through a folder. The request then has to be filled in anew each time.
+    let listedPictures: [String]?
   }
 
   private static let ending = ".json"
@@ -120,6 +122,9 @@ final class TemplateFolder: Sendable {
     func bytes(of found: Needs) -> Int {
       found.assets.reduce(Self.bytesOfEntry) { $0 + Self.bytesOfEntry + $1.name.utf8.count }
     }
-    return try needs.value(for: request, cost: bytes, make: find)
+    if let known = needs[request] { return known }
+    let found = try find()
+    if found.listedPictures == nil { needs.keep(found, for: request, cost: bytes(of: found)) }
+    return found
   }
 }

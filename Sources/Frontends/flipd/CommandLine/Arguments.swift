@@ -49,6 +49,7 @@ struct Arguments: Sendable {
       given[option.name, default: []].append("")
       return
     }
+    if let implied = option.implied, value == nil, rest.first.flatMap(Double.init) == nil { value = String(implied) }
     // An option that follows is more likely a forgotten value than a file whose name starts with two dashes.
     if value == nil, rest.first?.hasPrefix("--") == false { value = rest.popFirst() }
     guard let value, !value.isEmpty else { throw Problem(.badUsage, "\(spelling) needs a value: \(option.label)") }

@@ -26,8 +26,14 @@ struct Option: Sendable {
   /// What a shell completes its value to.
   var choices: [String] = []
   let help: String
+  /// For a number that may be left out: what it is then.
+  var implied: Double?
 
-  init(_ name: String, short: String? = nil, _ value: String? = nil, choices: [String] = [], help: String) {
+  init(
+    _ name: String, short: String? = nil, _ value: String? = nil, choices: [String] = [], implied: Double? = nil,
+    help: String
+  ) {
+    self.implied = implied
     self.name = name
     self.short = short
     self.value = value
@@ -38,7 +44,7 @@ struct Option: Sendable {
   var isFlag: Bool { value == nil }
   var spellings: [String] { (short.map { ["-" + $0] } ?? []) + ["--" + name] }
   /// As in `-o, --output PATH`.
-  var label: String { spellings.joined(separator: ", ") + (value.map { " " + $0 } ?? "") }
+  var label: String { spellings.joined(separator: ", ") + (value.map { implied == nil ? " \($0)" : " [\($0)]" } ?? "") }
   var takesPath: Bool { ["PATH", "FILE", "DIR"].contains(value) }
 
   /// With a value, as a message shows it: `-o card.gif`.

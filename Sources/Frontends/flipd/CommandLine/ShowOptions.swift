@@ -8,6 +8,11 @@ extension Option {
   static let showSize = Option("size", "WxH", help: "The frame's size. Default: one that suits the images.")
   static let thickness = Option("thickness", "POINTS", help: "Of the card, whose edge shows as it turns.")
   static let gloss = Option("gloss", "G", help: "From 0 to 1: a band of light that sweeps across the card.")
+  static let foil = Option(
+    "foil", "F", implied: Foil().amount, help: "From 0 to 1: bands of colour that move as the card turns.")
+  static let reflection = Option(
+    "reflection", "R", implied: Reflection().opacity, help: "From 0 to 1: the opacity of a mirror image under the card."
+  )
   static let motionBlur = Option("motion-blur", "DEGREES", help: "The shutter's angle, from 0 to 360. Film uses 180.")
   static let printJob = Option("print-job", help: "Prints the job, and renders nothing.")
   static let captions = Option(
@@ -136,6 +141,8 @@ extension ShowRequest {
     show.transitions = try arguments[.transition].map(Self.transitions) ?? []
     show.thickness = try arguments.number(.thickness, in: Self.thicknesses)
     show.gloss = try arguments.number(.gloss, in: 0...1)
+    show.foil = try arguments.number(.foil, in: 0...1).map { Foil(amount: $0) }
+    show.reflection = try arguments.number(.reflection, in: 0...1).map { Reflection(opacity: $0) }
     show.motionBlur = try arguments.number(.motionBlur, in: Job.shutterAngles)
     let ending = try? PathPattern(arguments[.output] ?? standardPath).fileExtension
     show.format = (arguments[.format] ?? ending).flatMap(FileFormat.init(named:))

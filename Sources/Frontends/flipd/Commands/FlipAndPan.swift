@@ -5,7 +5,8 @@ extension Command {
   static let flip = Command(
     name: "flip", operands: "IMAGE|CLIP|FOLDER…", operandCount: 1...Int.max,
     summary: "Makes a card that flips through the images and back to the first.",
-    options: Option.show(with: [.thickness, .gloss, .motionBlur]), example: "flipd flip front.jpg back.heic -o card.gif"
+    options: Option.show(with: [.thickness, .gloss, .foil, .reflection, .motionBlur]),
+    example: "flipd flip front.jpg back.heic -o card.gif"
   ) { arguments in
     if arguments.operands.count == 1, !SlideListing.isFolder(arguments.operands[0]) {
       throw Problem(.badUsage, "something is missing", remedy: "a flip needs two images or more, or a folder of them")

@@ -18,7 +18,7 @@ package struct AnimationSpan: Sendable {
   package var dragAxis: Face.Axis {
     switch animation.transition {
     case .flip(let edge), .push(let edge), .cube(let edge): return edge.direction.y == 0 ? .x : .y
-    case .curlUp, .curlDown: return .y
+    case .curlUp, .curlDown, .flap: return .y
     case .crossDissolve, .shader, nil: break
     }
     if animation.sets({ $0.book != nil }) { return binding == .top ? .y : .x }

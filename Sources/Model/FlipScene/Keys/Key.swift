@@ -136,7 +136,7 @@ extension Values {
   /// The layer's objects, as an animation sets them.
   package static let objectKeys = Layer.objectKeys.compactMap(\.animated) + [Key("book", \.book, .bookChanges)]
   /// The keys of a face that an animation can set. The layer's other keys are in its `placement`.
-  package static let faceKeys = Face.keys.compactMap(\.animated)
+  package static let faceKeys = Face.keys.compactMap(\.animated) + [Key("text", \.text, .textChanges)]
 
   /// The names of the keys that are set. `frame` counts as `size` and `position`, and an object's are as in
   /// `shadow.radius`.
@@ -152,6 +152,7 @@ extension Values {
 extension Key<Values> {
   fileprivate func namesSet(in values: Values) -> [String] {
     if rule != nil { return vector(values) == nil ? [] : [name] }
-    return json(values)?.members?.map { "\(name).\($0.key)" } ?? []
+    guard let written = json(values) else { return [] }
+    return written.members?.map { "\(name).\($0.key)" } ?? [name]
   }
 }

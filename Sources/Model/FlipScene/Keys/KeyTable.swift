@@ -47,6 +47,10 @@ extension Layer {
     SplitKey("border", object: \.border, \.border),
     SplitKey("shadow", object: \.shadow, \.shadow),
     SplitKey("filter", object: \.filter, \.filter),
+    SplitKey("foil", object: \.foil, \.foil),
+    SplitKey("reflection", object: \.reflection, \.reflection),
+    // A list, whose four items each have a track.
+    SplitKey(own: Key("corners", \.corners, .corners), animated: Key("corners", \.corners, .corners)),
   ]
 }
 
@@ -84,6 +88,30 @@ extension LayerFilter: KeyedObject {
   static let standard = LayerFilter()
   static let absent = standard
   static let unchanged = Changes()
+}
+
+extension Foil: KeyedObject {
+  static let keys: [InnerKey<Self, Changes>] = [
+    InnerKey("amount", \.amount, \.amount, .fraction),
+    InnerKey("colors", \.colors, .gradientColors, unless: []),
+    InnerKey("mask", optional: \.mask, .fileName),
+  ]
+  static let standard = Foil()
+  static let absent = Foil(amount: 0)
+  static let unchanged = Changes()
+  static let takesNumber = true
+}
+
+extension Reflection: KeyedObject {
+  static let keys: [InnerKey<Self, Changes>] = [
+    InnerKey("opacity", \.opacity, \.opacity, .fraction),
+    InnerKey("length", \.length, \.length, .fraction),
+    InnerKey("gap", \.gap, \.gap, .nonNegative),
+  ]
+  static let standard = Reflection()
+  static let absent = Reflection(opacity: 0)
+  static let unchanged = Changes()
+  static let takesNumber = true
 }
 
 extension Gradient: KeyedObject {

@@ -87,6 +87,14 @@ extension PlainType<Book.Changes> {
   static let bookChanges = Self(read: { $0.bookChanges() }, json: { .object(["turned": $0.turned?.json]) })
 }
 
+extension PlainType<Text.Changes> {
+  static let textChanges = Self(read: { $0.textChanges() }, json: { .object(["number": $0.number?.json]) })
+}
+
+extension PlainType<Corners> {
+  static let corners = Self(read: { $0.corners() }, json: { $0.json })
+}
+
 extension PlainType<Video> {
   static let video = Self(read: { $0.video() }, json: { $0.json })
 }

@@ -14,7 +14,7 @@ package enum Keys {
   /// All keys that can be animated.
   package static let values = layerValues + faceValues
   /// What a face shows of its own, apart from its sublayers.
-  static let faceContent = faceValues + Face.keys.filter { $0.animated == nil }.map(\.own.name) + ["text"]
+  static let faceContent = faceValues + Face.keys.filter { $0.animated == nil }.map(\.own.name)
   package static let face = faceContent + ["layers", "grid", "animations"]
   package static let back = face + ["axis"]
   package static let layer =
@@ -25,12 +25,14 @@ package enum Keys {
   /// The keys that need a plane to act on, apart from a face's own.
   static let ofPlane = [
     "back", "border", "shadow", "filter", "mask", "blend", "backdropBlur", "thickness", "edgeColor", "gloss", "bend",
-    "bendAxis", "shade", "book",
+    "bendAxis", "shade", "book", "foil", "reflection",
   ]
   package static let book = ["pages", "range", "binding", "cover", "turned", "hold", "duration", "close", "gutter"]
   package static let border = Border.names
   package static let shadow = Shadow.names
   package static let filter = LayerFilter.names
+  package static let foil = Foil.names
+  package static let reflection = Reflection.names
   package static let gradient = Gradient.names
   package static let animation = [
     "start", "duration", "easing", "to", "from", "keyframes", "repeat", "autoreverse", "transition", "face",
@@ -51,10 +53,12 @@ package enum Keys {
   ]
 
   // A template's own keys are gone by the time that the job is read.
-  package static let template = ["parameters", "values"]
+  package static let template = ["parameters", "values", "seed"]
   package static let parameter = ["default", "from", "map", "decimals", "description"]
   package static let conditions = ["if", "unless"]
   package static let repetition = ["each", "stagger"]
+  package static let each = ["letters", "words", "lines", "files", "pad", "until"]
+  package static let variations = Variation.Kind.allCases.map(\.rawValue)
 
   /// Names from Core Animation and CSS, with the key that does their work here, and anything to add.
   private static let foreign: [String: (key: String, note: String)] = [
@@ -84,7 +88,7 @@ package enum Keys {
     "boxShadow": ("shadow", ""), "dropShadow": ("shadow", ": {\"shape\": \"content\"}"),
     "shadowOpacity": ("shadow", ": {\"color\": …}, with an alpha"), "shadowPath": ("shadow", ": {\"shape\": …}"),
     "depth": ("thickness", ""), "shutterAngle": ("motionBlur", ""), "zoom": ("view", ": {\"zoom\": …}"),
-    "endDelay": ("hold", ""),
+    "boxReflect": ("reflection", ""), "endDelay": ("hold", ""),
   ]
 
   /// The message for a key that is not among the `known` ones, with the best advice that there is.

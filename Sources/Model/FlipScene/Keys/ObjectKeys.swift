@@ -12,12 +12,16 @@ protocol KeyedObject: Sendable {
   /// What an animation starts from on a layer that has no such object. It shows nothing.
   static var absent: Self { get }
   static var unchanged: Changes { get }
+  /// Whether a number may stand for an object that has only its first key.
+  static var takesNumber: Bool { get }
 
   /// Reports what is wrong between the keys of the object that `field` holds.
   func check(_ field: Field)
 }
 
 extension KeyedObject {
+  static var takesNumber: Bool { false }
+
   func check(_ field: Field) {}
 
   static var names: [String] { keys.map(\.own.name) }
@@ -50,6 +54,13 @@ struct InnerKey<Object, Changes>: Sendable {
   init<Value: Equatable & Sendable>(_ name: String, _ path: Path<Value>, _ type: PlainType<Value>, unless usual: Value)
   {
     own = Key(name, always: path, read: type.read, json: { $0 == usual ? nil : type.json($0) })
+    animated = nil
+    pose = nil
+  }
+
+  /// Such a key that has no usual value.
+  init<Value>(_ name: String, optional path: Path<Value?>, _ type: PlainType<Value>) {
+    own = Key(name, path, type)
     animated = nil
     pose = nil
   }

@@ -49,7 +49,7 @@ public struct Animation: Buildable, Hashable, Sendable {
   }
   /// Whether a flip or a cube moves away as it turns, so that it stays behind the layer's plane. True by default.
   public var pullBack: Bool?
-  /// From 0 to 1: how much a flip or a cube darkens a face that is edge-on. 0.3 by default.
+  /// From 0 to 1: how much a flip, a cube or a flap darkens a face that is edge-on. 0.3 by default.
   public var shade: Double?
   /// A gesture that drives the animation in place of the clock.
   public var drag: Drag?
@@ -86,6 +86,12 @@ public struct Values: Buildable, Hashable, Sendable {
   public var shadow: Shadow.Changes?
   /// Keys of the layer's `filter`.
   public var filter: LayerFilter.Changes?
+  /// Keys of the layer's `foil`.
+  public var foil: Foil.Changes?
+  /// Keys of the layer's `reflection`.
+  public var reflection: Reflection.Changes?
+  /// The layer's `corners`.
+  public var corners: Corners?
   /// Keys of the layer's `book`.
   public var book: Book.Changes?
   /// The `background` of the face that holds the animation.
@@ -98,6 +104,8 @@ public struct Values: Buildable, Hashable, Sendable {
   public var focus: SIMD2<Double>?
   /// The `view` of that face, which is animated as one value.
   public var view: Face.View?
+  /// Keys of the `text` of that face.
+  public var text: Text.Changes?
 
   /// Values with no key set.
   public init() {}
@@ -226,6 +234,8 @@ public enum Transition: Hashable, Sendable {
   case curlUp
   /// The new face uncurls down over the old one.
   case curlDown
+  /// The old face's upper half falls forward, as on a departure board. Its reverse is the new face's lower half.
+  case flap
   /// A file in the gl-transitions format.
   case shader(String, uniforms: [String: Uniform] = [:])
 
@@ -240,14 +250,15 @@ public enum Transition: Hashable, Sendable {
     named += fromEachEdge("cube", Transition.cube)
     named.append(("curlUp", .curlUp))
     named.append(("curlDown", .curlDown))
+    named.append(("flap", .flap))
     return named
   }()
 
-  /// Whether it takes `pullBack` and `shade`.
+  /// Whether it turns whole faces, and so takes `pullBack`.
   package var turns: Bool {
     switch self {
     case .flip, .cube: true
-    case .push, .crossDissolve, .curlUp, .curlDown, .shader: false
+    case .push, .crossDissolve, .curlUp, .curlDown, .flap, .shader: false
     }
   }
 }

@@ -99,6 +99,7 @@ extension Job {
       }
     } andLayer: { layer, pointer in
       if let document = layer.book?.document { add(document, pointer + "/book/pages") }
+      if let mask = layer.foil?.maskAsset { add(mask, pointer + "/foil/mask") }
     }
     for (index, sound) in audio.enumerated() { add(Asset(.audio, sound.path), pointer(ofSound: index)) }
     return found

@@ -23,6 +23,12 @@ public struct Layer: Buildable, Hashable, Sendable {
   public var shadow: Shadow?
   /// Blurs or recolours the layer, with its sublayers, border and shadow.
   public var filter: LayerFilter?
+  /// Bands of colour that move with the layer.
+  public var foil: Foil?
+  /// Its mirror image below its bottom edge.
+  public var reflection: Reflection?
+  /// Where its four corners lie in the parent. It cannot stand beside `position`, `frame` or a turn.
+  public var corners: Corners?
   /// How the layer mixes with what its parent has painted so far.
   public var blend = BlendMode.normal
   /// Of the edge of a layer with a `thickness`. `#e5e5e5` by default.

@@ -30,6 +30,9 @@ public struct Percentages: OptionSet, Hashable, Sendable {
 
 /// Equal cells that fill a face row by row. Each gives one sublayer its default `size` and `position`.
 public struct Grid: Hashable, Sendable {
+  /// As `columns`, it gives one row with a cell for each sublayer. It is written `"all"` in a job file.
+  public static let allColumns = Int.max
+
   /// The cells in a row, from 1. There are as many rows as the sublayers need.
   public var columns: Int
   /// Points between two columns, and between two rows.

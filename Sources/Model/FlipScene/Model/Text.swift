@@ -144,6 +144,18 @@ public struct Text: Hashable, Sendable {
   public var language: String?
   /// The way in which the paragraphs run.
   public var direction = Direction.auto
+  /// What `{n}` shows in the string or in a span. It can be animated.
+  public var number: Double?
+  /// The digits of `number` after its point, up to 15.
+  public var decimals = 0
+  /// What stands before those.
+  public var point = "."
+  /// What stands between groups of three digits.
+  public var thousands = ""
+  /// Brings the text in by letters, words or lines.
+  public var reveal: Reveal?
+  /// The longest of the numbers that it counts through, which decides its size.
+  package var widestNumber: Double?
 
   /// A text with every default.
   public init(_ string: String) { self.string = string }

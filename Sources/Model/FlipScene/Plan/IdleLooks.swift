@@ -17,11 +17,17 @@ extension Face {
   fileprivate func animates(_ isSet: (Values) -> Bool) -> Bool { animations.contains { $0.sets(isSet) } }
 
   fileprivate func idleLooks(at pointer: String) -> [Diagnostic] {
-    guard gradient == nil, animates({ $0.gradient != nil }), !animates({ $0.gradient?.colors != nil }) else {
-      return []
+    var warnings: [Diagnostic] = []
+    if gradient == nil, animates({ $0.gradient != nil }), !animates({ $0.gradient?.colors != nil }) {
+      let remedy = "give the face a \"gradient\", or animate its \"colors\" too"
+      warnings.append(.warning(.idleKey, "the gradient never shows", remedy: remedy, pointer: pointer + "/animations"))
     }
-    let remedy = "give the face a \"gradient\", or animate its \"colors\" too"
-    return [.warning(.idleKey, "the gradient never shows", remedy: remedy, pointer: pointer + "/animations")]
+    if text?.number != nil || animates({ $0.text?.number != nil }), text?.mentionsNumber != true {
+      let place = pointer + (text == nil ? "/animations" : "/text")
+      warnings.append(
+        .warning(.idleKey, "the number never shows", remedy: "write {n} in the face's text", pointer: place))
+    }
+    return warnings
   }
 }
 
@@ -36,6 +42,10 @@ extension Layer {
     }
     if shadow == nil, front.animates({ $0.shadow != nil }), !front.animates({ $0.shadow?.color != nil }) {
       warn(of: "shadow", at: "animations", remedy: "give the layer a \"shadow\", or animate its \"color\" too")
+    }
+    if reflection == nil, front.animates({ $0.reflection != nil }), !front.animates({ $0.reflection?.opacity != nil }) {
+      warn(
+        of: "reflection", at: "animations", remedy: "give the layer a \"reflection\", or animate its \"opacity\" too")
     }
     if edgeColor != nil, placement.thickness == nil, !front.animates({ $0.placement.thickness != nil }) {
       warn(of: "edge", at: "edgeColor", remedy: "give the layer a \"thickness\"")

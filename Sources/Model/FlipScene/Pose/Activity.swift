@@ -60,7 +60,8 @@ extension Animation {
         let keys = values.placement
         let turns = keys.rotateX != nil || keys.rotateY != nil || keys.rotateZ != nil
         let bends = keys.bend != nil || keys.bendAxis != nil
-        return turns || bends || keys.position != nil || keys.translate != nil || keys.scale != nil || values.resizes
+        return turns || bends || values.corners != nil || keys.position != nil || keys.translate != nil
+          || keys.scale != nil || values.resizes
       }
   }
 
@@ -69,12 +70,15 @@ extension Animation {
 
   /// Whether it changes what `Activity.hasStillStyle` stands for.
   var restylesLayer: Bool {
-    reshapesLayer || sets { $0.border != nil || $0.shadow != nil || $0.filter != nil }
+    reshapesLayer || sets { $0.border != nil || $0.shadow != nil || $0.filter != nil || $0.reflection != nil }
   }
 
-  /// Whether it changes the background, the gradient or the image of its face.
+  /// Whether it changes the background, the gradient, the image or the text of its face.
   var repaintsFace: Bool {
-    sets { $0.background != nil || $0.gradient != nil || $0.crop != nil || $0.focus != nil || $0.view != nil }
+    sets {
+      $0.background != nil || $0.gradient != nil || $0.crop != nil || $0.focus != nil || $0.view != nil
+        || $0.text != nil
+    }
   }
 }
 

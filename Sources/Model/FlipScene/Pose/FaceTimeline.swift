@@ -5,7 +5,7 @@ final class FaceTimeline: Sendable {
   private let background: Track
   private let gradient: GradientTimeline?
   private let image: ImageTimeline?
-  private let text: Text?
+  private let text: TextTimeline?
   private let view: ViewTimeline?
   private let repaints: BusyTimes
   private let hasStillGround: Bool
@@ -17,12 +17,13 @@ final class FaceTimeline: Sendable {
     background = Track(Self.backgroundKey, of: face, schedule)
     gradient = GradientTimeline(face.gradient, schedule)
     image = ImageTimeline(face, schedule, setting)
-    text = face.text
+    let text = TextTimeline(face, schedule, setting)
+    self.text = text
     let view = ViewTimeline(face, schedule, image: image) { asParent($0).size }
     self.view = view
     let repainting = schedule.filter(\.animation.repaintsFace)
     repaints = BusyTimes(repainting)
-    hasStillGround = repainting.isEmpty && face.video == nil
+    hasStillGround = repainting.isEmpty && face.video == nil && text?.isRevealed != true
     sublayers = [LayerTimeline](face.layers, in: face.grid, setting.enlarged(by: view?.greatestZoom ?? 1)) { time in
       view?.content(at: time, of: asParent(time)) ?? asParent(time)
     }
@@ -34,13 +35,13 @@ final class FaceTimeline: Sendable {
     face.gradient = gradient?.pose(at: time)
     face.image = image?.pose(at: time, in: parent.size)
     if !parent.activity.hasStillStyle { face.image?.peak = nil }
-    face.text = text
+    text?.pose(on: &face, at: time, in: parent.size)
     face.hasStillGround = hasStillGround
     face.isGroundChanging = image?.isClip == true || repaints.seconds(around: time) > 0
     if let view {
       view.apply(to: &face, sublayers: sublayers, at: time, as: parent)
     } else {
-      face.sublayers = sublayers.pose(at: time, in: parent)
+      face.sublayers += sublayers.pose(at: time, in: parent)
     }
     return face
   }

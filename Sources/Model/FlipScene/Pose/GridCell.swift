@@ -22,6 +22,7 @@ final class GridCell: Sendable {
 extension Grid {
   /// A side is 0 where the gaps and the padding take all of the room.
   func cellSize(for sublayers: Int, in parentSize: SIMD2<Double>) -> SIMD2<Double> {
+    let columns = columns == Self.allColumns ? max(sublayers, 1) : columns
     let rows = (sublayers + columns - 1) / columns
     let counts = SIMD2(Double(columns), Double(max(rows, 1)))
     let room = parentSize - 2 * padding - (counts - 1) * gap

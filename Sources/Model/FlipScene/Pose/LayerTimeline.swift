@@ -24,6 +24,7 @@ final class LayerTimeline: Sendable {
   private let clips: Bool
   private let border: ObjectTimeline<Border>?
   private let shadow: ObjectTimeline<Shadow>?
+  private let reflection: ObjectTimeline<Reflection>?
   private let looks: LooksTimeline?
   let isDoubleSided: Bool
   private let book: BookTimeline?
@@ -57,11 +58,14 @@ final class LayerTimeline: Sendable {
     self.changes = changes
     self.motion = motion
     let hasClip = layer.front.video != nil || layer.back?.video != nil
-    isAnimated = !schedule.isEmpty || layer.back?.animations.isEmpty == false || hasClip || layer.playsBook
+    let revealsText = layer.front.text?.reveal != nil || layer.back?.text?.reveal != nil
+    isAnimated =
+      !schedule.isEmpty || revealsText || layer.back?.animations.isEmpty == false || hasClip || layer.playsBook
     backAxis = layer.back?.axis ?? .y
     clips = layer.clip
     border = ObjectTimeline(layer.border, schedule) { $0.border }
     shadow = ObjectTimeline(layer.shadow, schedule) { $0.shadow }
+    reflection = ObjectTimeline(layer.reflection, schedule) { $0.reflection }
     looks = LooksTimeline(layer, motion, schedule, setting, asParent: asParent)
     isDoubleSided = layer.doubleSided
     isSpace = layer.preserve3D
@@ -111,7 +115,7 @@ final class LayerTimeline: Sendable {
     var posed = PosedLayer(
       matrix: moment.slab.face(matrix), size: moment.asParent.size, opacity: moment.opacity,
       cornerRadius: moment.cornerRadius, clips: clips, border: border?.value(at: moment.time),
-      shadow: shadow?.value(at: moment.time),
+      shadow: shadow?.value(at: moment.time), reflection: reflection?.value(at: moment.time),
       looks: looks?.pose(at: moment.time, as: moment.asParent, thickness: moment.slab.thickness),
       content: content, isAnimated: isAnimated, activity: moment.activity)
     // A bent layer is shaded point by point.
@@ -120,8 +124,8 @@ final class LayerTimeline: Sendable {
       posed.activity.include(face)
       posed.clips = clips || face.clips
     }
-    // Gloss follows the angles of all the planes that hold the layer.
-    if posed.looks?.gloss ?? 0 > 0 { posed.activity.isStill = false }
+    // Gloss and foil follow the angles of all the planes that hold the layer.
+    if let looks = posed.looks, looks.gloss > 0 || looks.foil != nil { posed.activity.isStill = false }
     if let mask = posed.looks?.mask { posed.activity.include(mask: mask) }
     return posed
   }

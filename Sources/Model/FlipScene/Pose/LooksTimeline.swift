@@ -4,6 +4,8 @@ final class LooksTimeline: Sendable {
 
   private let motion: Motion
   private let filter: ObjectTimeline<LayerFilter>?
+  private let foil: ObjectTimeline<Foil>?
+  private let foilMask: Timeline.Setting.Image?
   private let mask: LayerTimeline?
   private let blend: BlendMode
   private let edgeColor: SIMD4<Double>
@@ -14,10 +16,13 @@ final class LooksTimeline: Sendable {
     asParent: (Double) -> Parent
   ) {
     let filter = ObjectTimeline(layer.filter, schedule) { $0.filter }
+    let foil = ObjectTimeline(layer.foil, schedule) { $0.foil }
     let hasNumbers = motion.uses(.backdropBlur) || motion.uses(.thickness) || motion.uses(.gloss)
-    guard hasNumbers || filter != nil || layer.mask != nil || layer.blend != .normal else { return nil }
+    guard hasNumbers || filter != nil || foil != nil || layer.mask != nil || layer.blend != .normal else { return nil }
     self.motion = motion
     self.filter = filter
+    self.foil = foil
+    foilMask = layer.foil?.maskAsset.flatMap(setting.image)
     mask = layer.mask.map { LayerTimeline($0, in: nil, setting, parent: asParent) }
     blend = layer.blend
     edgeColor = (layer.edgeColor ?? Self.defaultEdgeColor).premultiplied
@@ -28,7 +33,16 @@ final class LooksTimeline: Sendable {
     PosedLooks(
       filter: filter.flatMap { PosedFilter($0.value(at: time)) }, mask: mask.map { [$0].pose(at: time, in: parent) },
       blend: blend, backdropBlur: motion.value(of: .backdropBlur, at: time).x, thickness: thickness,
-      edgeColor: edgeColor, gloss: motion.value(of: .gloss, at: time).x)
+      edgeColor: edgeColor, gloss: motion.value(of: .gloss, at: time).x, foil: poseFoil(at: time, on: parent.size))
+  }
+
+  private func poseFoil(at time: Double, on size: SIMD2<Double>) -> PosedFoil? {
+    guard let foil = foil?.value(at: time), foil.amount > 0 else { return nil }
+    let mask = foilMask.map { image in
+      let whole = Rect(origin: .zero, size: image.size)
+      return PosedImage(asset: image.asset, region: whole, source: whole, destination: Rect(origin: .zero, size: size))
+    }
+    return PosedFoil(amount: foil.amount, colors: foil.colors, mask: mask)
   }
 }
 

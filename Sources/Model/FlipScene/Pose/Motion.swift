@@ -51,6 +51,7 @@ struct Motion: Sendable {
   private let tracks: [Track]
   /// The x and y of `translate`, where they are ever percentages.
   private let relativeShift: Track?
+  private let corners: CornerTimeline?
 
   /// `parentSize` gives the parent's size at a time.
   init(
@@ -73,6 +74,10 @@ struct Motion: Sendable {
       relativeShift = Track(Track.Rule(), own: layer.placement.shift, schedule, given: \.placement.shift)
     } else {
       relativeShift = nil
+    }
+    let sizeTrack = tracks[Slot.size.index]
+    corners = CornerTimeline(layer, schedule) {
+      sizeTrack.restingValue(in: surroundings.inParent(of: parentSize(0))).lowHalf
     }
     self.anchor = anchor
     self.surroundings = surroundings
@@ -116,7 +121,14 @@ struct Motion: Sendable {
   /// the z axis from before the layer's own turns.
   func chain(at time: Double, in parent: Parent, scaledSize: SIMD2<Double>) -> (matrix: Matrix4, depthAxis: Vector) {
     func current(_ slot: Slot) -> Vector { value(of: slot, at: time, in: parent.size) }
-    var matrix = parent.matrix * .translation(current(.position).lowHalf)
+    var matrix = parent.matrix
+    if let corners {
+      // The layer lies as it would in a parent of its own size, and that parent is what the corners pin.
+      let size = current(.size).lowHalf
+      matrix = matrix * corners.matrix(at: time, size: size, in: parent.size) * .translation(anchor * size)
+    } else {
+      matrix = matrix * .translation(current(.position).lowHalf)
+    }
     if let distance = viewerDistance(in: parent), distance > 0 { matrix = matrix * .perspective(distance) }
     if let transform { matrix = matrix * transform }
     let shift = current(.translate)

@@ -39,6 +39,7 @@ package struct PosedLayer: Sendable {
   package var clips: Bool
   package var border: Border?
   package var shadow: Shadow?
+  package var reflection: Reflection?
   /// Nil for a layer that has no effect, thickness or gloss at any time.
   package var looks: PosedLooks?
   package var content: Content
@@ -88,6 +89,7 @@ package struct PosedChange: Sendable {
   package var seconds: Double
   package var from: PosedFace
   package var to: PosedFace
+  package var flap: PosedFlap?
 }
 
 /// What a face shows at one time, from the bottom to the top.
@@ -96,12 +98,14 @@ package struct PosedFace: Sendable {
   package var gradient: PosedGradient?
   package var image: PosedImage?
   package var text: Text?
+  /// Set when the face shows only a slice of its text, as a part of a reveal does.
+  package var slice: TextSlice?
   package var sublayers: [PosedNode] = []
   /// Whether its sublayers are cut to the rectangle, whatever its layer's `clip` is. A view does that.
   package var clips = false
   /// Set on a page of a book.
   package var gutter: PosedGutter?
-  /// Whether its background, gradient and image never change.
+  /// Whether its background, gradient, image and text never change.
   package var hasStillGround = true
   /// Whether they are changing now.
   package var isGroundChanging = false
@@ -167,6 +171,11 @@ package struct PosedGradient: Hashable, Sendable {
 }
 
 extension PosedGradient {
+  /// A linear gradient from one colour at its start to another, which it reaches after a share of the way.
+  package init(from start: SIMD2<Double>, to end: SIMD2<Double>, colors: [SIMD4<Double>], span: Double = 1) {
+    self.init(kind: .linear, colors: colors, locations: [0, span], start: start, end: end)
+  }
+
   /// A linear gradient of black, whose alpha is given for each share of the way from `start` to `end`.
   package init(darkeningFrom start: SIMD2<Double>, to end: SIMD2<Double>, by alpha: (Double) -> Double) {
     let steps = 12
@@ -199,10 +208,12 @@ package final class PosedLooks: Sendable {
   /// Premultiplied.
   package let edgeColor: SIMD4<Double>
   package let gloss: Double
+  /// Nil while none shows.
+  package let foil: PosedFoil?
 
   package init(
     filter: PosedFilter?, mask: [PosedNode]?, blend: BlendMode, backdropBlur: Double, thickness: Double,
-    edgeColor: SIMD4<Double>, gloss: Double
+    edgeColor: SIMD4<Double>, gloss: Double, foil: PosedFoil? = nil
   ) {
     self.filter = filter
     self.mask = mask
@@ -211,5 +222,15 @@ package final class PosedLooks: Sendable {
     self.thickness = thickness
     self.edgeColor = edgeColor
     self.gloss = gloss
+    self.foil = foil
   }
+}
+
+/// A layer's foil at one time.
+package struct PosedFoil: Sendable {
+  package var amount: Double
+  /// Empty for a spectrum.
+  package var colors: [Color]
+  /// Over all of the face.
+  package var mask: PosedImage?
 }

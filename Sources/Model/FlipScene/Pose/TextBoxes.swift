@@ -19,11 +19,33 @@ extension Job {
   package func textBoxes(imageSizes: [SIMD2<Double>], recordings: Recordings = [:], shown: ClosedRange<Double>)
     -> [TextBox]
   {
+    finder(imageSizes: imageSizes, recordings: recordings, shown: shown).boxes
+  }
+
+  /// Refuses the `corners` that mix points and percentages, and cross in a parent of the size that they get.
+  package func checkCorners(imageSizes: [SIMD2<Double>], recordings: Recordings) throws(Problem) {
+    var hasMixedCorners = false
+    forEachFace(
+      { _, _ in },
+      andLayer: { layer, _ in
+        hasMixedCorners = hasMixedCorners || layer.allCorners.contains(where: \.mixesUnits)
+      })
+    guard hasMixedCorners else { return }
+    let crossed = finder(imageSizes: imageSizes, recordings: recordings, shown: 0...0).layersWithCrossedCorners
+    try Problem.check(
+      crossed.prefix(Field.mostMistakes).map { pointer in
+        let message = "in this parent, the corners cross, cave in or lie on a line"
+        return Diagnostic(.invalidJob, message, remedy: Corners.remedyForShape, pointer: pointer)
+      })
+  }
+
+  private func finder(imageSizes: [SIMD2<Double>], recordings: Recordings, shown: ClosedRange<Double>) -> TextBoxFinder
+  {
     var finder = TextBoxFinder()
     let times = [shown.lowerBound, shown.upperBound]
     let canvas = TextBoxFinder.Holder(pointer: "", id: nil, times: times, extremes: []) { _ in size }
     finder.visit(layers, grid: grid, in: canvas, Timeline.Setting(self, imageSizes: imageSizes, recordings: recordings))
-    return finder.boxes
+    return finder
   }
 
   /// Gives the faces at these pointers their text as it is set in a face whose size is animated.
@@ -61,9 +83,14 @@ private struct TextBoxFinder {
   private static let leastResizing = 1e-6
 
   private(set) var boxes: [TextBox] = []
+  private(set) var layersWithCrossedCorners: [String] = []
 
   mutating func visit(_ layers: [Layer], grid: Grid?, in parent: Holder, _ setting: Timeline.Setting) {
-    for (index, layer) in layers.enumerated() where layer.mayHoldText {
+    for (index, layer) in layers.enumerated() {
+      if layer.allCorners.contains(where: { $0.mixesUnits && !$0.areConvex(in: parent.size(parent.times[0])) }) {
+        layersWithCrossedCorners.append("\(parent.pointer)/layers/\(index)" + (layer.corners == nil ? "" : "/corners"))
+      }
+      guard layer.mayHoldText else { continue }
       let cell = GridCell(index, of: layers.count, in: grid)
       visit(layer, at: "\(parent.pointer)/layers/\(index)", cell: cell, in: parent, setting)
     }
@@ -107,7 +134,7 @@ private struct TextBoxFinder {
   }
 
   private mutating func visit(_ face: Face, as holder: Holder, _ setting: Timeline.Setting) {
-    if let text = face.text {
+    if let text = face.countingText.map({ $0.atItsWidest ?? $0 }) {
       var sizes: [SIMD2<Double>] = []
       for box in holder.times.map(holder.size) where box.min() > 0 && !sizes.contains(box) { sizes.append(box) }
       let isResized = !holder.extremes.isEmpty

@@ -12,6 +12,7 @@ package struct Timeline: Sendable {
 
     private let images: [Asset: Image]
     let recordings: Recordings
+    var measurer: (any TextMeasurer)?
     private let tolerance: Double
     /// The time from which `start` counts.
     private(set) var offset = 0.0
@@ -77,8 +78,11 @@ package struct Timeline: Sendable {
   private let layers: [LayerTimeline]
 
   /// `imageSizes` has an upright size in pixels for each of the job's `assets`.
-  package init(_ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:]) {
-    let setting = Setting(job, imageSizes: imageSizes, recordings: recordings)
+  package init(
+    _ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:], measurer: (any TextMeasurer)? = nil
+  ) {
+    var setting = Setting(job, imageSizes: imageSizes, recordings: recordings)
+    setting.measurer = measurer
     let canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])
     self.canvas = canvas
     pixelRatio = job.scale
@@ -106,7 +110,7 @@ struct Parent {
   private let viewerDistance: Double?
   private let anchor: SIMD2<Double>
 
-  init(size: SIMD2<Double>, viewerDistance: Double?, anchor: SIMD2<Double>) {
+  init(size: SIMD2<Double>, viewerDistance: Double? = nil, anchor: SIMD2<Double> = .zero) {
     self.size = size
     self.viewerDistance = viewerDistance
     self.anchor = anchor
@@ -140,7 +144,7 @@ extension [LayerTimeline] {
 }
 
 extension Job {
-  /// When the last animation, or the last book that plays by itself, ends. That is at 0 when there is none.
+  /// When the last animation or reveal, or the last book that plays by itself, ends. That is at 0 when there is none.
   package func lastAnimationEnd(with recordings: Recordings = [:]) -> Seconds {
     var latest = 0.0
     func visit(_ layers: [Layer], offset: Double) {
@@ -157,6 +161,9 @@ extension Job {
     }
     func visit(_ face: Face, offset: Double) {
       visit(face.layers, offset: offset)
+      if let reveal = face.text?.reveal, let text = face.countingText {
+        latest = Swift.max(latest, reveal.times(for: text.atItsWidest ?? text, offset: offset).upperBound)
+      }
       for (animation, clock) in zip(face.animations, face.animations.clocks(offset: offset)) {
         latest = Swift.max(latest, clock.endOfHold)
         if let incoming = animation.face { visit(incoming, offset: clock.start) }

@@ -40,9 +40,10 @@ extension LayerTimeline {
   func content(of change: Change, progress: Double, from: FaceTimeline, to: FaceTimeline, _ moment: LayerMoment)
     -> PosedLayer.Content
   {
-    let posed = PosedChange(
+    var posed = PosedChange(
       transition: change.transition, progress: progress, seconds: change.clock.end - change.clock.start,
       from: moment.pose(from), to: moment.pose(to))
+    if change.transition == .flap { posed.flap = PosedFlap(progress: progress, shade: change.turn.shade, moment) }
     return .change(posed)
   }
 

@@ -102,7 +102,10 @@ extension Field {
     }
     if self["keyframes"] != nil { refuse(["from", "to"], "cannot stand beside \"keyframes\"; keep one way") }
     if self["transition"] == nil { refuse(["face", "pullBack", "shade"], "needs a \"transition\" beside it") }
-    if animation.transition?.turns == false { refuse(["pullBack", "shade"], "is only for flips and cubes") }
+    if animation.transition?.turns == false {
+      refuse(["pullBack"], "is only for flips and cubes")
+      if animation.transition != .flap { refuse(["shade"], "is only for flips and cubes, and for a flap") }
+    }
     if holder != .layer { refuse(["transition"], "belongs in the animations of the layer, not of a face") }
     if self["path"] != nil, !animation.sets({ $0.view != nil }), findings.mistakes.isEmpty {
       refuse(["path"], "is only for an animation of \"view\"")
@@ -113,9 +116,13 @@ extension Field {
     } else if animation.repeatCount > 1, self["drag"] != nil {
       refuse(["repeat"], "cannot be used on a drag; add more samples")
     }
-    if case .spring(let spring) = animation.easing, self["duration"] == nil, spring.settlingTime > Self.largest {
-      self["easing"]?.report("this spring never comes to rest; give it more \"damping\", or give a \"duration\"")
-    }
+    checkThatSpringEnds(animation.easing)
+  }
+
+  /// `easing` is this object's.
+  func checkThatSpringEnds(_ easing: Easing?) {
+    guard case .spring(let spring) = easing, self["duration"] == nil, spring.settlingTime > Self.largest else { return }
+    self["easing"]?.report("this spring never comes to rest; give it more \"damping\", or give a \"duration\"")
   }
 
   private func values(of holder: FaceHolder) -> Values? {
@@ -130,7 +137,11 @@ extension Field {
       guard Keys.layer.contains(key) else { return nil }
       return "\"\(key)\" cannot be animated; these can: \(Keys.values.joined(separator: ", "))"
     }
-    guard isValid else { return nil }
+    return isValid ? animatedValues() : nil
+  }
+
+  /// The keys of an object that is known to have no others.
+  func animatedValues() -> Values {
     var values = Values()
     values.placement = placement()
     read(Values.objectKeys, into: &values)
@@ -166,7 +177,7 @@ extension Field {
     }
   }
 
-  private func easing() -> Easing? {
+  func easing() -> Easing? {
     if json.items != nil { return bezier() }
     if json.members != nil { return spring() }
     if json.text == "spring" { return fail("a spring is an object, as in {\"stiffness\": 100, \"damping\": 10}") }

@@ -4,7 +4,7 @@ extension Field {
   /// These would act on the rectangle of the open spread, also where no page is.
   private static let keysUnfitForBook =
     Keys.faceContent + [
-      "layers", "grid", "back", "border", "cornerRadius", "backdropBlur", "thickness", "gloss", "bend",
+      "layers", "grid", "back", "border", "cornerRadius", "backdropBlur", "thickness", "gloss", "bend", "foil",
     ]
   private static let turnSeconds = Book.shortestTurn...largest
 

@@ -33,7 +33,8 @@ extension Field {
     let limits = findings.limits
     let deepest = limits.count(.effectDepth)
     if inner.depth <= deepest, whole.depth > deepest {
-      let what = "from this layer inward, blurs, masks, bends and content or parent shadows nest \(whole.depth) deep"
+      let what =
+        "from this layer inward, blurs, masks, bends, reflections and content or parent shadows nest \(whole.depth) deep"
       return report(limits.complaint(what, past: .effectDepth), code: .limitExceeded)
     }
     let instants = findings.hasMotionBlur ? Double(Job.mostInstants) : 1
@@ -46,23 +47,27 @@ extension Field {
 }
 
 extension Layer {
+  fileprivate var reflects: Bool { reflection != nil || front.animations.contains { $0.sets { $0.reflection != nil } } }
+
   /// Whether it ever has an effect that paints all that lies inside it off the screen.
   fileprivate var drawsOffscreen: Bool {
     func isBlur(_ radius: Double?) -> Bool { (radius ?? 0) > 0 }
-    if bends || mask != nil || shadow?.isTraced == true || isBlur(filter?.blur) || isBlur(placement.backdropBlur) {
+    if bends || reflects || mask != nil || shadow?.isTraced == true || isBlur(filter?.blur)
+      || isBlur(placement.backdropBlur)
+    {
       return true
     }
     return front.animations.contains { $0.sets { isBlur($0.filter?.blur) || isBlur($0.placement.backdropBlur) } }
   }
 
-  /// A traced shadow paints the layer again for its shape, and a curl paints it again for its roll. A transition with no
+  /// A traced shadow paints the layer again for its shape, a curl for its roll, a flap for its moving half, and a reflection for its mirror image. A transition with no
   /// other face to go to shows the same one twice.
   fileprivate var paintingsOfContent: Double {
-    let curls = front.animations.contains { $0.transition == .curlUp || $0.transition == .curlDown }
+    let curls = front.animations.contains { [.curlUp, .curlDown, .flap].contains($0.transition) }
     let repeatsFace = back == nil && front.animations.contains { $0.transition != nil && $0.face == nil }
     let ofTransition = 1.0 + (curls ? 1 : 0) + (repeatsFace ? 1 : 0)
     // A bent layer's shadow is always traced, and its front may show on both of its sides.
     let isTraced = shadow.map { $0.isTraced || bends } ?? false
-    return (isTraced ? 2 : 1) * (bends ? 2 : 1) * ofTransition
+    return (isTraced ? 2 : 1) * (bends ? 2 : 1) * (reflects ? 2 : 1) * ofTransition
   }
 }

@@ -76,6 +76,10 @@ final class Field {
       report("should be \(wanted), not the text \(Suggestion.quote(text)); leave out the quotes", code: .wrongValue)
       return nil
     }
+    if let key = json.members?.first?.key, Keys.variations.contains(key) {
+      report("\"\(key)\" stands only inside a layer or an animation that has \"each\"", code: .wrongValue)
+      return nil
+    }
     let found =
       switch json.value {
       case .array(let items): "a list of \(items.count)"

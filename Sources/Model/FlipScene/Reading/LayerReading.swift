@@ -57,6 +57,7 @@ extension Field {
     layer.book = self["book"]?.book(depth: depth)
     if layer.preserve3D { checkSpace(layer) }
     if layer.bends { checkBend() }
+    if !layer.allCorners.isEmpty { checkCorners() }
     if layer.book != nil || layer.front.animations.contains(where: { $0.sets { $0.book != nil } }) { checkBook() }
     return layer
   }

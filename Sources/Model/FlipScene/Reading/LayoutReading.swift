@@ -2,7 +2,7 @@ import FlipJSON
 
 extension JSON {
   /// The 50 of `"50%"`. Only text of the job's own counts: to a value or a cell, `50%` is the number 0.5.
-  fileprivate var percentage: Double? {
+  var percentage: Double? {
     guard case .string(let text) = value, text.utf8.last == UInt8(ascii: "%") else { return nil }
     return Double(String(text.dropLast()).trimmed).flatMap { $0.isFinite ? $0 : nil }
   }
@@ -49,7 +49,8 @@ extension Field {
     guard let columns = self["columns"] else { return fail("the key \"columns\" is missing; add \"columns\": 4") }
     let gap = self["gap"]?.spacing() ?? .zero
     let padding = self["padding"]?.spacing() ?? .zero
-    return columns.integer(in: 1...Self.largestWhole).map { Grid(columns: $0, gap: gap, padding: padding) }
+    let count = columns.json.text?.lowercased() == "all" ? Grid.allColumns : columns.integer(in: 1...Self.largestWhole)
+    return count.map { Grid(columns: $0, gap: gap, padding: padding) }
   }
 
   private func spacing() -> SIMD2<Double>? {

@@ -9,8 +9,12 @@ extension Field {
     if json.text?.contains("(") == true {
       return fail("here it is not CSS's text, but an object with any of \(Object.names.joined(separator: ", "))")
     }
-    guard isObject(of: Object.names) else { return nil }
     var object = Object.standard
+    if Object.takesNumber, json.members == nil {
+      Object.keys[0].own.read(self, &object)
+      return object
+    }
+    guard isObject(of: Object.names) else { return nil }
     let before = findings.mistakes.count
     read(Object.keys.map(\.own), into: &object)
     if findings.mistakes.count == before { object.check(self) }
@@ -23,12 +27,16 @@ extension Field {
     let names = keys.map(\.name)
     var list: String { names.joined(separator: ", ") }
     if isNone { return fail("an animation cannot lead to \"none\"; give an object with any of \(list)") }
+    var changes = Object.unchanged
+    if Object.takesNumber, json.members == nil {
+      keys[0].read(self, &changes)
+      return changes
+    }
     let isValid = isObject(of: names) { key in
       Object.names.contains(key)
         ? "\"\(key)\" cannot be animated; set it outside the animation. These can: \(list)" : nil
     }
     guard isValid else { return nil }
-    var changes = Object.unchanged
     read(keys, into: &changes)
     return changes
   }

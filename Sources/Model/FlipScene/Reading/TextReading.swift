@@ -3,8 +3,12 @@ import FlipJSON
 extension Keys {
   package static let text = [
     "string", "spans", "font", "size", "weight", "italic", "color", "outline", "letterSpacing", "lineHeight", "align",
-    "verticalAlign", "padding", "maxLines", "shrink", "box", "language", "direction",
+    "verticalAlign", "padding", "maxLines", "shrink", "box", "language", "direction", "number", "decimals", "point",
+    "thousands", "reveal",
   ]
+  package static let reveal = ["by", "stagger", "start", "delay", "duration", "easing", "from"]
+  /// The keys that a part of a text can come in from.
+  package static let ofRevealedPart = ["translate", "rotateX", "rotateY", "rotateZ", "scale", "opacity", "filter"]
   package static let span = ["string", "font", "size", "weight", "italic", "color"]
   package static let textOutline = ["width", "color"]
   package static let textBox = ["color", "padding", "cornerRadius"]
@@ -62,6 +66,8 @@ extension Field {
     text.box = self["box"]?.box()
     text.language = self["language"]?.languageTag()
     text.direction = self["direction"]?.choice() ?? text.direction
+    readNumber(into: &text)
+    text.reveal = self["reveal"]?.reveal()
     return text
   }
 

@@ -83,7 +83,7 @@ extension Parameters {
 
 extension Double {
   /// The number with so many decimals. A half rounds away from 0, as in a spreadsheet. Nil past 38 digits.
-  fileprivate func written(decimals: Int) -> String? {
+  func written(decimals: Int) -> String? {
     // Multiplying would turn 1.005 into 100.49999, so this works on the digits of the number's shortest text.
     let parts = magnitude.description.split(separator: "e")
     let halves = parts[0].split(separator: ".")

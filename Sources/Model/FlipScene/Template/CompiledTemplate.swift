@@ -10,6 +10,7 @@ struct CompiledTemplate: Sendable {
     case array([Node], JobPlace, line: Int32)
     case object([(key: String, value: Node)], JobPlace, line: Int32)
     case controlled(ControlledNode)
+    case variation(Variation)
   }
 
   /// A layer, an animation or an output that has `if`, `unless` or `each`.
@@ -69,6 +70,8 @@ struct CompiledTemplate: Sendable {
   }
 
   let root: Node
+  /// The canvas's `seed`.
+  let seed: Node?
   /// The names of the placeholders, in the order of their first use.
   let names: [String]
   let slots: [Slot]

@@ -32,7 +32,7 @@ struct ConditionOnlyValues: Sendable {
       switch part {
       case .name(let index): !usedNames.contains(index)
       case .item(let keys): !usedItems.contains([slot.repeated ?? ""] + keys)
-      case .text, .rowNumber, .index: false
+      case .text, .rowNumber, .index, .count: false
       }
     }
   }

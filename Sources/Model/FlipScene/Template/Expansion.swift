@@ -7,7 +7,7 @@ import FlipJSON
 /// template. It notes mistakes and goes on, so that the user gets them all at once.
 ///
 /// Each call of `Template.fill` makes its own, and the compiled template never changes, so many threads can fill one
-/// template together. `SlotFilling.swift` fills in strings, and `Repetition.swift` reads `each`.
+/// template together. `SlotFilling.swift` fills in strings, `Repetition.swift` reads `each`, and `Variation.swift` has `spread`, `random` and `pick`.
 struct Expansion {
   typealias Node = CompiledTemplate.Node
   typealias ControlledNode = CompiledTemplate.ControlledNode
@@ -15,6 +15,8 @@ struct Expansion {
   /// The copy of a layer or an animation that is being built.
   struct Copy {
     let index: Int
+    /// Of all the copies, before any condition.
+    let count: Int
     let item: JSON
     let isFromOutside: Bool
   }
@@ -33,6 +35,9 @@ struct Expansion {
   let bindings: [Binding]
   let row: Int
   let limits: Limits
+  let listing: Template.Listing?
+  /// The canvas's.
+  private(set) var seed = 0
   var filled: FilledTemplate
   /// The innermost is the last.
   private(set) var copies: [Copy] = []
@@ -47,7 +52,8 @@ struct Expansion {
   private var isInEach = false
   private var isPastLimit = false
 
-  init(of template: Template, bindings: [Binding], row: Int, limits: Limits) {
+  init(of template: Template, bindings: [Binding], row: Int, limits: Limits, listing: Template.Listing?) {
+    self.listing = listing
     self.bindings = bindings
     self.row = row
     self.limits = limits
@@ -56,8 +62,13 @@ struct Expansion {
     filled.bindings = bindings
   }
 
-  mutating func run(_ root: Node) -> FilledTemplate {
-    let document = build(root) ?? .null
+  mutating func run(_ compiled: CompiledTemplate) -> FilledTemplate {
+    if let written = compiled.seed.flatMap({ build($0) }), !written.isNull {
+      let whole = written.double.flatMap(Int.init(exactly:))
+      if whole == nil { report("should be a whole number, not \(written.shown)", at: "/seed") }
+      seed = whole ?? seed
+    }
+    let document = build(compiled.root) ?? .null
     // Half of a job that is too large would only show mistakes that the template does not have.
     filled.document = isPastLimit ? .null : document
     let written = filled.template.document.outputEntries
@@ -87,6 +98,13 @@ struct Expansion {
       if passes(controlled) { return build(controlled.body) }
       spend(LimitUsage(values: Self.valuesOfLeftOutPart))
       return nil
+    case .variation(let variation):
+      // Its list is only chosen from, so a null in it keeps its place.
+      let wasInEach = isInEach
+      isInEach = true
+      let choices = build(variation.choices)
+      isInEach = wasInEach
+      return choices.flatMap { value(of: variation, among: $0) }
     }
   }
 
@@ -178,7 +196,7 @@ struct Expansion {
     isInEach = true
     let written = build(each)
     isInEach = false
-    guard let written, let items = items(of: written, at: pointer) else { return [] }
+    guard let written, let items = items(of: written, from: each, at: pointer) else { return [] }
     let stagger =
       controlled.stagger.flatMap { build($0) }.flatMap { seconds($0, at: controlled.pointer + "/stagger") } ?? 0
     let isFromOutside = isFromOutside(each)
@@ -187,7 +205,7 @@ struct Expansion {
     var built: [(index: Int, json: JSON)] = []
     for index in 0..<items.count {
       if isPastLimit { break }
-      copies.append(Copy(index: index, item: items[index], isFromOutside: isFromOutside))
+      copies.append(Copy(index: index, count: items.count, item: items[index], isFromOutside: isFromOutside))
       defer { copies.removeLast() }
       guard var copy = build(.controlled(controlled), asItem: start + built.count) else { continue }
       if controlled.place == .layer, stagger != 0 {
@@ -231,9 +249,9 @@ struct Expansion {
 
   /// Notes a mistake at a place of the template. Past a limit, what is missing from the job is not the template's
   /// fault.
-  mutating func report(_ message: @autoclosure () -> String, at pointer: String) {
+  mutating func report(_ message: @autoclosure () -> String, at pointer: String, code: Problem.Code = .invalidJob) {
     guard !isPastLimit, filled.takesMistake(at: pointer) else { return }
-    filled.note(message(), pointer, filled.template.inputNames(at: pointer))
+    filled.note(message(), pointer, filled.template.inputNames(at: pointer), code: code)
   }
 
   /// Notes why a placeholder has no value, at the first place that needs one.

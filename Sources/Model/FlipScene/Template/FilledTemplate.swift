@@ -32,6 +32,8 @@ package struct FilledTemplate: Sendable {
   /// What kept parts of the template from being filled in.
   package internal(set) var mistakes: [Diagnostic] = []
   package internal(set) var gaps: Set<Gap> = []
+  /// The pictures of each folder that an `each` has gone through.
+  package internal(set) var listings: [Template.ListedFolder: [String]] = [:]
   /// One for each of the template's placeholders.
   var bindings: [Binding] = []
   /// By the pointer in the job, for each list whose items do not stand where they do in the template.
@@ -132,9 +134,12 @@ package struct FilledTemplate: Sendable {
   /// list.
   private func items(of slot: CompiledTemplate.Slot, in place: Origin) -> [Origin] {
     guard let repeated = slot.repeated else { return [] }
+    // The items of an object, such as a text's words, have no places of their own.
+    let hasPlaces = template.document.value(at: repeated + "/each")?.members == nil
     return slot.string.parts.compactMap { part in
       guard case .item(let keys) = part else { return nil }
-      let steps = place.copies[repeated].map { [String($0)] + keys.map(JSON.pointerStep) } ?? []
+      let steps =
+        place.copies[repeated].flatMap { hasPlaces ? $0 : nil }.map { [String($0)] + keys.map(JSON.pointerStep) } ?? []
       return Origin(pointer: ([repeated, "each"] + steps).joined(separator: "/"), copies: place.copies)
     }
   }

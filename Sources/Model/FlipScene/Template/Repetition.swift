@@ -5,11 +5,14 @@ enum Repetition {
   /// The items are the numbers from 1.
   case count(Int)
   case list([JSON])
+  /// Letters, words, lines or paths. Each becomes a cell only when its copy is built.
+  case texts([Substring])
 
   var count: Int {
     switch self {
     case .count(let count): count
     case .list(let items): items.count
+    case .texts(let texts): texts.count
     }
   }
 
@@ -17,6 +20,7 @@ enum Repetition {
     switch self {
     case .count: .number(Double(index + 1))
     case .list(let items): items[index]
+    case .texts(let texts): Cell(String(texts[index])).json
     }
   }
 }
@@ -26,7 +30,14 @@ extension Expansion {
   private static let largestCount = 1e16
 
   /// Reads the value of an `each`. A table or a query has only text, so there a list is written as JSON.
-  mutating func items(of json: JSON, at pointer: String) -> Repetition? {
+  mutating func items(of json: JSON, from each: Node, at pointer: String) -> Repetition? {
+    if case .slot = each, isFromOutside(each), json.members != nil {
+      report("a value cannot be an object here; give a count or a list", at: pointer)
+      return nil
+    }
+    if json.members != nil {
+      return texts(askedBy: json, isFromOutside: isFromOutside(each), at: pointer).map(Repetition.texts)
+    }
     if let items = json.items { return .list(items) }
     if json.isBlank { return .list([]) }
     if let count = json.double, count >= 0, count == count.rounded() {
@@ -52,7 +63,16 @@ extension Expansion {
 
   /// Whether the items of an `each` are a row's, a flag's or a request's.
   func isFromOutside(_ each: Node) -> Bool {
-    guard case .slot(let slot) = each else { return false }
-    return slot.string.parts.contains(where: isFromOutside)
+    switch each {
+    case .slot(let slot): slot.string.parts.contains(where: isFromOutside)
+    case .object(let members, _, _): members.contains { isFromOutside($0.value) }
+    case .variation(let variation): holdsValueFromOutside(variation.choices)
+    case .fixed, .array, .controlled: false
+    }
+  }
+
+  private func holdsValueFromOutside(_ node: Node) -> Bool {
+    guard case .array(let items, _, _) = node else { return isFromOutside(node) }
+    return items.contains(where: holdsValueFromOutside)
   }
 }

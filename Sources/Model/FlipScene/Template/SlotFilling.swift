@@ -28,7 +28,7 @@ extension Expansion {
     switch part {
     case .name(let index): bindings[index].isFromOutside
     case .item: copies.last?.isFromOutside == true
-    case .text, .rowNumber, .index: false
+    case .text, .rowNumber, .index, .count: false
     }
   }
 
@@ -37,6 +37,7 @@ extension Expansion {
     case .text(let text): return .string(text)
     case .rowNumber: return .cell(Double(row))
     case .index: return copies.last.map { .cell(Double($0.index)) }
+    case .count: return copies.last.map { .cell(Double($0.count)) }
     case .item(let keys): return item(at: keys, in: slot)
     case .name(let index):
       if bindings[index].complaint == nil { return bindings[index].json }

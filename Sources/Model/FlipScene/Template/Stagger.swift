@@ -25,6 +25,9 @@ extension JSON {
       }
       layer["animations"]?.value = .array(moved)
     }
+    if let reveal = self["text"]?["reveal"], reveal.members != nil {
+      layer["text"]?["reveal"] = reveal.adding(seconds, to: "delay")
+    }
     if let video = self["video"] {
       let object = video.text == nil ? video : JSON(.object([Member("path", video)]), line: video.line)
       layer["video"] = object.adding(seconds, to: "start")

@@ -58,9 +58,13 @@ public struct Template: Sendable {
   }
 
   /// The job that these values give, checked as `Job(parsing:)` checks one. Mistakes point into the template.
-  public func job(values: [String: Value] = [:]) throws(Problem) -> Job {
+  ///
+  /// This library reads no files. So for an `each` over `files`, `pictures` gives the paths of the pictures in a folder.
+  public func job(values: [String: Value] = [:], pictures: ((_ folder: String) -> [String])? = nil) throws(Problem)
+    -> Job
+  {
     try checkNames(values.keys)
-    let filled = fill(values, limits: Limits())
+    let filled = fill(values, limits: Limits(), listing: pictures.map { list in { list($0.path) } })
     try Problem.check(filled.mistakes)
     do {
       return try Job(filled.document, limits: Limits())
@@ -70,11 +74,12 @@ public struct Template: Sendable {
   }
 
   /// Fills in as much as can be, and notes the rest among the result's `mistakes`. `row` is for `{{_row}}`.
-  package func fill(_ values: [String: Value], row: Int = 1, limits: Limits) -> FilledTemplate {
+  package func fill(_ values: [String: Value], row: Int = 1, limits: Limits, listing: Listing? = nil) -> FilledTemplate
+  {
     guard let compiled else { return FilledTemplate(of: self, document: document) }
     let bindings = compiled.names.map { parameters.binding(of: $0, given: values) }
-    var expansion = Expansion(of: self, bindings: bindings, row: row, limits: limits)
-    return expansion.run(compiled.root)
+    var expansion = Expansion(of: self, bindings: bindings, row: row, limits: limits, listing: listing)
+    return expansion.run(compiled)
   }
 
   /// Refuses the names that the template has no use for.

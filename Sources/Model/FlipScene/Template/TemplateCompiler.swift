@@ -18,9 +18,10 @@ struct TemplateCompiler {
 
   mutating func compile(_ document: JSON) -> CompiledTemplate {
     var job = document
+    let seed = job["seed"].map { compile($0, at: "/seed", place: .other) }
     for key in Keys.template { _ = take(key, from: &job, at: "") }
     let root = compile(job, at: "", place: .job)
-    return CompiledTemplate(root: root, names: names, slots: slots)
+    return CompiledTemplate(root: root, seed: seed, names: names, slots: slots)
   }
 
   /// `role` is for a string that is the whole value. Without one, its pointer decides.
@@ -32,6 +33,7 @@ struct TemplateCompiler {
       return fixedNode(JSON(.array(fixed), line: json.line), of: nodes, place: place)
     }
     if let members = json.members {
+      if place == .other, let variation = variation(members, at: pointer) { return .variation(variation) }
       let keys = (place.takesConditions ? Keys.conditions : []) + (place.takesRepetition ? Keys.repetition : [])
       let isControlled = members.contains { keys.contains($0.key) }
       return isControlled ? controlled(json, at: pointer, place: place) : object(json, at: pointer, place: place)
@@ -40,6 +42,16 @@ struct TemplateCompiler {
       return .fixed(json, LimitUsage(of: json, at: place))
     }
     return string(text, line: json.line, at: pointer, role: role)
+  }
+
+  /// Nil unless the object is a `spread`, a `random` or a `pick` inside a copy.
+  private mutating func variation(_ members: [JSON.Member], at pointer: String) -> Variation? {
+    guard !lists.isEmpty, members.count == 1, let kind = Variation.Kind(rawValue: members[0].key) else { return nil }
+    // The keys of a shader's uniforms and of an item are the user's own.
+    let steps = pointer.split(separator: "/")
+    guard steps.last != "uniforms", steps.dropLast().last != "each" else { return nil }
+    let inner = "\(pointer)/\(kind.rawValue)"
+    return Variation(kind: kind, choices: compile(members[0].value, at: inner, place: .other), pointer: pointer)
   }
 
   private mutating func object(_ json: JSON, at pointer: String, place: JobPlace) -> Node {
@@ -110,6 +122,7 @@ struct TemplateCompiler {
       case .name(let index): slot.own.names.insert(index)
       case .rowNumber: slot.own.usesRow = true
       case .index: slot.repeated = lists.last?.repeated
+      case .count: break
       case .item:
         slot.throughItem = lists.last?.dependencies
         slot.repeated = lists.last?.repeated
@@ -119,7 +132,7 @@ struct TemplateCompiler {
     return .slot(slot)
   }
 
-  /// Outside an `each`, `_item` and `_index` are names like any other, since a table may have such columns.
+  /// Outside an `each`, `_item`, `_index` and `_count` are names like any other, since a table may have such columns.
   private mutating func part(named name: String) -> TemplateString.Part {
     if name.lowercased() == "_row" { return .rowNumber }
     if !lists.isEmpty, let part = TemplateString.partOfCopy(name) { return part }
@@ -142,7 +155,9 @@ struct TemplateCompiler {
   private static func inputKind(at steps: [String]) -> String? {
     if steps.first == "files" { return "file" }
     if steps.dropLast().last == "uniforms" { return "image" }
-    let key = steps.last { $0 != "path" && $0 != "pages" && Int($0) == nil }
+    let keys = steps.filter { !["path", "pages", "pick"].contains($0) && Int($0) == nil }
+    if keys.suffix(2) == ["foil", "mask"] { return "image" }
+    let key = keys.last
     return inputKeys.first { $0 == key }
   }
 

@@ -9,6 +9,8 @@ struct TemplateString: Sendable {
     case rowNumber
     /// The number of the innermost copy.
     case index
+    /// How many copies the innermost `each` makes.
+    case count
     /// The item of the innermost copy, or what these keys lead to inside it.
     case item(keys: [String])
 
@@ -50,9 +52,10 @@ struct TemplateString: Sendable {
     endText()
   }
 
-  /// What `_index`, `_item` or `_item.key` stands for in a copy. Nil for any other name.
+  /// What `_index`, `_count`, `_item` or `_item.key` stands for in a copy. Nil for any other name.
   static func partOfCopy(_ name: String) -> Part? {
     if name == "_index" { return .index }
+    if name == "_count" { return .count }
     let steps = name.split(separator: ".", omittingEmptySubsequences: false).map(String.init)
     return steps.first == "_item" ? .item(keys: Array(steps.dropFirst())) : nil
   }

@@ -108,7 +108,7 @@ extension [Animation] {
 
 extension Array {
   /// How many elements pass the test, given that all which do come first.
-  func prefixCount(where passes: (Element) -> Bool) -> Int {
+  package func prefixCount(where passes: (Element) -> Bool) -> Int {
     var low = 0
     var high = count
     while low < high {

@@ -107,6 +107,19 @@ extension Placement {
   }
 }
 
+extension Corners {
+  var json: JSON { .array(all.map { .array([$0.x.json, $0.y.json]) }) }
+}
+
+extension Corners.Length {
+  fileprivate var json: JSON {
+    switch self {
+    case .points(let points): points.json
+    case .percentage(let percentage): .string(JSON.format(percentage) + "%")
+    }
+  }
+}
+
 extension Book {
   fileprivate var json: JSON {
     let standard = Book(pages)
@@ -139,7 +152,7 @@ extension Book.Pages {
 extension Grid {
   fileprivate var json: JSON {
     .object([
-      "columns": .integer(columns), "gap": gap == .zero ? nil : gap.json,
+      "columns": columns == Self.allColumns ? .string("all") : .integer(columns), "gap": gap == .zero ? nil : gap.json,
       "padding": padding == .zero ? nil : padding.json,
     ])
   }
@@ -165,7 +178,7 @@ extension Face.View {
 }
 
 extension Values {
-  fileprivate var json: JSON {
+  var json: JSON {
     let ofLayer = placement.allMembers + Self.objectKeys.members(of: self)
     return JSON(.object(ofLayer + Self.faceKeys.members(of: self)))
   }
@@ -186,7 +199,7 @@ extension Animation {
 }
 
 extension Easing {
-  fileprivate var json: JSON {
+  var json: JSON {
     switch self {
     case .bezier(let x1, let y1, let x2, let y2): .numbers([x1, y1, x2, y2])
     case .spring(let spring):

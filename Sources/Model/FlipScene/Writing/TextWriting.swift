@@ -23,6 +23,20 @@ extension Text {
       "box": box?.json,
       "language": language.map(JSON.string),
       "direction": direction == .auto ? nil : direction.json,
+      "number": number?.json,
+      "decimals": decimals == 0 ? nil : .integer(decimals),
+      "point": point == "." ? nil : .string(point),
+      "thousands": thousands.isEmpty ? nil : .string(thousands),
+      "reveal": reveal?.json,
+    ])
+  }
+}
+
+extension Text.Reveal {
+  fileprivate var json: JSON {
+    .object([
+      "by": by.json, "stagger": stagger?.json, "start": start.json(unless: 0), "delay": delay.json(unless: 0),
+      "duration": duration?.json, "easing": easing?.json, "from": from?.json,
     ])
   }
 }

@@ -17,11 +17,42 @@ final class LineBlock {
     /// The start of its baseline.
     var origin: SIMD2<Double>
     var ink: Rect
+    /// Its advances by its font's height.
+    var box: Rect
     /// The index of its stretch in the text.
     var stretch: Int
+    /// The byte of the whole text from which its glyphs' clusters count.
+    var firstByte: Int
+    /// Which of the item's glyphs it has, from left to right.
+    var glyphRange: Range<Int>
 
     var font: UnsafeMutablePointer<PangoFont>? { item.pointee.item.pointee.analysis.font }
     var glyphs: UnsafeMutablePointer<PangoGlyphString> { item.pointee.glyphs }
+
+    /// The byte of the whole text that a glyph stands for.
+    func byte(ofGlyph index: Int) -> Int { firstByte + Int(glyphs.pointee.log_clusters[index]) }
+
+    /// Its own glyphs, as a string that is valid only in `body`.
+    func withGlyphs(_ body: (UnsafeMutablePointer<PangoGlyphString>) -> Void) {
+      var own = glyphs.pointee
+      own.glyphs += glyphRange.lowerBound
+      own.log_clusters += glyphRange.lowerBound
+      own.num_glyphs = Int32(clamping: glyphRange.count)
+      body(&own)
+    }
+
+    /// Some of its glyphs, which start at `x`.
+    func piece(_ range: Range<Int>, at x: Double) -> Run {
+      var piece = self
+      piece.glyphRange = range
+      piece.origin.x = x
+      var ink = PangoRectangle()
+      var advances = PangoRectangle()
+      piece.withGlyphs { pango_glyph_string_extents($0, font, &ink, &advances) }
+      piece.ink = Rect(origin: LineBlock.rect(ink).origin + piece.origin, size: LineBlock.rect(ink).size)
+      piece.box = Rect(x, box.origin.y, LineBlock.rect(advances).size.x, box.size.y)
+      return piece
+    }
   }
 
   /// The size at which Pango sets the text, large enough that its rounding does not show.
@@ -46,7 +77,9 @@ final class LineBlock {
     let stretches = text.stretches(in: range)
     withFont(for: stretches[stretches.startIndex].style, among: fonts) { pango_layout_set_font_description(layout, $0) }
     pango_layout_set_text(layout, text.string(in: range) + ending, -1)
-    if stretches.count > 1 || text.letterSpacing != 0 || text.language != nil { setAttributes(stretches, fonts: fonts) }
+    if stretches.count > 1 || text.letterSpacing != 0 || text.language != nil || text.hasEvenDigits {
+      setAttributes(stretches, fonts: fonts)
+    }
   }
 
   private func withFont(for style: StyledText.Style, among fonts: TextFonts, _ body: (OpaquePointer?) -> Void) {
@@ -76,6 +109,7 @@ final class LineBlock {
       pango_attr_list_change(list, attribute)
     }
     if text.letterSpacing != 0 { add(pango_attr_letter_spacing_new(Int32(text.letterSpacing * Self.unit))) }
+    if text.hasEvenDigits { add(pango_attr_font_features_new("tnum")) }
     if let language = text.language { add(pango_attr_language_new(pango_language_from_string(language.name))) }
     for (index, stretch) in zip(stretches.indices, stretches) {
       let start = stretch.start - range.lowerBound
@@ -187,7 +221,12 @@ final class LineBlock {
       let placed = Rect(origin: Self.rect(ink).origin + shift, size: Self.rect(ink).size)
       let byte = min(range.lowerBound + offset, range.last ?? range.lowerBound)
       let origin = [Self.rect(box).origin.x, baseline] + shift
-      runs.append(Run(item: item, origin: origin, ink: placed, stretch: text.stretchIndex(at: byte)))
+      runs.append(
+        Run(
+          item: item, origin: origin, ink: placed,
+          box: Rect(origin: Self.rect(box).origin + shift, size: Self.rect(box).size),
+          stretch: text.stretchIndex(at: byte), firstByte: range.lowerBound + offset,
+          glyphRange: item.pointee.glyphs.pointee.all.indices))
     } while pango_layout_iter_next_run(iterator) != 0
     return runs
   }

@@ -19,9 +19,12 @@ struct PlacedText {
   /// Around the lines, whose height is their font's and not their ink's.
   let lines: Rect
 
-  /// Sets the text at its own size, or at the one to which it shrinks.
-  init(_ text: Text, _ layout: TextLayout, in faceSize: SIMD2<Double>) {
-    self = Self.placing(text, layout, in: faceSize) { Self.largestFit(text, layout, in: faceSize) }
+  /// Sets the text at its own size, or at the one to which it shrinks. One that counts has the size of its widest number.
+  init(_ text: Text, in faceSize: SIMD2<Double>, fonts: TextFonts) {
+    let widest = text.atItsWidest
+    let layout = TextLayout(widest ?? text, fonts: fonts)
+    let placed = Self.placing(text, layout, in: faceSize) { Self.largestFit(text, layout, in: faceSize) }
+    self = widest == nil ? placed : Self(text, TextLayout(text, fonts: fonts), in: faceSize, fontSize: placed.fontSize)
   }
 
   /// Sets the text at its own size, or at `shrunkSize` if it is to shrink.
@@ -80,10 +83,15 @@ struct PlacedText {
 
   private var outlineWidth: SIMD2<Double> { SIMD2(repeating: layout.text.outlineWidth * fontSize) }
 
+  /// A rectangle of the layout, in the face's points.
+  func onFace(_ rect: Rect) -> Rect { Rect(origin: rect.origin * fontSize + origin, size: rect.size * fontSize) }
+
   /// Around the glyphs and their outline. Nil when nothing is drawn.
-  var ink: Rect? {
-    guard let ink = layout.ink(align: text.align, width: room.size.x / fontSize) else { return nil }
-    return Rect(origin: ink.origin * fontSize + origin, size: ink.size * fontSize).widened(by: outlineWidth)
+  var ink: Rect? { ink(of: runs) }
+
+  func ink(of runs: [LineBlock.Run]) -> Rect? {
+    let inks = runs.map(\.ink).filter { $0.size.min() > 0 }
+    return inks.first.map { onFace(inks.reduce($0) { $0.enclosing($1) }).widened(by: outlineWidth) }
   }
 
   /// Only ink counts as cut, since lines are taller than their ink. And it counts only where the lines overflow: an

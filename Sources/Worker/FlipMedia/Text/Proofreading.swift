@@ -25,6 +25,10 @@ extension FontStore {
       var missing = trials[index] == nil ? layout.missingCharacters() : []
       for trial in trials[index] ?? [] {
         // A text that shrinks fits unless it fails to at its smallest.
+        if text.reveal?.by == .line {
+          let placed = PlacedText(text, in: textProbe.trials[trial].box, fonts: fonts)
+          textFindings.lineCounts[trial] = TextCuts.lines(of: placed.runs).count
+        }
         textFindings.fits[trial] =
           PlacedText.placing(text, layout, in: textProbe.trials[trial].box) { layout.leastSize }.fit
         missing.formUnion(layout.missingCharacters())

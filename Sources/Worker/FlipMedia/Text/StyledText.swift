@@ -43,12 +43,16 @@ struct StyledText {
   private(set) var outlineWidth = 0.0
   let lineHeight: Double?
   let maxLines: Int?
+  /// Whether it asks its font for digits of equal widths, so that a count does not tremble.
+  let hasEvenDigits: Bool
   let language: Language?
   /// Nil when each paragraph runs the way of its first letter.
   let direction: Passage.Direction?
   private var marksInRow = 0
 
-  init(_ text: Text) {
+  init(_ written: Text) {
+    let text = written.showingNumber
+    hasEvenDigits = text.number != nil
     lineHeight = text.lineHeight
     maxLines = text.maxLines
     language = text.language.map(Language.init)

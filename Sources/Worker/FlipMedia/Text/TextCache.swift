@@ -8,10 +8,10 @@ package struct TextCache {
   }
 
   private final class Entry {
-    let picture: TextPicture?
+    let text: SetText?
     var lastFrame = 0
 
-    init(_ picture: TextPicture?) { self.picture = picture }
+    init(_ text: SetText?) { self.text = text }
   }
 
   /// Old texts go once this many bytes of text are new. A layer whose size is animated sets its text in every frame.
@@ -35,19 +35,17 @@ package struct TextCache {
     frame += 1
   }
 
-  /// A text set in a box. Nil when it leaves no ink there.
-  package mutating func picture(of text: Text, in box: SIMD2<Double>, fonts: () throws -> TextFonts) rethrows
-    -> TextPicture?
-  {
+  /// A text set in a box. Nil when the box is empty.
+  package mutating func set(_ text: Text, in box: SIMD2<Double>, fonts: () throws -> TextFonts) rethrows -> SetText? {
     let key = Key(text: text, box: box)
     if let known = entries[key] {
       known.lastFrame = frame
-      return known.picture
+      return known.text
     }
-    let entry = Entry(TextPicture(text, in: box, fonts: try fonts()))
+    let entry = Entry(SetText(text, in: box, fonts: try fonts()))
     entry.lastFrame = frame
     entries[key] = entry
     newBytes += text.spans.reduce(text.string.utf8.count + Self.overhead) { $0 + $1.string.utf8.count + Self.overhead }
-    return entry.picture
+    return entry.text
   }
 }

@@ -166,15 +166,6 @@ final class TextLayout {
   /// The glyphs, as the text is wrapped now. They are valid until it is wrapped again.
   func runs(align: Text.Alignment, width: Double) -> [LineBlock.Run] { stack.runs(align: align, width: width) }
 
-  /// Around the glyphs, without their outline. Nil when nothing is drawn.
-  func ink(align: Text.Alignment, width: Double) -> Rect? {
-    let inks = runs(align: align, width: width).map(\.ink).filter { $0.size.min() > 0 }
-    guard let first = inks.first else { return nil }
-    let start = inks.reduce(first.origin) { pointwiseMin($0, $1.origin) }
-    let end = inks.reduce(first.end) { pointwiseMax($0, $1.end) }
-    return Rect(origin: start, size: end - start)
-  }
-
   /// Whether a line ends inside a word, as the text is wrapped now.
   var breaksWord: Bool { stack.parts.contains { $0.block.breaksWord(upTo: $0.end) } }
 

@@ -22,7 +22,10 @@ struct TextPainter {
   private let bitmapSize: SIMD2<Double>
 
   /// The face's point `corner` is the bitmap's top left, and a pixel is `pixelSize` points wide.
-  static func paint(_ placed: PlacedText, into bitmap: Bitmap, from corner: SIMD2<Double>, pixelSize: Double) {
+  /// `ink` says what of the text to draw.
+  static func paint(
+    _ ink: TextInk, of placed: PlacedText, into bitmap: Bitmap, from corner: SIMD2<Double>, pixelSize: Double
+  ) {
     let text = placed.layout.text
     let pixelsPerEm = placed.fontSize / pixelSize
     let origin = (corner - placed.origin) / placed.fontSize
@@ -30,7 +33,7 @@ struct TextPainter {
     // The margin of an em is for colour glyphs, whose ink Pango knows only roughly.
     let shown = Rect(origin: origin, size: bitmapSize / pixelsPerEm)
       .widened(by: SIMD2(repeating: 1 + text.outlineWidth))
-    let runs = placed.runs.filter { all($0.ink.end .>= shown.origin) && all($0.ink.origin .<= shown.end) }
+    let runs = ink.runs.filter { all($0.ink.end .>= shown.origin) && all($0.ink.origin .<= shown.end) }
     bitmap.drawWithCairo { cairo in
       let painter = TextPainter(
         cairo: cairo, text: text, origin: origin, pixelsPerEm: pixelsPerEm, bitmapSize: bitmapSize)
@@ -44,7 +47,7 @@ struct TextPainter {
         }
         runs.forEach(painter.fill)
       }
-      if let box = placed.text.box, let plate = placed.plate {
+      if let box = placed.text.box, let plate = ink.plate {
         let pixels = Rect(origin: (plate.origin - corner) / pixelSize, size: plate.size / pixelSize)
         painter.underlay(pixels, radius: box.cornerRadius / pixelSize, in: box.color)
       }
@@ -78,7 +81,7 @@ struct TextPainter {
     keepingState {
       cairo_set_operator(cairo, CAIRO_OPERATOR_OVER)
       cairo_move_to(cairo, start.x, start.y)
-      pango_cairo_show_glyph_string(cairo, run.font, run.glyphs)
+      run.withGlyphs { pango_cairo_show_glyph_string(cairo, run.font, $0) }
     }
   }
 
@@ -94,7 +97,7 @@ struct TextPainter {
         cairo_transform(cairo, &shear)
       }
       cairo_move_to(cairo, start.x, start.y)
-      pango_cairo_glyph_string_path(cairo, run.font, run.glyphs)
+      run.withGlyphs { pango_cairo_glyph_string_path(cairo, run.font, $0) }
     }
   }
 

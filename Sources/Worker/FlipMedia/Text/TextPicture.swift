@@ -1,8 +1,13 @@
-import FlipJSON
 import FlipPixels
 import FlipScene
 
-/// A text set in a box, as a pyramid. A pixel of level 0 is a point.
+/// What of a text is drawn.
+struct TextInk {
+  var runs: [LineBlock.Run] = []
+  var plate: Rect?
+}
+
+/// A text set in a box, or a slice of it, as a pyramid. A pixel of level 0 is a point.
 package final class TextPicture: Picture {
   /// The margin around the ink leaves room for the filter of a text that is shown small.
   private static let marginPoints = 2.0
@@ -14,26 +19,26 @@ package final class TextPicture: Picture {
   package let isOpaque = false
   package let isVector = true
   package private(set) var finestLevel = 0
-  /// Whether one of its installed fonts has been replaced or removed since the worker listed them.
-  package let usesChangedFont: Bool
+  private let ink: TextInk
   private let placed: PlacedText
 
-  /// Nil when the text leaves no ink in the box.
-  package init?(_ text: Text, in box: SIMD2<Double>, fonts: TextFonts) {
-    guard box.min() > 0 else { return nil }
-    placed = PlacedText(text, TextLayout(text, fonts: fonts), in: box)
-    guard let ink = placed.ink else { return nil }
-    let drawn = placed.plate?.enclosing(ink) ?? ink
-    let margin = Self.marginPoints + placed.fontSize * Self.marginEms
-    let start = pointwiseMax(drawn.origin - margin, .zero).rounded(.down)
-    let end = pointwiseMin(drawn.end + margin, box).rounded(.up)
-    guard (end - start).min() > 0 else { return nil }
-    frame = Rect(origin: start, size: end - start)
-    usesChangedFont = placed.layout.usesChangedFont
-    // The key is made from the text's JSON, which has every property, so that a new one cannot be forgotten here.
-    let look = text.renamingFonts { fonts.ownFamilies[$0] ?? (Asset.isDataURI($0) ? "" : $0) }.json.compact
-    key = AssetFile.digest(Array("\(fonts.fontSet.key)\0\(box.x)\0\(box.y)\0\(look)".utf8))
+  /// Nil when it leaves no ink in the box.
+  init?(_ ink: TextInk, of placed: PlacedText, key: String) {
+    guard let frame = Self.frame(of: ink, in: placed) else { return nil }
+    self.frame = frame
+    self.ink = ink
+    self.placed = placed
+    self.key = key
     finestLevel = finestAffordableLevel
+  }
+
+  static func frame(of ink: TextInk, in placed: PlacedText) -> Rect? {
+    let parts = [placed.ink(of: ink.runs), ink.plate].compactMap(\.self)
+    guard let drawn = parts.first?.enclosing(parts[parts.count - 1]) else { return nil }
+    let margin = marginPoints + placed.fontSize * marginEms
+    let start = pointwiseMax(drawn.origin - margin, .zero).rounded(.down)
+    let end = pointwiseMin(drawn.end + margin, placed.faceSize).rounded(.up)
+    return (end - start).min() > 0 ? Rect(origin: start, size: end - start) : nil
   }
 
   package var size: SIMD2<Double> { frame.size }
@@ -43,7 +48,7 @@ package final class TextPicture: Picture {
   package func decode(level: Int) throws -> Bitmap {
     let pixels = pixels(at: [level, level])
     let bitmap = Bitmap(width: pixels.x, height: pixels.y)
-    TextPainter.paint(placed, into: bitmap, from: frame.origin, pixelSize: SIMD2(level, level).powerOfTwo.x)
+    TextPainter.paint(ink, of: placed, into: bitmap, from: frame.origin, pixelSize: SIMD2(level, level).powerOfTwo.x)
     return bitmap
   }
 }

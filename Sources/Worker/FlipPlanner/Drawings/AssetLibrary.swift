@@ -9,8 +9,8 @@ package protocol AssetLibrary: AnyObject {
 
   /// The part of an image, of a page or of a clip's frame that a face shows.
   func picture(of image: PosedImage) throws -> any Picture
-  /// A text set in a box, and the place of its picture in that box. Nil when it leaves no ink.
-  func picture(of text: Text, in box: SIMD2<Double>) throws -> (picture: any Picture, frame: Rect)?
+  /// A text set in a box, or a slice of it, and the place of its picture in that box. Nil when it leaves no ink.
+  func picture(of text: Text, in box: SIMD2<Double>, slice: TextSlice?) throws -> (picture: any Picture, frame: Rect)?
   /// The shader with its uniforms filled in, and the images for its samplers.
   func shader(_ path: String, uniforms: [String: Transition.Uniform]) throws -> (
     source: String, samplers: [String: any Picture]

@@ -32,6 +32,8 @@ struct Drawing: Hashable {
   var tint = RGBA.one
   /// Whether it is added to what lies under it, and not laid over that.
   var isAdded = false
+  /// Whether it shows only on what its canvas holds already. Such a drawing has no tint.
+  var isAtop = false
   /// Whether it may differ in another frame of the job. Only such a drawing makes a frame be painted row by row.
   var isAnimated = false
 
@@ -59,7 +61,7 @@ struct Drawing: Hashable {
   var isOpaque: Bool { tint.alpha == 1 && !isAdded && (fill?.isOpaque ?? effect?.fillsShape) == true }
 
   /// The blend for the parts of it that may not be opaque.
-  var blend: Blend { isAdded ? .add : .over }
+  var blend: Blend { isAdded ? .add : isAtop ? .atop : .over }
 
   /// Whether it scales a picture across so much of the screen that reading the picture from memory takes most of the
   /// time.
@@ -136,6 +138,17 @@ extension [Drawing] {
   func dissolving(into other: [Drawing], share: Double) -> [Drawing] {
     let share = share.roundedToByteStep
     return faded(to: 1 - share).adding(other.faded(to: share))
+  }
+
+  /// The drawings with light or shade on them. Where they may have clear parts, those stay clear.
+  func lit(by light: [Drawing], isOpaque: Bool) -> [Drawing] {
+    guard !isEmpty, !light.isEmpty else { return self }
+    var light = light
+    for index in light.indices {
+      light[index].tint = .one
+      light[index].isAtop = !isOpaque
+    }
+    return isOpaque ? self + light : [(self + light).grouped()]
   }
 
   /// The part on the positive side of a line.

@@ -69,9 +69,10 @@ extension LayerComposer {
   }
 
   private func text(of face: PosedFace) throws -> [Drawing] {
-    guard let text = face.text, let (picture, frame) = try stage.assets.picture(of: text, in: layer.size) else {
-      return []
-    }
+    guard let text = face.text,
+      let (picture, inBox) = try stage.assets.picture(of: text, in: face.slice?.box ?? layer.size, slice: face.slice)
+    else { return [] }
+    let frame = Rect(origin: inBox.origin - (face.slice?.origin ?? .zero), size: inBox.size)
     return part(frame) { origin in
       let scale = picture.size / frame.size
       let toPicture = LayerToSource.scale(scale, then: (origin - frame.origin) * scale)
@@ -79,9 +80,10 @@ extension LayerComposer {
     }
   }
 
-  private func image(of face: PosedFace) throws -> [Drawing] {
-    guard let image = face.image else { return [] }
-    return try part(image.destination) { try source(of: image, shownFrom: $0) }
+  private func image(of face: PosedFace) throws -> [Drawing] { try face.image.map(drawings(of:)) ?? [] }
+
+  func drawings(of image: PosedImage) throws -> [Drawing] {
+    try part(image.destination) { try source(of: image, shownFrom: $0) }
   }
 
   /// Draws as much of `area` as lies in the rectangle. `source` is told where that part starts.

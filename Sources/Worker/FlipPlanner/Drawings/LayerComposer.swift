@@ -2,8 +2,8 @@ import FlipScene
 
 /// Turns one posed layer into drawings.
 ///
-/// `unblendedDrawings()` is the one place that fixes the order of a layer's parts: face, gloss, shadow, edge, filter,
-/// mask and opacity. Each part is an extension of this type, in the file of its effect. A composer is a cheap value, so
+/// `unblendedDrawings()` is the one place that fixes the order of a layer's parts: face, foil, gloss, shadow, edge, filter,
+/// mask, opacity and reflection. Each part is an extension of this type, in the file of its effect. A composer is a cheap value, so
 /// a variation on the layer, such as one without its shadow, is drawn by changing a copy. Composing paints nothing, and
 /// runs on the worker's drawing thread.
 struct LayerComposer {
@@ -12,6 +12,8 @@ struct LayerComposer {
   var stage: Stage
   /// The plane that holds the layer. It is kept only for a layer that draws outside its own, or has a successor.
   private(set) var parent: Stage?
+  /// Set while the layer is painted flat, on a stage that no longer tells how it lies.
+  var fixedFoilPhase: Double?
 
   /// Nil when the layer is seen edge-on, and has neither thickness nor a bend.
   init?(_ layer: PosedLayer, on parent: Stage) {
@@ -34,10 +36,12 @@ struct LayerComposer {
     if let bend = layer.bend, let parent {
       return try BendComposer(bend, on: parent)?.drawings().faded(to: layer.opacity) ?? []
     }
+    if layer.reflection != nil { return try reflection() + withoutReflection.unblendedDrawings() }
     if let kept = try keptLayer() { return kept }
     guard let looks = layer.looks else { return try plainDrawings() }
     let changesFace = looks.filter != nil || looks.mask != nil
-    let addsNothing = looks.backdropBlur == 0 && looks.blend == .normal && glossStrength == 0 && edgeDepth == 0
+    let addsNothing =
+      looks.backdropBlur == 0 && looks.blend == .normal && glossStrength == 0 && looks.foil == nil && edgeDepth == 0
     // Effects that show nothing are skipped, so that the layer has exactly the bytes that it would have without them.
     if !changesFace, addsNothing { return try plainDrawings() }
     var own: [Drawing]
@@ -47,7 +51,7 @@ struct LayerComposer {
         return try unshaded.masked(unshaded.recoloured(unshaded.blurredSlabEdge(beside: face) + face))
       }
     } else {
-      let body = try glossy(body())
+      let body = try lit(body())
       own = try shadow(under: body) + slabEdge(beside: body) + body
     }
     if looks.filter != nil || looks.blend != .normal || layer.opacity < 1 { own = own.hidingBeneath() }
@@ -87,16 +91,17 @@ struct LayerComposer {
     }
   }
 
-  /// What a filter acts on: the body, its gloss and its shadow.
+  /// What a filter acts on: the body, its foil, its gloss and its shadow.
   func unfiltered() throws -> [Drawing] {
-    let body = try glossy(body())
+    let body = try lit(body())
     return try shadow(under: body) + body
   }
 
   /// Whether anything is drawn outside the rectangle.
   var spillsOver: Bool {
     let looks = layer.looks
-    let hasSpillingLook = layer.shadow != nil || looks?.filter != nil || (looks?.thickness ?? 0) > 0
+    let hasSpillingLook =
+      layer.shadow != nil || layer.reflection != nil || looks?.filter != nil || (looks?.thickness ?? 0) > 0
     return !staysInside || hasSpillingLook || layer.successor != nil
   }
 

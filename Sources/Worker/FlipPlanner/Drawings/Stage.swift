@@ -44,6 +44,10 @@ struct Stage {
   var seams: [Seam] = []
   /// How far the plane is turned away from the canvas, along its own axes: the sines of its slopes toward the viewer.
   var tilt = SIMD2<Double>.zero
+  /// The sum of the places of the plane's layer and of those around it, in points. It tells only that they move.
+  var travel = SIMD2<Double>.zero
+  /// The sum of the directions of their x axes, which tells that they spin.
+  var heading = SIMD2<Double>.zero
   /// Whether it is painted flat for a blur. That hides small errors, so a blur inside it can take shortcuts.
   var isInsideBlur = false
   /// Whether its pixels are finer than the screen's already, so that a flat face inside needs none finer still.
@@ -59,6 +63,9 @@ struct Stage {
     stage.movingSeconds = max(movingSeconds, layer.activity.movingSeconds)
     stage.isOverChange = isOverChange || layer.activity.isAnimating
     stage.tilt = tilt(after: layer.matrix)
+    stage.travel += layer.centreInParent
+    let across = layer.matrix.direction(of: [1, 0])
+    stage.heading += [across.x, across.y]
     stage.endsAtHorizon = !layer.holdsSolid
     return stage
   }
@@ -84,6 +91,7 @@ struct Stage {
   func flattened(clip: PixelRect, toLocal: ScreenToLayer, forBlur: Bool = false) -> Stage {
     Stage(
       assets: assets, kept: kept, mostCuts: mostCuts, pixelRatio: pixelRatio, clip: clip, toLocal: toLocal, tilt: tilt,
+      travel: travel, heading: heading,
       isInsideBlur: isInsideBlur || forBlur, isFine: isFine)
   }
 
@@ -138,7 +146,7 @@ struct Stage {
       case .space(let layers): drawings += try stage.drawings(ofSpace: layers)
       }
     }
-    return drawings
+    return nodes.contains(where: \.reflects) ? drawings.hidingEarlierReflections() : drawings
   }
 }
 

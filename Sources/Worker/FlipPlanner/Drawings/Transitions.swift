@@ -8,6 +8,7 @@ extension LayerComposer {
     case .push(let edge): return try push(change, toward: -edge.direction, progress: progress)
     case .curlUp: return try curl(change.from, off: change.to, progress: progress)
     case .curlDown: return try curl(change.to, off: change.from, progress: 1 - progress)
+    case .flap: return try flap(change)
     case .shader(let path, let uniforms):
       return try shaderTransition(change, progress: progress, path: path, uniforms: uniforms)
     // A flip or a cube is posed as plain layers, and never comes here.

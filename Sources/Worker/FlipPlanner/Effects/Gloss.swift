@@ -9,13 +9,11 @@ struct Gloss: Effect {
   var centre: Double
   /// From 0 to 1.
   var strength: Double
-  /// Whether it lights only what its canvas holds, which is then the face alone.
-  var isAtop = false
 
   var paintsOffscreen: Bool { false }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    plan.fillShape(of: placed, blend: isAtop ? .atop : .over) { isEdge in
+    plan.fillShape(of: placed, blend: placed.drawing.blend) { isEdge in
       GlossProgram(gloss: self, drawing: placed.drawing, isEdge: isEdge)
     }
   }
@@ -53,12 +51,10 @@ extension LayerComposer {
     return Gloss(direction: direction, centre: Self.glossSweep.start + Self.glossSweep.speed * sine, strength: strength)
   }
 
-  /// The body under the layer's gloss, if that shows.
-  func glossy(_ body: [Drawing]) -> [Drawing] {
-    guard var gloss, !body.isEmpty else { return body }
-    gloss.isAtop = edgeAlpha(of: body) < 1
-    let lit = body + stage.drawing(.effect(gloss), outline)
-    return gloss.isAtop ? [lit.grouped()] : lit
+  /// The body under the layer's foil and gloss, as far as those show.
+  func lit(_ body: [Drawing]) throws -> [Drawing] {
+    let light = try foil() + (gloss.map { stage.drawing(.effect($0), outline) } ?? [])
+    return light.isEmpty ? body : body.lit(by: light, isOpaque: edgeAlpha(of: body) == 1)
   }
 }
 

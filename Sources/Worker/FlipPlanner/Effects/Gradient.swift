@@ -5,25 +5,27 @@ import Shaders
 /// A gradient that fills the drawing's shape.
 struct GradientFill: Effect {
   var gradient: PosedGradient
+  /// Colours in place of the gradient's own, which then tells only where they lie and how fast they change.
+  var ramp: PictureReference?
 
   var paintsOffscreen: Bool { false }
   var isOpaque: Bool { gradient.colors.allSatisfy { $0.alpha == 1 } }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
-    let texture = PictureTexture(whole: GradientRamp(gradient))
-    let ramp = Pass.Input(texture: .picture(texture))
-    let cells = RampCells(of: gradient, in: placed)
+    let texture = PictureTexture(whole: ramp?.picture ?? GradientRamp(gradient))
+    let input = Pass.Input(texture: .picture(texture))
+    let cells = RampCells(of: gradient, reading: texture, in: placed)
     if let cells {
       let drawing = placed.drawing
       let blend = isOpaque && drawing.tint.alpha == 1 && !drawing.isAdded ? .replace : drawing.blend
-      let weighted = blend.tinted(drawing.tint, isOpaque: isOpaque)
+      let weighted = drawing.tint == .one ? blend : blend.tinted(drawing.tint, isOpaque: isOpaque)
       plan.add(
         Pass(
           target: placed.canvas.target, inputs: [Pass.Input(texture: .picture(texture), isNearest: true)],
           program: weighted == nil ? FlatProgram.tinted(drawing.tint) : FlatProgram.copy, blend: weighted ?? blend,
           rectangles: cells.rectangles))
     }
-    plan.fillShape(of: placed, onlyEdge: cells != nil, inputs: [ramp], blend: placed.drawing.blend) { isEdge in
+    plan.fillShape(of: placed, onlyEdge: cells != nil, inputs: [input], blend: placed.drawing.blend) { isEdge in
       GradientProgram(gradient: gradient, drawing: placed.drawing, isEdge: isEdge)
     }
   }

@@ -11,7 +11,7 @@ struct RampCells {
   private(set) var rectangles: [Rectangle] = []
 
   /// Nil for a gradient that needs its shader.
-  init?(of gradient: PosedGradient, in placed: CanvasDrawing) {
+  init?(of gradient: PosedGradient, reading ramp: PictureTexture, in placed: CanvasDrawing) {
     let shape = placed.drawing.shape
     guard gradient.kind == .linear, !gradient.isSharp, let corners = shape.corners else { return nil }
     let startToEnd = gradient.end - gradient.start
@@ -29,7 +29,7 @@ struct RampCells {
     let cell = MosaicCellSize(bend: bend * Tuning.fitTolerance * levelsPerPixel / Self.tolerance)
     guard cell.isAffine else { return nil }
 
-    let texture = SampledTexture(PictureTexture(whole: GradientRamp(gradient)))
+    let texture = SampledTexture(ramp)
     let toRamp =
       Homography<SourceSpace, SourceSpace>.scale([Double(GradientRamp.length - 1), 1], then: [0.5, 0.5]) * map
     Tessellator(shape, borderWidth: 0).cover(within: placed.bounds) { area, part in

@@ -20,8 +20,11 @@ extension LayerComposer {
 
   private var isStillInItsPlane: Bool {
     guard case .face(let face) = layer.content, face.isStill, layer.activity.hasStillStyle else { return false }
-    // Gloss and an edge follow the layer's angle, and a backdrop follows what lies under it.
-    if let looks = layer.looks, looks.gloss != 0 || looks.thickness != 0 || looks.backdropBlur != 0 { return false }
+    // Gloss, foil and an edge follow the layer's angle, and a backdrop follows what lies under it.
+    if let looks = layer.looks, looks.gloss != 0 || looks.foil != nil || looks.thickness != 0 || looks.backdropBlur != 0
+    {
+      return false
+    }
     // A picture is shaded as a whole, and a glow is not shaded at all.
     let glows = layer.shadow.map { $0.color.red + $0.color.green + $0.color.blue > 0 } ?? false
     return stage.brightness == 1 || !glows

@@ -3,13 +3,14 @@ import FlipScene
 // Bounds outside which a still layer surely draws nothing, so that its kept picture loses no part of it. They are nil
 // for a layer that reaches behind the viewer, since its projection has no bounds, and for a bent sublayer.
 extension PosedLayer {
-  /// In its own plane, with its sublayers, its blur and a shadow in that plane.
+  /// In its own plane, with its sublayers, its blur, its reflection and a shadow in that plane.
   var reach: Rect? {
     guard case .face(let face) = content else { return nil }
     let own = Rect(origin: .zero, size: size)
     guard var reach = clips ? own : face.reach(around: own) else { return nil }
     if let shadow, shadow.plane != .parent { reach = reach.casting(shadow) }
-    return reach.blurred(by: looks?.filter?.blur ?? 0)
+    reach = reach.blurred(by: looks?.filter?.blur ?? 0)
+    return reflection?.doubling(reach, of: size) ?? reach
   }
 
   /// In its parent's plane, with its thickness and a shadow in that plane.

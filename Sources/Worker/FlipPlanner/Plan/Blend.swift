@@ -1,5 +1,5 @@
 /// How a shader's colour joins the one in the target.
-package struct Blend: Equatable, Sendable {
+package struct Blend: Hashable, Sendable {
   /// What multiplies the colour that is in the target. Alpha and colour are the shader's.
   package enum TargetFactor: Sendable {
     case zero, one, oneMinusAlpha, oneMinusWeight, oneMinusColor, alpha
@@ -24,6 +24,8 @@ package struct Blend: Equatable, Sendable {
 
   /// Multiplies the target by the shader's alpha.
   static let mask = Blend(targetFactor: .alpha, weight: .zero)
+  /// Multiplies the target by what the shader's alpha leaves.
+  static let erase = Blend(targetFactor: .oneMinusAlpha, weight: .zero)
 
   /// This blend for a colour that is tinted first. Nil when that takes a shader.
   func tinted(_ tint: RGBA, isOpaque: Bool) -> Blend? {

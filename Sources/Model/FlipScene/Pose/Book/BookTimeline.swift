@@ -105,7 +105,7 @@ final class BookTimeline: Sendable {
 extension Parent {
   /// One of a book's pages, as its sublayers see it. This is the book's layer.
   fileprivate func holding(_ page: BookLayout.Page, of layout: BookLayout) -> Parent {
-    var holder = Parent(size: layout.size(of: page, inSpread: size), viewerDistance: nil, anchor: .zero)
+    var holder = Parent(size: layout.size(of: page, inSpread: size))
     holder.activity = activity
     return holder
   }

@@ -32,7 +32,7 @@ final class ViewTimeline: Sendable {
     return content
   }
 
-  /// Poses a face's sublayers, and moves them with its image and its text.
+  /// Poses a face's sublayers, and moves them with its image and its text. Any that it has already stand for that text.
   func apply(to face: inout PosedFace, sublayers: [LayerTimeline], at time: Double, as layer: Parent) {
     var content = content(at: time, of: layer)
     let geometry = ViewGeometry(face: layer.size, content: content.size)
@@ -45,19 +45,20 @@ final class ViewTimeline: Sendable {
     content.matrix = toFace * content.matrix
     face.image?.destination = placement
     face.image?.peak?.pointsPerPixel *= greatestZoom
+    var carried = PosedFace(background: .zero, sublayers: face.sublayers)
     face.sublayers = sublayers.pose(at: time, in: content)
     face.clips = true
 
     // Text keeps the place that it has with no view, so it goes onto a layer of the face's size. A gradient joins it
     // unless it lies under an image.
-    var carried = PosedFace(background: .zero, sublayers: [])
     swap(&carried.text, &face.text)
     if image == nil { swap(&carried.gradient, &face.gradient) }
-    guard carried.text != nil || carried.gradient != nil else { return }
-    carried.hasStillGround = carried.gradient == nil || face.hasStillGround
-    carried.isGroundChanging = carried.gradient != nil && face.isGroundChanging
+    guard carried.text != nil || carried.gradient != nil || !carried.sublayers.isEmpty else { return }
+    carried.hasStillGround = face.hasStillGround
+    carried.isGroundChanging = face.isGroundChanging
     var carrier = PosedLayer(
       plain: carried, size: layer.size, matrix: toFace * .translation((content.size - layer.size) / 2))
+    carrier.clips = false
     carrier.activity = content.activity
     carrier.activity.isChanging = content.activity.isAnimating
     carrier.activity.hasStillOutline = layer.activity.hasStillStyle

@@ -31,6 +31,7 @@ extension LayerComposer {
   func bentPicture(pixelsPerPoint: Double) throws -> BentPicture? {
     guard layer.size.min() > 0 else { return nil }
     var bare = self
+    bare.fixedFoilPhase = foilPhase
     var gutter: PosedGutter?
     if case .face(var face) = layer.content {
       gutter = exchange(&face.gutter, with: nil)
@@ -56,7 +57,7 @@ extension LayerComposer {
   private var spillsOverWhenFlat: Bool {
     guard case .change(let change) = layer.content else { return true }
     let hasSublayers = !change.from.sublayers.isEmpty || !change.to.sublayers.isEmpty
-    return layer.looks?.filter != nil || (hasSublayers && !layer.clips)
+    return layer.looks?.filter != nil || layer.reflection != nil || change.flap != nil || (hasSublayers && !layer.clips)
   }
 
   private func flatPicture(pixelsPerPoint: Double) throws -> BentPicture? {
@@ -82,6 +83,7 @@ extension LayerComposer {
   private var changesInItsPlane: Bool {
     guard case .face(let face) = layer.content else { return true }
     return face.isGroundChanging || face.sublayers.contains(where: \.isChanging) || !layer.activity.hasStillStyle
+      || layer.looks?.foil != nil
   }
 
   /// Nil unless the drawings are the face's image alone, or its colour alone.

@@ -15,8 +15,8 @@ extension LayerComposer {
   func shadowOnParent(with otherSide: LayerComposer? = nil) throws -> [Drawing] {
     guard let shadow = layer.shadow, var parent else { return [] }
     parent.isAnimated = stage.isAnimated
-    let caster = try withoutShadow.layer.silhouette(with: stage.assets)
-    let node = otherSide.map { PosedNode.space([caster, $0.withoutShadow.layer]) } ?? .layer(caster)
+    let caster = try withoutShadow.withoutReflection.layer.silhouette(with: stage.assets)
+    let node = otherSide.map { PosedNode.space([caster, $0.withoutShadow.withoutReflection.layer]) } ?? .layer(caster)
     return try parent.shadow(shadow, of: layer, around: layer.extentInParent) { flat in try flat.drawings(of: [node]) }
   }
 
@@ -32,7 +32,10 @@ extension PosedLayer {
   fileprivate func silhouette(with assets: any AssetLibrary) throws -> PosedLayer {
     if let bend {
       var sides = bend.sides
-      for index in sides.indices { sides[index].layer = try sides[index].layer.silhouette(with: assets) }
+      for index in sides.indices {
+        sides[index].layer.reflection = nil
+        sides[index].layer = try sides[index].layer.silhouette(with: assets)
+      }
       var silhouette = self
       silhouette.bend = PosedBend(bend.cylinder, shade: 0, sides: sides)
       return silhouette

@@ -2,8 +2,13 @@ import FlipScene
 
 // Roughly where a layer draws, which tells a blur in perspective what part of the plane to paint.
 extension PosedLayer {
-  /// Around the layer and its sublayers, in its own plane.
+  /// Around the layer, its sublayers and its reflection, in its own plane.
   var extent: Rect {
+    let faces = extentOfFaces
+    return reflection?.doubling(faces, of: size) ?? faces
+  }
+
+  private var extentOfFaces: Rect {
     let own = Rect(origin: .zero, size: size)
     guard !clips else { return own }
     let faces =

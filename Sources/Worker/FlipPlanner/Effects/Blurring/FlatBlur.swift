@@ -109,7 +109,7 @@ extension LayerComposer {
       return try shadow(under: [])
     }
     let flat = on(stage.flattened(clip: grid.area, toLocal: grid.toLocal, forBlur: true))
-    let drawings = try flat.glossy(flat.withoutOutline.body()) + flat.border()
+    let drawings = try flat.lit(flat.withoutOutline.body()) + flat.border()
     let blur = FlatBlur(
       content: Group(drawings: drawings), area: grid.area, edges: .mirrored, deviation: deviation / grid.pixelSize,
       toFlat: .scale(1 / grid.pixelSize))

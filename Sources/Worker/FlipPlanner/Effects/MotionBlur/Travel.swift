@@ -48,7 +48,7 @@ extension Drawing {
   private func followsShape(like later: Drawing) -> Bool {
     guard let shadow = effect as? CastShadow, let laterShadow = later.effect as? CastShadow else {
       return effect is Gloss || effect is BentLines
-        || (effect as? GradientFill).map { later.effect?.equals($0) == true } == true
+        || (effect as? GradientFill).map { $0.ramp != nil || later.effect?.equals($0) == true } == true
     }
     return shadow.offset == laterShadow.offset && shadow.deviation == laterShadow.deviation
   }
