@@ -9,6 +9,7 @@ let shaders = [
 let previewPage = [
   "index.html", "page.css", "icon.svg", "main.js", "server.js", "dom.js", "stage.js", "player.js", "playback.js",
   "transport.js", "bars.js", "remarks.js", "form.js", "gesture.js", "dragging.js", "recording.js", "downloads.js",
+  "inspection.js", "selection.js", "pointing.js", "overlay.js",
 ]
 
 // CMedia.pc knows only the system's folders, and SwiftPM would split its path at a space. libvips's own file serves

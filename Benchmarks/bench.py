@@ -12,7 +12,9 @@ import cards
 import clips
 import commands
 import costs
+import foil
 import growth
+import inspecting
 import latency
 import looks
 import others
@@ -46,7 +48,8 @@ SECTIONS: dict[str, Callable[[Path, Path], list[Figure]]] = {
     "clips": clips.run,
     "shows": shows.run,
     "pans": pans.run,
-    "cards": cards.run,
+    "foil": foil.run,
+    "inspect": inspecting.run,
     "books": books.run,
     "commands": commands.run,
     "preview": preview.run,

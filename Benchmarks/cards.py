@@ -1,36 +1,37 @@
-"""What foil, a reflection, a reveal and confetti cost."""
+"""Scenes that people would publish, through a warm daemon and through Skia, in processor time."""
 
+from functools import partial
 from pathlib import Path
 
-from harness import Figure, Json, at_least, at_most
-from jobs import confetti, flip, revealing
-from pans import best, rendering
+import cv2
+from harness import Figure, at_least, plain, serving
+from jobs import read_job
+from skia_cards import FRAMES, SkiaCards
+from stopwatch import least_in_turn, ppm_seconds
 
-MOST_OF_A_PLAIN_FLIP = 1.6
-LEAST_FRAMES_A_SECOND = 60
-# Of the jobs whose speed is stated by itself. The command's start counts too.
-FPS, SECONDS = 60, 4
-
-
-def against_plain_flip(flipd: Path, scratch: Path) -> list[Figure]:
-    looks: dict[str, Json] = {"plain": {}, "foil": {"foil": 1}, "a reflection": {"reflection": {}}}
-    plain, *others = best(
-        [rendering(flipd, scratch / f"{name}.json", flip(**keys), 3000) for name, keys in looks.items()]
-    )
-    return [
-        at_most(f"a flip with {name} ÷ a plain one", seconds / plain, MOST_OF_A_PLAIN_FLIP)
-        for name, seconds in zip(list(looks)[1:], others, strict=True)
-    ]
+CARDS = Path(__file__).resolve().parent / "cards"
+# The least that Skia's time may be over flipd's.
+FLOORS = {"card": 1.5, "foil": 1.5, "frosted": 1.0, "dissolve": 1.0}
+# A race counts only if both draw the same picture.
+LEAST_DECIBELS = 37
 
 
-def frames_a_second(flipd: Path, scratch: Path) -> list[Figure]:
-    jobs = {"a reveal of 200 letters": revealing(SECONDS), "500 pieces of confetti": confetti(SECONDS)}
-    times = best([rendering(flipd, scratch / f"{name}.json", job, FPS) for name, job in jobs.items()])
-    return [
-        at_least(f"{name} at 720p, frames a second", FPS * SECONDS / seconds, LEAST_FRAMES_A_SECOND)
-        for name, seconds in zip(jobs, times, strict=True)
-    ]
+def worst_decibels(ours: Path, theirs: Path) -> float:
+    names = (f"{index:04d}.ppm" for index in range(FRAMES))
+    return min(float(cv2.PSNR(cv2.imread(str(ours / name)), cv2.imread(str(theirs / name)))) for name in names)
 
 
 def run(flipd: Path, scratch: Path) -> list[Figure]:
-    return against_plain_flip(flipd, scratch) + frames_a_second(flipd, scratch)
+    figures, peer = [], SkiaCards()
+    ours, theirs = scratch / "flipd", scratch / "skia"
+    with serving(flipd, scratch) as daemon:
+        for name, floor in FLOORS.items():
+            job = read_job(CARDS / f"{name}.json")
+            own, skia = least_in_turn(partial(ppm_seconds, daemon, job, ours), partial(peer.ppm_seconds, name, theirs))
+            figures += [
+                plain(f"{name}: flipd, ms a frame", own / FRAMES * 1000),
+                plain(f"{name}: Skia, ms a frame", skia / FRAMES * 1000),
+                at_least(f"{name}: Skia ÷ flipd", skia / own, floor),
+                at_least(f"{name}: the least alike frames, dB", worst_decibels(ours, theirs), LEAST_DECIBELS),
+            ]
+    return figures

@@ -93,10 +93,18 @@ def run(flipd: Path, scratch: Path) -> list[Figure]:
                 steps = [timed(step) for _ in range(20)]
                 edits = [edit(degrees) for degrees in range(171, 181)]
                 browser.press(" ")
-                rates = [browser.evaluate(MEASURE_RATE) for _ in range(3)]
+                rates, selected_rates = [], []
+                for _ in range(3):
+                    rates.append(browser.evaluate(MEASURE_RATE))
+                    browser.press("[")
+                    selected_rates.append(browser.evaluate(MEASURE_RATE))
+                    browser.press("Escape")
     return [
         at_least(
             "a 720p flip of 60 frames a second, on two cores: frames shown a second", statistics.median(rates), 30
+        ),
+        at_least(
+            "with the card selected ÷ with none", statistics.median(selected_rates) / statistics.median(rates), 0.9
         ),
         plain("the same frames written raw, a second", job["fps"] * job["duration"] / raw),
         plain("from an arrow key to the next frame, ms", statistics.median(steps) * 1000),

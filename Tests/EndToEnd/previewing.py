@@ -18,9 +18,9 @@ from support import FLIPD, Answer, flipd, pixels, until
 class Preview:
     """A `flipd preview`. With `opens`, the environment must name a browser that is not a real one."""
 
-    def __init__(self, *arguments, opens=False, workers=2, **options):
-        command = [FLIPD, "preview", "--workers", str(workers), *([] if opens else ["--no-open"]), *map(str, arguments)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    def __init__(self, *arguments, command="preview", opens=False, workers=2, **options):
+        words = [FLIPD, command, "--workers", str(workers), *([] if opens else ["--no-open"]), *map(str, arguments)]
+        self.process = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
         self.url = self.process.stdout.readline().strip()
         assert self.url, self.process.stderr.read()
         self.port, self.root = urlsplit(self.url).port, urlsplit(self.url).path
@@ -73,6 +73,31 @@ class Page(Browser):
 
     def comes_to_show(self, expected, part=np.s_[:]):
         until(lambda: np.array_equal(self.seen()[part], expected[part]))
+
+
+class Hand:
+    """Moves over the frame in the canvas's points."""
+
+    def __init__(self, page, canvas_width=640, tool="mouse"):
+        self.left, self.top, width, _ = page.box("#frame")
+        self.scale, self.send = width / canvas_width, getattr(page, tool)
+
+    def hold(self, start, end):
+        self.act("Pressed", start)
+        for point in np.linspace(start, end, 5)[1:]:
+            self.act("Moved", point)
+        return self
+
+    def click(self, point):
+        self.act("Pressed", point)
+        self.lift()
+
+    def lift(self):
+        self.act("Released", self.point)
+
+    def act(self, kind, point):
+        self.point = point
+        self.send(kind, self.left + point[0] * self.scale, self.top + point[1] * self.scale)
 
 
 def rendered(job, time, *flags):

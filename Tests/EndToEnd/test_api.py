@@ -48,6 +48,9 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
 
     done = call("POST", "/v1/jobs", 200, job, {"wait": "true", "base": tmp_path}).json["id"]
     call("POST", "/v1/check", 200, job, {"numbered": "false"})
+    shown = job | {"layers": [{"id": "a", "bend": 9}, {"rotateY": 9}]}
+    for query in [{"times": "0,1"}, {"frames": "0-0", "layer": "a"}]:
+        call("POST", "/v1/inspect", 200, shown, query)
     call("GET", "/v1/templates", 200)
     drawn, filled, card = "/v1/templates/{name}.{ext}", "/v1/templates/{name}/jobs", {"name": "card", "ext": "png"}
     for route, names in [(drawn, card), ("/v1/jobs/{id}/files/{n}", {"id": done, "n": 0})]:
@@ -65,13 +68,13 @@ def test_every_route_answers_as_the_spec_says(serve, tmp_path):
     call("POST", filled, 413, b" " * 3000, **card)
     call("POST", filled, 200, {}, {"wait": "true"}, **card)
     daemon.wait(call("POST", filled, 202, {}, **card).json["id"])
-    for route in ("/v1/jobs", "/v1/frame", "/v1/check"):
+    for route in ("/v1/jobs", "/v1/frame", "/v1/check", "/v1/inspect"):
         call("POST", route, 400, b"{")
         call("POST", route, 403, job | {"layers": [{"image": "/etc/hostname"}]})
         call("POST", route, 413, b" " * 3000)
         call("POST", route, 422, {"sise": 1, "fps": 0})
     running, other = (call("POST", "/v1/jobs", 202, slow, {"numbered": "true"}).json["id"] for _ in range(2))
-    for route in ("/v1/jobs", "/v1/frame", "/v1/check"):
+    for route in ("/v1/jobs", "/v1/frame", "/v1/check", "/v1/inspect"):
         call("POST", route, 429, job)
     call("GET", drawn, 429, **card)
     call("POST", filled, 429, {}, **card)

@@ -248,8 +248,8 @@ def test_the_preview_follows_a_drag(kind, shelf, twelve, preview, tmp_path):
     job = save(tmp_path / "job.json", book(pages, {"animations": [drag]}, turned=1))
     running = preview(job, workers=1)
     asked = {"scene": running.state()["scene"]["revision"], "times": [0]}
-    outlines = running.request("POST", "outlines", asked).json
-    corners = np.concatenate([outline["corners"] for outline in outlines])
+    layers = running.request("POST", "inspect", asked).json["layers"]
+    corners = np.concatenate([layer["corners"] for layer in layers])
     assert np.abs([corners.min(0) - [30, 50], corners.max(0) - [150, 130]]).max() < 4
     gesture = {"animation": "/layers/0/animations/0", "samples": [[0, 150], [1, 30]]}
     answer = running.request("POST", "frames", asked | {"times": [1], "gesture": gesture})

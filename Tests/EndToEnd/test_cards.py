@@ -69,6 +69,22 @@ def test_a_reflection_turns_in_its_layers_plane(studio):
     assert psnr(own, studio.frame(canvas(around))) > 42 and own[125:150, 110:130, :3].mean() > 15
 
 
+@pytest.mark.parametrize("degrees", [60, 80, 90, 100])
+def test_a_thick_layers_edge_is_reflected_too(degrees, studio):
+    slab = {
+        "frame": [60, 10, 120, 100],
+        "background": "red",
+        "thickness": 24,
+        "rotateY": degrees,
+        "perspective": "none",
+    }
+    own = studio.frame(canvas(slab | {"reflection": 1}))
+    around = studio.frame(
+        canvas({"frame": slab["frame"], "reflection": 1, "layers": [slab | {"frame": [0, 0, 120, 100]}]})
+    )
+    assert psnr(own, around) > 42 and own[115, :, 0].max() > 100
+
+
 def test_a_later_reflection_hides_an_earlier_one(studio):
     red = {"frame": [20, 20, 120, 100], "background": "red", "reflection": 0.5}
     blue = {"frame": [100, 20, 120, 100], "background": "blue", "reflection": 0.5}

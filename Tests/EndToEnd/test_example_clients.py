@@ -1,5 +1,6 @@
 """The clients in examples/clients, run against a real daemon."""
 
+import json
 import os
 import shutil
 import signal
@@ -97,3 +98,21 @@ def test_a_job_that_does_not_finish_is_a_failure(start_client, serve, tmp_path, 
     else:
         daemon.stop(signal.SIGTERM if ending == "stop" else signal.SIGKILL)
     assert finish(client, 1)[0] == ""
+
+
+def test_one_frame_is_fetched(start_client, origin, tmp_path):
+    job = flip_job()
+    assert finish(start_client(save(tmp_path / "job.json", job), "0.15")) == ("frame.png\n", "")
+    assert (tmp_path / "here/frame.png").read_bytes() == origin.request("POST", "/v1/frame", job, time=0.15).body
+
+
+def test_a_job_is_inspected(origin, tmp_path):
+    job = save(tmp_path / "job.json", flip_job())
+    python = (
+        "import client, json, pathlib, sys; print(json.dumps(client.inspect_job(pathlib.Path(sys.argv[1]), [0, 0.1])))"
+    )
+    node = "require('./client.js').inspectJob(process.argv[1], [0, 0.1]).then(got => console.log(JSON.stringify(got)))"
+    expected = [json.loads(line) for line in flipd("inspect", job, "--times", "0,0.1").stdout.splitlines()]
+    for command in [[sys.executable, "-B", "-c", python], ["node", "-e", node]]:
+        environment = os.environ | {"FLIPD_SOCKET": str(origin.socket)}
+        assert json.loads(subprocess.check_output([*command, job], cwd=FOLDER, env=environment)) == expected

@@ -1,5 +1,7 @@
 """Reveals and numbers, on pixels."""
 
+import json
+
 import numpy as np
 import pytest
 from support import flipd, psnr, save
@@ -63,6 +65,12 @@ def test_the_job_lasts_until_the_last_part_has_arrived(by, parts, tmp_path):
     assert len(list(tmp_path.glob("*.png"))) == parts + 3
 
 
+def test_what_max_lines_cuts_takes_no_time(tmp_path):
+    text = {"string": "seven " * 200, "maxLines": 1, "reveal": {"stagger": 1, "duration": 1}}
+    forecast = flipd("check", save(tmp_path / "job.json", titled(text) | {"fps": 1}), "--json")
+    assert 3 <= json.loads(forecast.stdout)["frameCount"] <= 4
+
+
 def counting(to, **text):
     return titled(text, animations=[{"duration": 1, "easing": "linear", "to": {"text": {"number": to}}}])
 
@@ -78,3 +86,10 @@ def test_a_count_neither_trembles_nor_changes_its_size(studio):
     assert len({extent(frame)[2] for frame in frames}) == 1
     frames = studio.frames(counting(1e8, string="█{n}", size=150, shrink=True), [0, 0.001, 1])
     assert np.ptp([extent(frame)[[1, 3]] for frame in frames], axis=0).max() <= 1
+
+
+def test_a_spring_does_not_count_past_its_number(studio):
+    job = counting(99, string="{n}")
+    job["layers"][0]["animations"][0]["easing"] = {"response": 0.6, "dampingFraction": 0.3}
+    overshot, end = studio.frames(job, [0.3, 1])
+    assert (overshot == end).all()

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from previewing import rendered
+from previewing import Hand, rendered
 from support import ROOT, save, until
 
 pytest_plugins = ["previewing"]
@@ -21,27 +21,6 @@ def example_with(tmp_path, **keys):
     return save(tmp_path / "job.json", job | {"layers": [job["layers"][0] | art | keys]})
 
 
-class Hand:
-    """Moves over the frame in the canvas's points."""
-
-    def __init__(self, page, canvas_width=640, tool="mouse"):
-        self.left, self.top, width, _ = page.box("#frame")
-        self.scale, self.send = width / canvas_width, getattr(page, tool)
-
-    def hold(self, start, end):
-        self.act("Pressed", start)
-        for point in np.linspace(start, end, 5)[1:]:
-            self.act("Moved", point)
-        return self
-
-    def lift(self):
-        self.act("Released", self.point)
-
-    def act(self, kind, point):
-        self.point = point
-        self.send(kind, self.left + point[0] * self.scale, self.top + point[1] * self.scale)
-
-
 def recorded(page):
     return json.loads(until(lambda: page.text("#gesture-text")))
 
@@ -49,8 +28,9 @@ def recorded(page):
 @pytest.mark.parametrize("tool", ["mouse", "touch"])
 def test_the_card_follows_and_snaps_to_the_nearer_side(page, preview, tmp_path, tool):
     page.show(preview(EXAMPLE))
-    for end, held, snapped in [(180, 45, 0), (460, 135, 180)]:
-        hand = Hand(page, tool=tool).hold((100, 240), (end, 240))
+    # It is taken hold of at any place, also once it has turned over, and goes on from where it is.
+    for start, end, held, snapped in [(300, 440, 45, 0), (100, 520, 135, 180), (400, 260, 135, 180)]:
+        hand = Hand(page, tool=tool).hold((start, 240), (end, 240))
         page.comes_to_show(rendered(example_with(tmp_path, rotateY=held, animations=[]), 0), CARD)
         hand.lift()
         page.comes_to_show(rendered(example_with(tmp_path, rotateY=snapped, animations=[]), 0), CARD)
@@ -71,7 +51,7 @@ def test_the_copied_gesture_draws_what_the_page_has_shown(page, preview, tmp_pat
     until(lambda: "Copied" in page.text("#gesture-hint"))
     gesture = json.loads(page.evaluate("navigator.clipboard.readText()"))
     assert gesture | {"drag": turn["drag"]} == turn
-    assert (gesture["drag"][0], gesture["drag"][-1][1]) == ([0, 100], 400)
+    assert (gesture["drag"][0], gesture["drag"][-1][1]) == ([0, 40], 340)
     page.comes_to_show(rendered(example_with(tmp_path / "pasted", animations=[gesture]), 1000))
     last = page.evaluate("asked.at(-1)")
     assert last["gesture"]["samples"] == gesture["drag"]
@@ -85,7 +65,7 @@ def test_coordinates_are_the_canvass_points_at_any_zoom(page, preview):
     assert page.box("#frame")[2] <= 500
     Hand(page).hold((100, 240), (460, 240)).lift()
     samples = recorded(page)["drag"]
-    assert [samples[0][1], samples[-1][1]] == pytest.approx([100, 460], abs=1.5)
+    assert [samples[0][1], samples[-1][1]] == pytest.approx([40, 400], abs=1.5)
 
 
 def test_the_drag_at_the_playhead_is_the_one_that_is_performed(page, preview):
@@ -95,7 +75,7 @@ def test_the_drag_at_the_playhead_is_the_one_that_is_performed(page, preview):
     Hand(page).hold((100, 240), (500, 240)).lift()
     Hand(page).hold((500, 240), (100, 240)).lift()
     gesture = recorded(page)
-    assert gesture["start"] == 2.2 and gesture["drag"][0] == [0, 500], "the first press was beside the card"
+    assert gesture["start"] == 2.2 and len(gesture["drag"]) > 2, "the first press was beside the card"
 
 
 def test_a_sublayer_with_a_range_of_shares_is_dragged_along_its_own_axis(page, preview, tmp_path):
@@ -109,6 +89,14 @@ def test_a_sublayer_with_a_range_of_shares_is_dragged_along_its_own_axis(page, p
     assert recorded(page)["drag"][-1][1] == pytest.approx(0.7)
     until(lambda: page.seen()[[102, 198], 250].tolist() == [[0, 0, 255]] * 2)
     assert page.seen()[150, 150].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("transition,sign", [("flipFromRight", -1), ("flipFromLeft", 1)])
+def test_with_the_default_range_a_card_turns_the_way_of_the_finger(transition, sign, page, preview, tmp_path):
+    card = {"size": [100, 100], "animations": [{"transition": transition, "drag": [[0, 0], [1, 0.1]]}]}
+    page.show(preview(save(tmp_path / "job.json", {"size": [300, 200], "layers": [card]})))
+    Hand(page, 300).hold((150, 100), (120, 100)).lift()
+    assert recorded(page)["drag"][-1][1] == pytest.approx(-0.3 * sign)
 
 
 def test_the_keys_can_drag(page, preview, tmp_path):

@@ -1,6 +1,7 @@
 """The page of flipd preview, in Chromium."""
 
 import base64
+import re
 import shutil
 import subprocess
 
@@ -43,7 +44,10 @@ def test_a_bar_lies_under_the_scrubber_for_the_time_of_its_animation(page, previ
     turn, fade = {"start": 1, "duration": 1, "to": {"rotateY": 90}}, {"start": "then", "delay": 1, "to": {"opacity": 0}}
     layers = [{"id": "card", "background": "red", "animations": [turn, fade | {"duration": 1}]}]
     page.show(preview(save(tmp_path / "job.json", {"size": [64, 64], "layers": layers})))
-    assert page.each("#bars .label") == ["card rotateY", "card opacity"]
+    assert [re.sub(r"line \d+ · ", "", label) for label in page.each("#bars .label")] == [
+        "card rotateY",
+        "card opacity",
+    ]
     left, _, width, _ = page.box("#scrubber")
     ends = page.each(".bar", "[e.getBoundingClientRect().left, e.getBoundingClientRect().right]")
     assert np.allclose((np.array(ends) - left) / width, [[0.25, 0.5], [0.75, 1]], atol=0.015)
@@ -57,7 +61,7 @@ def test_a_chequerboard_shows_through_and_a_large_frame_is_fitted(page, preview,
     seen = page.seen()
     assert (seen[:, :100] == [255, 0, 0]).all() and len(np.unique(seen[:, 100:].reshape(-1, 3), axis=0)) == 2
     save(tmp_path / "job.json", job | {"pixelRatio": 10})
-    until(lambda: page.box("#frame")[2:] == [1280, 640])
+    until(lambda: page.box("#frame")[2:] == [980, 490])
     page.click("#zoom")
     assert page.box("#frame")[2:] == [2000, 1000]
 

@@ -98,6 +98,12 @@ def test_a_posted_job_lists_only_under_the_roots(serve, folder, tmp_path):
     assert answer.status == 403 and b"secret" not in answer.body
 
 
+def test_each_pass_over_a_text_counts_toward_the_limit(daemon):
+    copies = {"each": 40, "layers": [{"each": {"words": "{{a}}"}}]}
+    answer = daemon.request("POST", "/v1/jobs", {"size": [8, 8], "values": {"a": " " * 100_000}, "layers": [copies]})
+    assert answer.status >= 400 and "templateValues" in json.dumps(answer.json)
+
+
 @pytest.mark.parametrize("each", [{"letters": "{{a}}"}, {"words": "{{a}}"}, {"letters": "a", "pad": 1e9}])
 def test_a_million_items_are_refused_before_they_are_made(each, daemon):
     job = {"size": [8, 8], "values": {"a": "é " * 1_000_000}, "layers": [{"each": each, "text": "{{_item}}"}]}

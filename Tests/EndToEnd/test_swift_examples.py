@@ -85,7 +85,12 @@ def fills_a_template(printed, folder, daemon):
     assert Image.open(folder / "out/Ace.gif").size == (320, 440)
 
 
+def inspects_a_job(printed, folder, daemon):
+    assert printed == "true true\n"
+
+
 CHECKS = {
+    "inspect_1": inspects_a_job,
     "clients_1": builds_a_job,
     "clients_2": follows_a_template,
     "clients_3": catches_a_problem,

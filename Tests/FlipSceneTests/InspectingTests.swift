@@ -20,7 +20,6 @@ struct InspectingTests {
         """
     ).animationSpans
     #expect(spans.map { [$0.start, $0.end] } == [[0, 1], [2, 3], [2.5, 3.5], [7, 9]])
-    #expect(spans.map(\.layerID) == ["card", "card", nil, nil])
     #expect(spans[2].pointer == "/layers/0/animations/1/face/layers/0/animations/0")
     #expect(spans[3].layer == "/layers/0/mask")
   }
@@ -60,16 +59,14 @@ struct InspectingTests {
     #expect(job.performing(Gesture(animation: "/layers/0/animations/0", samples: [])) == nil)
   }
 
-  @Test func outlinesAreOnTheCanvasInPaintingOrder() throws {
-    let outlines = try job(
-      layers: """
-        {"frame": [100, 50, 100, 100], "scale": 2, "zIndex": 1, "layers": [{"frame": [0, 0, 10, 20]}]},
-        {"frame": [0, 0, 40, 40], "rotateY": 60, "perspective": "none"},
-        {"opacity": 0}
-        """
-    ).outlines(at: 0, imageSizes: [])
-    #expect(outlines.map(\.layer) == ["/layers/1", "/layers/0", "/layers/0/layers/0"])
-    #expect(outlines[0].corners.map { $0.rounded(.toNearestOrEven) } == [[10, 0], [30, 0], [30, 40], [10, 40]])
-    #expect(outlines[2].corners == [[50, 0], [70, 0], [70, 40], [50, 40]])
+  @Test(arguments: [
+    (#""transition": "flipFromRight""#, -1), (#""transition": "pushFromTop""#, 1), (#""transition": "curlUp""#, -1),
+    (#""to": {"rotateY": 180}"#, 1), (#""from": {"rotateY": 90}"#, -1), (#""to": {"rotateX": 180}"#, -1),
+    (#""to": {"translate": [-90, 9]}"#, -1), (#""to": {"view": {"center": [0.9, 0.5]}}"#, -1),
+    (#""transition": "crossDissolve""#, 0), (#""to": {"position": [9, 0]}"#, 0),
+  ])
+  func aFingerGoesWithWhatItHolds(keys: String, direction: Int) throws {
+    let job = try job(layers: #"{"animations": [{"drag": [[0, 0], [1, 1]], \#(keys)}]}"#)
+    #expect(job.animationSpans[0].dragDirection == direction)
   }
 }

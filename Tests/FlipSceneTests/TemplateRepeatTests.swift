@@ -31,6 +31,17 @@ import Testing
     #expect(throws: Problem.self) { try template.job() }
   }
 
+  @Test func aListToPickFromMayComeAsText() throws {
+    let template = try template(#"{"each": 20, "text": {"pick": "{{a}}"}}"#)
+    #expect(try Set(template.job(values: ["a": #"["x", "y"]"#]).layers.map(\.front.text?.string)) == ["x", "y"])
+    #expect(throws: Problem.self) { try template.job(values: ["a": #"[{"string": "x"}]"#]) }
+  }
+
+  @Test func aNumberShowsAtMostAHundredTimes() {
+    let text = #"{"string": "\#(String(repeating: "{n}", count: 101))", "number": 1}"#
+    #expect(mistakes(in: #"{"size": [8, 8], "layers": [{"text": \#(text)}]}"#).first?.pointer == "/layers/0/text")
+  }
+
   @Test func aSpreadRunsFromEndToEnd() throws {
     let keys = #""rotateZ": {"spread": [-10, 30]}, "position": {"spread": [[0, "10%"], [8, "30%"]]}"#
     let written =

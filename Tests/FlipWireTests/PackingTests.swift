@@ -27,7 +27,7 @@ import Testing
     setup.hasSharedSpaces = true
     setup.fonts = "digest"
     setup.resizedFaces = ["/layers/0", "/layers/1/back"]
-    setup.lineCounts = ["/layers/0": 3]
+    setup.partCounts = ["/layers/0": 3]
     setup.isExcerpt = true
     setup.output = 2
     setup.target = .files(try PathPattern("/100%%/%04d-%%.png"), Self.rules)

@@ -12,22 +12,21 @@ from preview import previewing
 HERE = Path(__file__).resolve().parent
 
 
-def drag(browser: Browser, places: range, lets_go: bool) -> None:
-    left, top, _, height = browser.box("#frame")
-    browser.mouse("Pressed", left + places[0], top + height / 2)
-    for place in places[1:]:
-        time.sleep(0.03)
-        browser.mouse("Moved", left + place, top + height / 2)
-    if lets_go:
-        browser.mouse("Released", left + places[-1], top + height / 2)
+def stroke(browser: Browser, *points: tuple[int, int]) -> None:
+    """Presses at the first of some points of the frame, and lets go at the last."""
+    left, top, _, _ = browser.box("#frame")
+    steps = [("Pressed", points[0]), *(("Moved", point) for point in points[1:]), ("Released", points[-1])]
+    for kind, (x, y) in steps:
+        browser.mouse(kind, left + x, top + y)
+        time.sleep(0.2)
 
 
 with tempfile.TemporaryDirectory() as profile, contextlib.closing(Browser(Path(profile))) as browser:
-    browser.emulate(1100, 790, "dark")
-    with previewing(Path(sys.argv[1]), HERE.parents[1] / "examples/drag-to-flip.json", browser):
-        # One gesture fills the panel, and the next is caught half way.
-        drag(browser, range(80, 480, 30), lets_go=True)
+    browser.emulate(1100, 640, "dark")
+    with previewing(Path(sys.argv[1]), HERE.parents[1] / "examples/foil-card.json", browser):
+        for _ in range(24):
+            browser.press("ArrowRight")
         time.sleep(1)
-        browser.press("Home")
-        drag(browser, range(80, 480, 30), lets_go=False)
+        browser.click("#bars .label")
+        stroke(browser, (220, 95), (290, 165))
         (HERE / "preview.webp").write_bytes(browser.screenshot(format="webp", quality=90))

@@ -6,11 +6,12 @@ const fs = require("fs/promises");
 const http = require("http");
 const path = require("path");
 const readline = require("readline");
-const { buffer, json } = require("stream/consumers");
+const { buffer, json, text } = require("stream/consumers");
 
 const SOCKET = process.env.FLIPD_SOCKET || "/run/flipd.sock";
 const USAGE = `client.js NAME.EXT [name=value ...]   draws one of the daemon's templates into the file NAME.EXT
-client.js JOB.json                    runs a job, and fetches its files if it gives them no path`;
+client.js JOB.json                    runs a job, and fetches its files if it gives them no path
+client.js JOB.json SECONDS            saves its frame at that time as frame.png`;
 
 /** A refusal or a failed job. `problem.code` is stable, so a program can branch on it. */
 class FlipdError extends Error {
@@ -43,10 +44,26 @@ async function drawTemplate(name, values) {
   return buffer(answer);
 }
 
+/** Posts a job file, whose paths resolve against its folder. */
+async function postJob(route, file, parameters) {
+  const query = new URLSearchParams({ base: path.dirname(path.resolve(file)), ...parameters });
+  return request("POST", `/v1/${route}?${query}`, await fs.readFile(file));
+}
+
+/** One frame of a job file, as a PNG. */
+async function drawFrame(file, time, pixelRatio) {
+  return buffer(await postJob("frame", file, pixelRatio ? { time, pixelRatio } : { time }));
+}
+
+/** Where a job file's layers are at these times. */
+async function inspectJob(file, times) {
+  const lines = await text(await postJob("inspect", file, { times: times.join(",") }));
+  return lines.trimEnd().split("\n").map((line) => JSON.parse(line));
+}
+
 /** Runs a job file, shows its progress, and gives its final status. */
 async function runJob(file) {
-  const query = new URLSearchParams({ base: path.dirname(path.resolve(file)) });
-  let status = await json(await request("POST", `/v1/jobs?${query}`, await fs.readFile(file)));
+  let status = await json(await postJob("jobs", file));
   const events = await request("GET", `/v1/jobs/${status.id}/events`);
   for await (const line of readline.createInterface({ input: events })) {
     status = JSON.parse(line);
@@ -81,8 +98,11 @@ async function save(name, contents) {
 }
 
 async function main([name, ...pairs]) {
-  if (!name || pairs.some((pair) => !pair.includes("="))) throw new Error(USAGE);
-  if (name.endsWith(".json")) {
+  if (name && name.endsWith(".json") && /^[\d.]+$/.test(pairs.join(" "))) {
+    await save("frame.png", await drawFrame(name, pairs[0]));
+  } else if (!name || pairs.some((pair) => !pair.includes("="))) {
+    throw new Error(USAGE);
+  } else if (name.endsWith(".json")) {
     await fetchFiles(await runJob(name));
   } else {
     const values = Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2)));
@@ -97,4 +117,4 @@ if (require.main === module) {
   });
 }
 
-module.exports = { FlipdError, request, drawTemplate, runJob };
+module.exports = { FlipdError, request, drawTemplate, drawFrame, inspectJob, runJob };

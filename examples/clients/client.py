@@ -3,6 +3,7 @@
 
 client.py NAME.EXT [name=value ...]   draws one of the daemon's templates into the file NAME.EXT
 client.py JOB.json                    runs a job, and fetches its files if it gives them no path
+client.py JOB.json SECONDS            saves its frame at that time as frame.png
 """
 
 from __future__ import annotations
@@ -56,6 +57,18 @@ def draw_template(name: str, values: dict[str, str]) -> bytes:
     return answer.read()
 
 
+def draw_frame(path: Path, time: float, pixel_ratio: float | None = None) -> bytes:
+    """One frame of a job file, as a PNG."""
+    query = {"base": path.absolute().parent, "time": time} | ({"pixelRatio": pixel_ratio} if pixel_ratio else {})
+    return request("POST", f"/v1/frame?{urlencode(query)}", path.read_bytes()).read()
+
+
+def inspect_job(path: Path, times: list[float]) -> list[dict[str, Any]]:
+    """Where a job file's layers are at these times."""
+    query = urlencode({"base": path.absolute().parent, "times": ",".join(map(str, times))})
+    return [json.loads(line) for line in request("POST", f"/v1/inspect?{query}", path.read_bytes())]
+
+
 def run_job(path: Path) -> dict[str, Any]:
     """Runs a job file, shows its progress, and gives its final status."""
     query = urlencode({"base": path.absolute().parent})
@@ -89,10 +102,12 @@ def save(name: str, contents: bytes) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if not arguments or any("=" not in pair for pair in arguments[1:]):
+    name, *pairs = arguments or [""]
+    if name.endswith(".json") and len(pairs) == 1 and pairs[0].replace(".", "", 1).isdecimal():
+        save("frame.png", draw_frame(Path(name), float(pairs[0])))
+    elif not name or any("=" not in pair for pair in pairs):
         sys.exit(__doc__)
-    name, *pairs = arguments
-    if name.endswith(".json"):
+    elif name.endswith(".json"):
         fetch_files(run_job(Path(name)))
     else:
         save(name, draw_template(name, dict(pair.split("=", 1) for pair in pairs)))

@@ -72,15 +72,27 @@ public struct AsyncClient: Sendable {
 
   /// One frame, at a time in seconds, of a job that is not stored. It goes ahead of other work, and is refused for the
   /// same mistakes as a submitted job.
-  public func frame(of job: Job, time: Double, format: FileFormat = .png, base: String? = nil) async throws
+  public func frame(
+    of job: Job, time: Double, format: FileFormat = .png, pixelRatio: Double? = nil, base: String? = nil
+  ) async throws
     -> Client.Frame
   {
-    try await perform { try $0.frame(of: job, time: time, format: format, base: base) }
+    try await perform { try $0.frame(of: job, time: time, format: format, pixelRatio: pixelRatio, base: base) }
   }
 
   /// One frame, at a time in seconds, of a stored job. It throws `notFound` for an unknown id.
-  public func frame(of id: String, time: Double, format: FileFormat = .png) async throws -> Client.Frame {
-    try await perform { try $0.frame(of: id, time: time, format: format) }
+  public func frame(of id: String, time: Double, format: FileFormat = .png, pixelRatio: Double? = nil) async throws
+    -> Client.Frame
+  {
+    try await perform { try $0.frame(of: id, time: time, format: format, pixelRatio: pixelRatio) }
+  }
+
+  /// Where the job's layers are at these times in seconds, or in these frames, or else in all of its frames. `layer`
+  /// keeps only those with that `id` or that pointer. Nothing is drawn or stored.
+  public func inspect(
+    _ job: Job, times: [Double]? = nil, frames: ClosedRange<Int>? = nil, layer: String? = nil, base: String? = nil
+  ) async throws -> [InspectedFrame] {
+    try await perform { try $0.inspect(job, times: times, frames: frames, layer: layer, base: base) }
   }
 
   /// The templates that the daemon offers.

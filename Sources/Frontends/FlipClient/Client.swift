@@ -117,14 +117,39 @@ public struct Client: Sendable {
 
   /// One frame, at a time in seconds, of a job that is not stored. It goes ahead of other work, and is refused for the
   /// same mistakes as a submitted job.
-  public func frame(of job: Job, time: Double, format: FileFormat = .png, base: String? = nil) throws -> Frame {
-    let query = ["time": "\(time)", "format": format.name, "base": base.map { Path.resolve($0) }]
+  public func frame(
+    of job: Job, time: Double, format: FileFormat = .png, pixelRatio: Double? = nil, base: String? = nil
+  ) throws -> Frame {
+    let query = [
+      "time": "\(time)", "format": format.name, "pixelRatio": pixelRatio?.description,
+      "base": base.map { Path.resolve($0) },
+    ]
     return try Self.frame(from: call("POST", ["frame"], query, body: job.fileJSON.bytes))
   }
 
   /// One frame, at a time in seconds, of a stored job. It throws `notFound` for an unknown id.
-  public func frame(of id: String, time: Double, format: FileFormat = .png) throws -> Frame {
-    try Self.frame(from: call("GET", ["jobs", id, "frame"], ["time": "\(time)", "format": format.name]))
+  public func frame(of id: String, time: Double, format: FileFormat = .png, pixelRatio: Double? = nil) throws -> Frame {
+    let query = ["time": "\(time)", "format": format.name, "pixelRatio": pixelRatio?.description]
+    return try Self.frame(from: call("GET", ["jobs", id, "frame"], query))
+  }
+
+  /// Where the job's layers are at these times in seconds, or in these frames, or else in all of its frames. `layer`
+  /// keeps only those with that `id` or that pointer. Nothing is drawn or stored.
+  public func inspect(
+    _ job: Job, times: [Double]? = nil, frames: ClosedRange<Int>? = nil, layer: String? = nil, base: String? = nil
+  ) throws -> [InspectedFrame] {
+    let query = [
+      "times": times?.map(\.description).joined(separator: ","),
+      "frames": frames.map { "\($0.lowerBound)-\($0.upperBound)" },
+      "layer": layer, "base": base.map { Path.resolve($0) },
+    ]
+    let connection = try call("POST", ["inspect"], query, body: job.fileJSON.bytes)
+    return try connection.body().split(separator: UInt8(ascii: "\n")).map { line in
+      guard let frame = InspectedFrame(jsonLine: Array(line)) else {
+        throw connection.lost("its answer cannot be read")
+      }
+      return frame
+    }
   }
 
   /// The daemon's version, workers and queue. It throws a `ConnectionError` when no daemon answers.

@@ -5,7 +5,7 @@ import FlipWire
 import Posix
 
 /// What `flipd book` is asked for. It turns that into a job whose last frame leads back into its first.
-package struct BookPreset {
+package struct BookPreset: Sendable {
   /// So many pages show unless `--pages` says.
   private static let usualPages = 1...12
   /// The frame's longer side, in points. Small print needs more than a photo does, so even a GIF is not small.

@@ -1,7 +1,7 @@
 import FlipTables
 
 /// What `flip` or `pan` is asked for, before any file is read.
-package struct ShowRequest {
+package struct ShowRequest: Sendable {
   /// The values of `--sort`.
   package enum Order: String, CaseIterable { case name, date }
 

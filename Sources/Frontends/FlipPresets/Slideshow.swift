@@ -2,7 +2,7 @@ import FlipProtocol
 import FlipScene
 
 /// What `flip` and `pan` are asked for. Each turns it into a job.
-package struct Slideshow {
+package struct Slideshow: Sendable {
   /// A job, and what to tell the user of it.
   package typealias PresetJob = (job: Job, warnings: [Diagnostic])
 

@@ -12,6 +12,24 @@ export function element(tag, properties, ...children) {
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const rounded = (value, digits) => Number(value.toFixed(digits));
 
+/** JSON as people write it. */
+export function oneLine(value) {
+  if (Array.isArray(value)) return `[${value.map(oneLine).join(", ")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  return `{${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}: ${oneLine(inner)}`).join(", ")}}`;
+}
+
+/** Puts an element's text on the clipboard, and says how that went. */
+export async function copyText(holder) {
+  try {
+    await navigator.clipboard.writeText(holder.textContent);
+    return "Copied.";
+  } catch (error) {
+    getSelection().selectAllChildren(holder);
+    return "The browser keeps the page from the clipboard. The text is selected, so press Ctrl-C.";
+  }
+}
+
 /** The page's clock, in seconds. */
 export const now = () => performance.now() / 1000;
 export const sleep = seconds => new Promise(resolve => setTimeout(resolve, seconds * 1000));

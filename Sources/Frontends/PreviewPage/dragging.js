@@ -2,7 +2,8 @@
 
 import { byId, clamp, now } from "./dom.js";
 import { Gesture } from "./gesture.js";
-import { fetchOutlines } from "./server.js";
+import { isSame, liesIn } from "./inspection.js";
+import { fetchDragProgress } from "./server.js";
 
 /** In the screen's pixels: a press that moves less is a click, and one that misses by less is a hit. */
 const LEAST_MOVE = 3;
@@ -16,18 +17,16 @@ const KEY_DIRECTIONS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1
 export const dragsOf = scene => (scene ? scene.animations.filter(animation => animation.drag) : []);
 
 export class Dragging {
-  constructor(player, stage, recording) {
+  constructor(player, stage, inspection, recording) {
+    this.inspection = inspection;
     this.player = player;
     this.stage = stage;
     this.recording = recording;
-    /** The outlines of the last frame that they were asked for. */
-    this.known = {};
     /** The pointer that is down. */
     this.press = null;
     this.keyGesture = null;
 
     const { canvas } = stage;
-    canvas.addEventListener("pointerdown", event => this.down(event));
     canvas.addEventListener("pointermove", event => (this.press ? this.move(event) : this.hover(event)));
     canvas.addEventListener("pointerup", event => this.up(event, (gesture, time) => gesture.lift(time)));
     canvas.addEventListener("pointercancel", event => this.up(event, gesture => gesture.cancel()));
@@ -40,37 +39,44 @@ export class Dragging {
     return dragsOf(this.player.scene).length > 0;
   }
 
-  /** How many of the canvas's points one pixel of the screen is. */
-  get pixel() {
-    return this.player.scene.size[0] / this.stage.canvas.clientWidth;
-  }
-
+  /** In the canvas's points. */
   pointOf(event) {
-    return this.stage.pointOf(event, this.player.scene.size);
+    return this.stage.pixelOf(event).map(value => value / this.player.scene.pixelRatio);
   }
 
-  async outlineAt(point) {
-    const { scene, shownTime: time, gesture } = this.player;
-    if (this.known.scene !== scene || this.known.time !== time || this.known.gesture !== gesture) {
-      this.known = { scene, time, gesture, outlines: fetchOutlines(scene, time, gesture).catch(() => []) };
+  /** The drag that a press there would perform, with its layer's corners. Null when it would hit none. */
+  async targetAt(event) {
+    const pixel = this.stage.pixelOf(event);
+    const drags = dragsOf(this.player.scene);
+    for (const slop of [0, SLOP * this.stage.pixelsPerScreenPixel]) {
+      for (const hit of await this.inspection.layersAt(pixel, slop)) {
+        const around = drags.filter(({ layer, copies }) => liesIn(hit, layer, copies));
+        const innermost = Math.max(...around.map(({ layer }) => layer.length));
+        const animation = this.choose(around.filter(({ layer }) => layer.length === innermost));
+        if (!animation) continue;
+        const dragged = { pointer: animation.layer, copies: animation.copies };
+        const own = (await this.inspection.layers()).find(layer => isSame(layer, dragged));
+        return { animation, corners: (own && own.corners) || hit.corners };
+      }
     }
-    const outlines = await this.known.outlines;
-    const topmost = slop => outlines.filter(({ corners }) => isWithin(point, corners, slop)).pop();
-    return topmost(0) || topmost(SLOP * this.pixel);
+    return null;
   }
 
   async hover(event) {
-    // While it plays, every frame would need its outlines.
-    const outline = this.isPossible && !this.player.isPlaying && (await this.outlineAt(this.pointOf(event)));
-    if (!this.press) this.stage.canvas.style.cursor = outline ? "grab" : "";
+    // While it plays, every frame would need its layers.
+    const target = this.isPossible && !this.player.isPlaying && (await this.targetAt(event));
+    if (!this.press) this.stage.canvas.style.cursor = target ? "grab" : "";
   }
 
-  down(event) {
-    if (!this.isPossible || this.press || event.button !== 0) return;
-    const point = this.pointOf(event);
+  /** For a press on the frame. Gives whether it has hit a layer that can be dragged. */
+  async takeHold(event) {
+    if (!this.isPossible || this.press) return false;
+    const { scene, shownTime, gesture } = this.player;
     // What the press has hit comes from flipd. Later events wait for that, and keep their order and their times.
-    this.press = { pointer: event.pointerId, point, outline: this.outlineAt(point), gesture: null };
-    this.stage.canvas.setPointerCapture(event.pointerId);
+    const answers = Promise.all([this.targetAt(event), fetchDragProgress(scene, shownTime, gesture).catch(() => ({}))]);
+    const target = answers.then(([hit, progress]) => hit && { ...hit, progress: progress[hit.animation.pointer] || 0 });
+    this.press = { pointer: event.pointerId, point: this.pointOf(event), target, gesture: null };
+    return Boolean(await target);
   }
 
   async move(event) {
@@ -78,8 +84,8 @@ export class Dragging {
     if (press.pointer !== event.pointerId) return;
     const point = this.pointOf(event);
     const time = event.timeStamp / 1000;
-    const outline = await press.outline;
-    if (outline && !press.gesture) this.begin(press, outline, point, time);
+    const target = await press.target;
+    if (target && !press.gesture) this.begin(press, target, point, time);
     if (press.gesture) press.gesture.moveTo(press.coordinateOf(point), time);
   }
 
@@ -87,25 +93,28 @@ export class Dragging {
     const { press } = this;
     if (!press || press.pointer !== event.pointerId) return;
     this.press = null;
-    await press.outline;
+    await press.target;
     this.stage.canvas.style.cursor = "";
     if (press.gesture) end(press.gesture, event.timeStamp / 1000);
   }
 
-  /** Starts the press's gesture, once it has moved far enough along the drag's axis. */
-  begin(press, outline, point, time) {
-    const around = dragsOf(this.player.scene).filter(({ layer }) => `${outline.layer}/`.startsWith(`${layer}/`));
-    const innermost = Math.max(...around.map(({ layer }) => layer.length));
-    const animation = this.choose(around.filter(({ layer }) => layer.length === innermost));
-    if (!animation) return;
+  /** Starts the press's gesture from where the drag has got to, once it has moved far enough along the drag's axis. */
+  begin(press, { animation, corners, progress }, point, time) {
+    const { size, pixelRatio } = this.player.scene;
+    const { range: [from, to], direction } = animation.drag;
     const axis = animation.drag.axis === "x" ? 0 : 1;
     const travel = point[axis] - press.point[axis];
-    if (Math.abs(travel) < LEAST_MOVE * this.pixel) return;
-    const sides = outline.corners.map(corner => corner[axis]);
-    const room = { canvas: this.player.scene.size[axis], layer: Math.max(...sides) - Math.min(...sides) };
-    const toCoordinate = coordinates(animation.drag.range, press.point[axis], Math.sign(travel), room);
-    press.coordinateOf = place => toCoordinate(place[axis]);
-    press.gesture = this.perform(animation, press.coordinateOf(press.point), time);
+    if (Math.abs(travel) * pixelRatio < LEAST_MOVE * this.stage.pixelsPerScreenPixel) return;
+    let perPoint = 1;
+    if (countsShares(animation.drag)) {
+      const sides = corners.map(corner => corner[axis] / pixelRatio);
+      const length = Math.max(Math.max(...sides) - Math.min(...sides), size[axis] / 4);
+      // Where the animation has no way of its own, the way in which the pointer sets off leads to its other end.
+      perPoint = ((direction || Math.sign(travel) * (progress < 1 ? 1 : -1)) * (to - from)) / length;
+    }
+    const held = from + clamp(progress, 0, 1) * (to - from);
+    press.coordinateOf = place => held + (place[axis] - press.point[axis]) * perPoint;
+    press.gesture = this.perform(animation, held, time);
     this.stage.canvas.style.cursor = "grabbing";
   }
 
@@ -144,38 +153,12 @@ export class Dragging {
     if (event.key === "Escape") this.endKeys(() => gesture.cancel());
     if (!gesture || !(event.key in KEY_DIRECTIONS)) return;
     event.preventDefault();
-    const [low, high] = [...gesture.animation.drag.range].sort((one, other) => one - other);
-    const step = KEY_DIRECTIONS[event.key] * KEY_STEP * (high - low);
+    const { drag } = gesture.animation;
+    const [low, high] = [...drag.range].sort((one, other) => one - other);
+    const length = countsShares(drag) && drag.direction ? drag.direction * (drag.range[1] - drag.range[0]) : high - low;
+    const step = KEY_DIRECTIONS[event.key] * KEY_STEP * length;
     gesture.moveTo(clamp(gesture.coordinate + step, low, high), now());
   }
 }
 
-/**
- * Gives the function from the pointer's place along the axis to the drag's coordinate.
- *
- * Where the range lies on the canvas, the place is the coordinate. Otherwise the press counts as the range's start. A
- * range of shares is then as long as the layer, in the `direction` in which the pointer sets off.
- */
-function coordinates([from, to], press, direction, room) {
-  const length = to - from;
-  if (Math.abs(length) <= LONGEST_SHARE_RANGE) {
-    const distance = direction * Math.max(room.layer, room.canvas / 4);
-    return place => from + ((place - press) / distance) * length;
-  }
-  const middle = from + length / 2;
-  const isOnCanvas = middle > 0 && middle < room.canvas && (press - from) / length < 1;
-  return isOnCanvas ? place => place : place => from + place - press;
-}
-
-/** Whether a point is inside a convex outline, or at most `slop` from one of its sides. */
-function isWithin([x, y], corners, slop) {
-  const turns = new Set();
-  for (const [index, [startX, startY]] of corners.entries()) {
-    const [endX, endY] = corners[(index + 1) % corners.length];
-    const [sideX, sideY, toX, toY] = [endX - startX, endY - startY, x - startX, y - startY];
-    const along = clamp((toX * sideX + toY * sideY) / (sideX ** 2 + sideY ** 2 || 1), 0, 1);
-    if (Math.hypot(toX - along * sideX, toY - along * sideY) <= slop) return true;
-    turns.add(Math.sign(sideX * toY - sideY * toX));
-  }
-  return turns.size === 1 && !turns.has(0);
-}
+const countsShares = ({ range: [from, to] }) => Math.abs(to - from) <= LONGEST_SHARE_RANGE;

@@ -30,10 +30,6 @@ export class Form {
     byId("row").addEventListener("blur", () => this.show());
   }
 
-  get isEmpty() {
-    return this.fields.length === 0 && this.rowCount === 0;
-  }
-
   update({ form, choice }) {
     this.fields = form.fields;
     this.rowCount = form.rowCount || 0;

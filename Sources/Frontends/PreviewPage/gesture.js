@@ -1,7 +1,7 @@
 // One performance of a drag. flipd draws it as the job's own `drag` with other samples, so it follows and snaps by the
 // job format's rules, and draws the same when it is pasted.
 
-import { nextPaint, now, rounded } from "./dom.js";
+import { nextPaint, now, oneLine, rounded } from "./dom.js";
 
 /** Pointer events come about this often while a finger moves. After a longer gap, it has rested. */
 const EVENT_SECONDS = 0.016;
@@ -95,10 +95,4 @@ export class Gesture {
     const lines = Object.entries(animation).map(([key, value]) => `  ${JSON.stringify(key)}: ${oneLine(value)}`);
     return `{\n${lines.join(",\n")}\n}`;
   }
-}
-
-function oneLine(value) {
-  if (Array.isArray(value)) return `[${value.map(oneLine).join(", ")}]`;
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}: ${oneLine(inner)}`).join(", ")}}`;
 }

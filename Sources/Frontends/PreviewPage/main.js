@@ -5,9 +5,12 @@ import { byId, rounded, sleep } from "./dom.js";
 import { Downloads } from "./downloads.js";
 import { Dragging, dragsOf } from "./dragging.js";
 import { Form } from "./form.js";
+import { Inspection } from "./inspection.js";
 import { Player } from "./player.js";
+import { Pointing } from "./pointing.js";
 import { Recording } from "./recording.js";
 import { mistakes, remarksOf, warnings } from "./remarks.js";
+import { Selection } from "./selection.js";
 import { ask } from "./server.js";
 import { Stage } from "./stage.js";
 import { setUpTransport } from "./transport.js";
@@ -20,11 +23,14 @@ const stage = new Stage();
 const player = new Player(stage);
 const downloads = new Downloads();
 const form = new Form(choice => request("POST", "choice", choice));
+const inspection = new Inspection(player);
+const selection = new Selection(player, inspection);
+const dragging = new Dragging(player, stage, inspection, new Recording(player));
+const pointing = new Pointing(player, stage, inspection, selection, dragging);
 let state = { revision: 0, mistakes: [] };
 
 setUpTransport(player);
-setUpBars(player);
-new Dragging(player, stage, new Recording(player));
+setUpBars(player, selection);
 player.addEventListener("change", showFailure);
 
 /** The last good job may name a file that has gone since. The present job's mistakes then say all that matters. */
@@ -45,7 +51,7 @@ function show(newState) {
   form.update(state);
   downloads.update(state);
   byId("gesture").hidden = !hasDrags;
-  byId("panels").hidden = form.isEmpty && !hasDrags;
+  pointing.hasViewsColumn = state.hasViewsColumn;
   stage.canvas.classList.toggle("draggable", hasDrags);
   stage.layOut();
   if (scene && (!player.scene || player.scene.revision !== scene.revision)) player.setScene(scene);

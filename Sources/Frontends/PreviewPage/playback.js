@@ -86,6 +86,8 @@ export class Playback {
       else if (image) this.player.stage.patch(image, x, y);
       this.shownTick = tick;
     }
+    const { scene } = this;
+    if (frames.length > 0) this.player.notePainted({ scene, time: (this.shownTick % scene.frameCount) / scene.fps });
   }
 
   async fetchRuns() {

@@ -4,7 +4,10 @@ import { Chore, clamp, now } from "./dom.js";
 import { Pace, Playback } from "./playback.js";
 import { fetchFrame } from "./server.js";
 
-/** It sends `change` when the playhead moves, starts or stops, and when `failure` changes. */
+/**
+ * It sends `change` when the playhead moves, starts or stops, and when `failure` changes. It sends `paint` when another
+ * frame is on the screen.
+ */
 export class Player extends EventTarget {
   constructor(stage) {
     super();
@@ -20,6 +23,8 @@ export class Player extends EventTarget {
     this.pace = new Pace();
     /** Why the last frame could not be drawn. */
     this.failure = null;
+    /** The `{scene, time, gesture}` of the frame on the screen, which may lag behind the playhead. */
+    this.painted = null;
     this.still = new Chore(() => this.drawStill());
   }
 
@@ -105,13 +110,16 @@ export class Player extends EventTarget {
   }
 
   async drawStill() {
-    const { scene } = this;
+    const { scene, shownTime: time, gesture } = this;
     const began = now();
     let failure = null;
     try {
-      const image = await fetchFrame(scene, this.shownTime, this.gesture);
+      const image = await fetchFrame(scene, time, gesture);
       this.pace.note(now() - began, 1);
-      if (!this.isPlaying) this.stage.paint(image);
+      if (!this.isPlaying) {
+        this.stage.paint(image);
+        this.notePainted({ scene, time, gesture });
+      }
     } catch (error) {
       if (error.isOutdated) return;
       failure = error;
@@ -120,6 +128,11 @@ export class Player extends EventTarget {
     if (scene !== this.scene || failure === this.failure) return;
     this.failure = failure;
     this.changed();
+  }
+
+  notePainted(frame) {
+    this.painted = frame;
+    this.dispatchEvent(new Event("paint"));
   }
 
   changed() {

@@ -1,6 +1,6 @@
 // The panel that holds the last gesture, and copies it.
 
-import { byId, rounded } from "./dom.js";
+import { byId, copyText, rounded } from "./dom.js";
 
 const INVITATION = "Drag a layer in the frame. It follows, and snaps when you let go.";
 const KEYS = "Move with the arrow keys. Enter lets go, and Escape gives up.";
@@ -47,20 +47,14 @@ export class Recording {
     const { animations, duration } = this.scene;
     const end = Math.max(animation.start, 0) + this.gesture.lastTime + animation.duration;
     const isOverrun = other => other.start >= rounded(animation.end, 6) && other.start < end && !other.followsPrevious;
-    const overrun = animations.find(other => other.layer === animation.layer && isOverrun(other));
+    const isOfSameLayer = other => other.layer === animation.layer && `${other.copies}` === `${animation.copies}`;
+    const overrun = animations.find(other => isOfSameLayer(other) && isOverrun(other));
     let advice = `Paste it in place of the animation at line ${animation.line}. It ends at ${rounded(end, 2)} s`;
     advice += overrun ? `, so the one at line ${overrun.line} should start no sooner.` : ".";
     return end > duration ? `${advice} Give the job a longer "duration", or the end is cut off.` : advice;
   }
 
   async copy() {
-    const text = byId("gesture-text");
-    try {
-      await navigator.clipboard.writeText(text.textContent);
-      this.say(`Copied. ${this.advice}`);
-    } catch (error) {
-      getSelection().selectAllChildren(text);
-      this.say("The browser keeps the page from the clipboard. The gesture is selected, so press Ctrl-C.");
-    }
+    this.say(`${await copyText(byId("gesture-text"))} ${this.advice}`);
   }
 }

@@ -68,5 +68,13 @@ async function fill(buffer, length, reader) {
   return buffer;
 }
 
-export const fetchOutlines = (scene, time, gesture) =>
-  ask("POST", "outlines", { scene: scene.revision, times: [time], gesture });
+/** For each time, the layers as `flipd inspect` lists them. With a `layer`, only that one. */
+export async function fetchLayers(scene, times, gesture, layer) {
+  const only = layer && { pointer: layer.pointer, copies: layer.copies };
+  const response = await send("POST", "inspect", { scene: scene.revision, times, gesture, ...only });
+  return (await response.text()).trimEnd().split("\n").map(line => JSON.parse(line).layers);
+}
+
+/** How far each drag has got, by its animation's pointer. */
+export const fetchDragProgress = (scene, time, gesture) =>
+  ask("POST", "drags", { scene: scene.revision, times: [time], gesture });

@@ -60,6 +60,8 @@ export class Stage {
     style.height = `${Math.round(height * scale)}px`;
     style.left = `${Math.max(Math.floor((clientWidth - width * scale) / 2), 0)}px`;
     style.top = `${Math.max(Math.floor((clientHeight - height * scale) / 2), 0)}px`;
+    for (const key of ["left", "top", "width", "height"]) byId("overlay").style[key] = style[key];
+    byId("overlay").setAttribute("viewBox", `0 0 ${width} ${height}`);
     byId("stage").classList.toggle("full-size", this.isFullSize);
     const zoom = byId("zoom");
     zoom.hidden = this.canvas.hidden || fitted === 1;
@@ -67,8 +69,13 @@ export class Stage {
     zoom.setAttribute("aria-pressed", this.isFullSize);
   }
 
-  /** Where a pointer is in the points of a canvas of this size. */
-  pointOf(event, [width, height]) {
+  get pixelsPerScreenPixel() {
+    return this.canvas.width / this.canvas.clientWidth;
+  }
+
+  /** Where a pointer is, in the frame's pixels. */
+  pixelOf(event) {
+    const { width, height } = this.canvas;
     const box = this.canvas.getBoundingClientRect();
     return [((event.clientX - box.left) / box.width) * width, ((event.clientY - box.top) / box.height) * height];
   }

@@ -31,7 +31,7 @@ export function setUpTransport(player) {
 }
 
 /** The keys work wherever the focus is, unless what has it needs them itself. */
-function isForPlayer(event) {
+export function isForPlayer(event) {
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return false;
   if (event.target.matches("select, textarea, input[type=text], input[type=number]")) return false;
   return event.key !== " " || !event.target.matches("button, input:not([type=range])");

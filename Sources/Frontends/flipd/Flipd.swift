@@ -28,7 +28,7 @@ enum ExitStatus: Int32 {
 enum Flipd {
   static let summary = "draws card flips and pans with real perspective, on the CPU"
   static let commands: [Command] = [
-    .flip, .pan, .book, .render, .preview, .check, .batch, .serve, .submit, .status, .wait, .cancel, .doctor,
+    .flip, .pan, .book, .render, .preview, .check, .inspect, .batch, .serve, .submit, .status, .wait, .cancel, .doctor,
     .completions,
     .manual,
   ]

@@ -6,9 +6,12 @@ import Posix
 enum Terminal {
   /// Writes a line of results. It gives `failed` when that cannot be written.
   @discardableResult
-  static func print(_ text: String) -> ExitStatus {
+  static func print(_ text: String) -> ExitStatus { write { try $0.write(text + "\n") } }
+
+  /// The same for results that `body` writes to the descriptor that it gets.
+  static func write(_ body: (Descriptor) throws -> Void) -> ExitStatus {
     do {
-      try Descriptor.standardOutput.write(text + "\n")
+      try body(.standardOutput)
       return .done
     } catch {
       if (error as? SystemError)?.isBrokenPipe != true { say("cannot write to standard output: \(error)") }

@@ -174,7 +174,7 @@ extension JobSetup {
   /// The job that flipd has checked already, with the one output that is to be drawn.
   func read(_ text: [UInt8]) throws -> (job: Job, plan: RenderPlan) {
     var whole = try Job(Job.document(text, limits: Self.noLimits), limits: Self.noLimits)
-    whole.note(lineCounts: lineCounts)
+    whole.note(partCounts: partCounts)
     let asked = try RenderPlan(
       whole, output: output, limits: Self.noLimits, fileLayout: hasFilePerFrame ? .filePerFrame : .oneFile,
       recordings: recordings(of: whole))

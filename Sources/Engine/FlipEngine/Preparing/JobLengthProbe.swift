@@ -33,9 +33,9 @@ package final class JobLengthProbe: Sendable {
   }
 
   private func measured(_ asked: ReadJob) throws(Problem) -> ReadJob {
-    guard let (recordings, lineCounts) = try? startedPreparer().lengths(in: asked) else { return asked }
+    guard let (recordings, partCounts) = try? startedPreparer().lengths(in: asked) else { return asked }
     var read = asked
-    read.job.note(lineCounts: lineCounts)
+    read.job.note(partCounts: partCounts)
     try read.plan(with: recordings)
     return read
   }

@@ -90,12 +90,12 @@ package final class Preparer: Sendable {
   }
 
   /// Has a worker measure what decides a job's length, and checks little else.
-  func lengths(in asked: ReadJob) throws -> (recordings: Recordings, lineCounts: [String: Int]) {
+  func lengths(in asked: ReadJob) throws -> (recordings: Recordings, partCounts: [String: Int]) {
     var read = asked
     var setup = JobSetup(limits: limits, hasFilePerFrame: false)
     _ = try assets.examine(read, isThorough: false, into: &setup)
-    if read.job.revealsLines { _ = try checkTexts(of: &read, setup: &setup) }
-    return (setup.recordings(of: read.job), setup.lineCounts)
+    if read.job.awaitsPartCounts { _ = try checkTexts(of: &read, setup: &setup) }
+    return (setup.recordings(of: read.job), setup.partCounts)
   }
 
   /// The job with the lists of its books' folders in their place, as it is prepared.
@@ -115,7 +115,7 @@ package final class Preparer: Sendable {
     return (read.job, try read.tracing { try lengths(in: read).recordings })
   }
 
-  /// Notes the installed fonts, and has a worker set the job's texts in them. A reveal's lines may make the job longer.
+  /// Notes the installed fonts, and has a worker set the job's texts in them. A reveal's parts may change its length.
   private func checkTexts(of read: inout ReadJob, setup: inout JobSetup) throws -> [Diagnostic] {
     guard read.job.hasText || setup.assets.contains(where: \.hasText) else { return [] }
     let user = read.request.user
@@ -125,9 +125,9 @@ package final class Preparer: Sendable {
     let found = try texts.run(toleratingMissingFonts: read.request.toleratesMissingFonts) {
       try engine.probe($0, for: user)
     }
-    if read.job.revealsLines {
-      setup.lineCounts = found.lineCounts
-      read.job.note(lineCounts: found.lineCounts)
+    if read.job.awaitsPartCounts {
+      setup.partCounts = found.partCounts
+      read.job.note(partCounts: found.partCounts)
       try read.plan(with: setup.recordings(of: read.job))
       try checkPlans(of: read)
     }

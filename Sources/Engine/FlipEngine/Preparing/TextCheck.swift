@@ -58,16 +58,18 @@ struct TextCheck {
   /// The pointers of the faces that have a text and an animated size.
   var resizedFaces: [String] { texts.filter(\.box.isResized).map(\.box.pointer) }
 
-  /// Returns what to warn of, and the lines of the texts that are revealed by lines. `ask` sends a probe to a worker, and a job with no text needs none.
+  /// Returns what to warn of, and the counts of the reveals' parts that depend on wrapping.
+  ///
+  /// `ask` sends a probe to a worker, and a job with no text needs none.
   func run(toleratingMissingFonts: Bool = false, asking ask: (Probe) throws -> ProbeResult) throws -> (
-    warnings: [Diagnostic], lineCounts: [String: Int]
+    warnings: [Diagnostic], partCounts: [String: Int]
   ) {
     guard !texts.isEmpty else { return ([], [:]) }
     let textFindings = try ask(probe).textFindings
     if !toleratingMissingFonts { try Problem.check(lacks(in: textFindings)) }
-    var lineCounts: [String: Int] = [:]
-    for (box, _, trials) in texts { lineCounts[box.pointer] = trials.compactMap { textFindings.lineCounts[$0] }.max() }
-    return (warnings(of: textFindings.fits), lineCounts)
+    var partCounts: [String: Int] = [:]
+    for (box, _, trials) in texts { partCounts[box.pointer] = trials.compactMap { textFindings.partCounts[$0] }.max() }
+    return (warnings(of: textFindings.fits), partCounts)
   }
 
   /// A mistake for each missing font family and each text with characters that no font has, at its first use.

@@ -18,8 +18,10 @@ package enum OutputChoice: Sendable {
     var quality: Int?
     var effort: Output.Effort?
     var maxBytes: Int?
+    var pixelRatio: Double?
 
-    package init(quality: Int? = nil, effort: Output.Effort? = nil, maxBytes: Int? = nil) {
+    package init(quality: Int? = nil, effort: Output.Effort? = nil, maxBytes: Int? = nil, pixelRatio: Double? = nil) {
+      self.pixelRatio = pixelRatio
       self.quality = quality
       self.effort = effort
       self.maxBytes = maxBytes
@@ -35,6 +37,8 @@ package enum OutputChoice: Sendable {
   case format(FileFormat, Frames)
   /// Raw frames with their transparency, at the size and the rate of the first output. Nil is all of them.
   case excerpt(times: [Double]?)
+  /// Frames that are only looked at, at the size and the rate of the first output. With neither key, it is all of them.
+  case inspection(times: [Double]?, frames: ClosedRange<Int>?)
   /// A small picture of one output, at an absolute path, in so many of its frames.
   case thumbnail(ofOutput: Int, path: String, frameCount: Int)
 
@@ -48,7 +52,7 @@ package enum OutputChoice: Sendable {
   func withoutIdlePaths(_ written: JSON) -> JSON {
     switch self {
     case .own, .excerpt, .thumbnail: return written
-    case .frame, .format: break
+    case .frame, .format, .inspection: break
     }
     var document = written
     if let outputs = written["outputs"]?.items {
@@ -66,7 +70,7 @@ package enum OutputChoice: Sendable {
   func model(among outputs: [Output]) -> Int? {
     switch self {
     case .own: return nil
-    case .frame, .excerpt: return 0
+    case .frame, .excerpt, .inspection: return 0
     case .thumbnail(let index, _, _): return index
     case .format(let format, _):
       // A sheet's cells are small on purpose, so it is no model for another file.
@@ -88,6 +92,7 @@ package enum OutputChoice: Sendable {
       output.quality = encoding.quality ?? output.quality
       output.effort = encoding.effort ?? output.effort
       output.maxBytes = encoding.maxBytes
+      output.pixelRatio = encoding.pixelRatio ?? output.pixelRatio
       job.output = output
     case .format(let format, let frames):
       if model.columns != nil { model = Output() }
@@ -97,6 +102,14 @@ package enum OutputChoice: Sendable {
       output.matte = nil
       output.times = times
       job.output = output
+    case .inspection(let times, let frames):
+      job.output = Output { output in
+        output.format = .rgba
+        output.pixelRatio = model.pixelRatio
+        output.fps = model.fps
+        output.times = times
+        output.frames = frames
+      }
     case .thumbnail(_, let path, let frameCount):
       job.output = model.thumbnail(of: original, at: path, frameCount: frameCount)
     }
@@ -110,7 +123,7 @@ package enum OutputChoice: Sendable {
     case .frame(let format, _, _), .format(let format, .one):
       // As a file of its own, a frame is a still picture and no animation of one frame. That cannot have a budget.
       return [format.isVideo || job.output?.maxBytes != nil ? .oneFile : .filePerFrame]
-    case .format, .excerpt, .thumbnail: return [.oneFile]
+    case .format, .excerpt, .inspection, .thumbnail: return [.oneFile]
     }
   }
 }

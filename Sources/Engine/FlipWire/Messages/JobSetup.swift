@@ -80,7 +80,7 @@ package struct JobSetup: Codable, Sendable {
   /// The pointers of the faces that have a text and an animated size.
   package var resizedFaces: [String] = []
   /// By the pointer of its face, how many lines each text has that is revealed by lines.
-  package var lineCounts: [String: Int] = [:]
+  package var partCounts: [String: Int] = [:]
   /// Whether more frames of the same job are likely to follow as a job of their own, as in a preview.
   package var isExcerpt = false
   /// Which of the job's outputs is drawn.

@@ -82,7 +82,7 @@ package struct TextFindings: Codable, Sendable {
   /// One for each trial.
   package var fits: [TextFit] = []
   /// For each trial of a text that is revealed by lines, by the trial's index: how many lines it has.
-  package var lineCounts: [Int: Int] = [:]
+  package var partCounts: [Int: Int] = [:]
   /// What is wrong with a font and what to do, by its index.
   package var missingFamilies: [Int: String] = [:]
   /// By a text's index: the characters that no font has, and what to do. Each is a sentence without its subject: `has

@@ -21,7 +21,7 @@ extension Packer {
     put(setup.hasSharedSpaces)
     put(setup.fonts)
     put(each: setup.resizedFaces) { $0.put($1) }
-    put(each: setup.lineCounts) { packer, entry in
+    put(each: setup.partCounts) { packer, entry in
       packer.put(entry.key)
       packer.put(entry.value)
     }
@@ -106,7 +106,7 @@ extension Unpacker {
     setup.hasSharedSpaces = try flag()
     setup.fonts = try text()
     setup.resizedFaces = try each { try $0.text() }
-    setup.lineCounts = Dictionary(try each { (try $0.text(), try $0.integer()) }) { _, later in later }
+    setup.partCounts = Dictionary(try each { (try $0.text(), try $0.integer()) }) { _, later in later }
     setup.isExcerpt = try flag()
     setup.output = try integer()
     setup.target = try target()

@@ -11,6 +11,9 @@ struct FrameRequest: Decodable {
   /// In seconds.
   let times: [Double]
   let gesture: Gesture?
+  /// For an inspection of one layer: its pointer as it is written, and its copies.
+  let pointer: String?
+  let copies: [Int]?
 }
 
 /// A job that has been checked, and whose frames can be drawn with no further check.
@@ -25,13 +28,18 @@ struct DrawableJob: Sendable {
 
   let read: ReadJob
   let spans: [AnimationSpan]
+  /// By the pointers of the job's faces.
+  let places: [String: WrittenPlace]
   let warnings: [Diagnostic]
   private let prepared: PreparedJob
+  /// It is made when the page first points at something.
+  private let inspector = Monitor<Inspector?>(nil)
 
   init(_ asked: ReadJob, preparer: Preparer) throws(Problem) {
     let read = try preparer.listingFolders(of: asked)
     self.read = read
     spans = read.job.animationSpans
+    places = read.job.writtenPlaces(in: read.filled)
     // The warnings are those that `render` would give, so the job is checked with its own outputs too.
     do {
       warnings = try preparer.prepare(read).warnings
@@ -44,6 +52,7 @@ struct DrawableJob: Sendable {
   }
 
   var job: Job { read.job }
+  var pixelRatio: Double { job.firstPixelRatio }
   var plan: RenderPlan { prepared.outputs[0].plan }
 
   /// The most frames that one request may ask for.
@@ -64,12 +73,29 @@ struct DrawableJob: Sendable {
     return try PatchedRun(file, count: request.times.count, width: plan.width, height: plan.height)
   }
 
-  /// Where the faces of the layers with a drag lie at the request's first time, and those of their sublayers.
-  func draggableOutlines(_ request: FrameRequest) throws -> [FaceOutline] {
-    let draggable = Set(spans.filter { $0.animation.drag != nil }.map { $0.layer + "/" })
-    let outlines = try job(for: request).outlines(
-      at: request.times[0], imageSizes: prepared.imageSizes, recordings: prepared.recordings(of: job))
-    return outlines.filter { outline in draggable.contains(where: (outline.layer + "/").hasPrefix) }
+  /// The lines of `flipd inspect` for the request's times.
+  func inspect(_ request: FrameRequest) throws -> [UInt8] {
+    guard request.times.count <= (request.pointer == nil ? 1 : Self.mostFrames) else {
+      throw Problem(.badRequest, "ask for fewer frames at once")
+    }
+    let job = try job(for: request)
+    func made() -> Inspector { prepared.inspector(of: job, from: read.filled) }
+    let own = inspector.withLock { known in
+      if known == nil, request.gesture == nil { known = made() }
+      return request.gesture == nil ? known : nil
+    }
+    let inspector = own ?? made()
+    return request.times.enumerated().flatMap { index, time in
+      inspector.frame(index, at: time) {
+        request.pointer == nil || ($0.pointer == request.pointer && $0.copies == request.copies)
+      }.jsonLine
+    }
+  }
+
+  /// How far each drag has got at the request's first time, by its animation's pointer.
+  func progressOfDrags(_ request: FrameRequest) throws -> [String: Double] {
+    let drags = try job(for: request).animationSpans.filter { $0.animation.drag != nil }
+    return Dictionary(uniqueKeysWithValues: drags.map { ($0.pointer, $0.progress(at: request.times[0])) })
   }
 
   private func job(for request: FrameRequest) throws -> Job {

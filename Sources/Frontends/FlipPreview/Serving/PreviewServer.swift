@@ -41,9 +41,9 @@ package final class PreviewServer: HTTPHandler {
   private init(_ sources: PreviewInputs, authorizer: PreviewAuthorizer, engine: Engine) {
     self.authorizer = authorizer
     self.engine = engine
-    name = sources.job.shortName
+    name = sources.job.name
     preparer = Preparer(engine: engine)
-    watcher = JobWatcher(sources, preparer: preparer)
+    watcher = JobWatcher(sources, engine: engine, preparer: preparer)
   }
 
   package func screen(_ request: HTTPRequest) -> HTTPResponse? {
@@ -83,9 +83,12 @@ package final class PreviewServer: HTTPHandler {
       return isKnown ? .nothing : .json(PageState(snapshot, name: name))
     case ("POST", "choice"): return .json(PageState(watcher.choose(try request.decoded()), name: name))
     case ("POST", "frames"): return try frames(request.decoded())
-    case ("POST", "outlines"):
+    case ("POST", "inspect"):
       let wanted: FrameRequest = try request.decoded()
-      return .json(try scene(for: wanted).draggableOutlines(wanted))
+      return HTTPResponse(type: "application/x-ndjson", .bytes(try scene(for: wanted).inspect(wanted)))
+    case ("POST", "drags"):
+      let wanted: FrameRequest = try request.decoded()
+      return .json(try scene(for: wanted).progressOfDrags(wanted))
     default: return try download(method, at: route)
     }
   }

@@ -10,6 +10,7 @@ struct Snapshot: Sendable {
   var form = InputForm()
   /// The bytes of the job's file.
   var text: [UInt8] = []
+  var hasViewsColumn = false
   var mistakes: [Diagnostic] = []
   var warnings: [Diagnostic] = []
   /// The last job that had no mistakes, and the revision that it is from.
@@ -22,6 +23,7 @@ struct Snapshot: Sendable {
     choice = attempt.choice
     form = attempt.form ?? form
     text = attempt.text
+    hasViewsColumn = attempt.hasViewsColumn
     mistakes = attempt.mistakes
     warnings = attempt.warnings
     stamps = attempt.stamps
@@ -41,12 +43,14 @@ final class JobWatcher: Sendable {
   private static let mostSettlingRounds = 5
 
   private let sources: PreviewInputs
+  private let engine: Engine
   private let preparer: Preparer
   private let latest = Monitor(Snapshot())
   /// Held through a reading. Frames of the last scene are drawn meanwhile.
   private let reading = Monitor(())
 
-  init(_ sources: PreviewInputs, preparer: Preparer) {
+  init(_ sources: PreviewInputs, engine: Engine, preparer: Preparer) {
+    self.engine = engine
     self.sources = sources
     self.preparer = preparer
   }
@@ -75,7 +79,7 @@ final class JobWatcher: Sendable {
   }
 
   private func load(with choice: FormSelection) -> Snapshot {
-    let attempt = LoadAttempt(sources, choice: choice, preparer: preparer)
+    let attempt = LoadAttempt(sources, choice: choice, engine: engine, preparer: preparer)
     return latest.withLock { snapshot in
       snapshot.take(attempt)
       return snapshot

@@ -21,15 +21,16 @@ struct LoadAttempt {
   private let sources: PreviewInputs
   private let preparer: Preparer
   private var limits: Limits { preparer.limits }
+  var hasViewsColumn: Bool { if case .preset(let preset) = sources.job { preset.hasViewsColumn } else { false } }
 
-  init(_ sources: PreviewInputs, choice: FormSelection, preparer: Preparer) {
+  init(_ sources: PreviewInputs, choice: FormSelection, engine: Engine, preparer: Preparer) {
     self.sources = sources
     self.choice = choice
     self.preparer = preparer
-    for path in [sources.job.path, sources.table?.path].compactMap({ $0 }) { stamps.add(path) }
+    for path in sources.job.paths + [sources.table?.path].compactMap({ $0 }) { stamps.add(path) }
     stamps.add(preparer.fontSources.renewed)
     do {
-      try load()
+      try load(readJob(on: engine))
     } catch {
       mistakes = error.diagnostics
     }
@@ -37,10 +38,27 @@ struct LoadAttempt {
     stamps.add(preparer.fontSources)
   }
 
-  private mutating func load() throws(Problem) {
-    text = try sources.job.read()
-    var request = sources.flags.request(.text(text), from: sources.job.input)
-    request.author = .file(name: sources.job.shortName)
+  /// Reads `text`, and gives the file against whose folder its paths resolve.
+  private mutating func readJob(on engine: Engine) throws(Problem) -> InputFile {
+    switch sources.job {
+    case .file(let file):
+      text = try file.read()
+      return file.input
+    case .preset(let preset):
+      do {
+        let written = try preset.write(engine)
+        text = Array(written.text.utf8)
+        warnings = written.warnings
+      } catch {
+        throw Problem(error)
+      }
+      return InputFile("-")
+    }
+  }
+
+  private mutating func load(_ file: InputFile) throws(Problem) {
+    var request = sources.flags.request(.text(text), from: file)
+    request.author = .file(name: sources.job.name)
     request.paths.writesOutputs = false
     let template = try request.template(limits: limits)
     var values = try fillForm(of: template)

@@ -7,19 +7,64 @@ import Posix
 
 /// What the command line gives a preview.
 package struct PreviewInputs: Sendable {
-  let job: SourceFile
+  let job: JobSource
   let table: SourceFile?
   let tableOptions: Tables.Options
   let flags: JobFlags
 
   /// Throws when a file cannot be read. Its contents may be wrong, since they can be mended.
   package init(job: String, table: String?, tableOptions: Tables.Options, flags: JobFlags) throws(Problem) {
-    self.job = try SourceFile(job, called: "job", limit: flags.templateLimits.count(.jobBytes))
+    self.job = .file(try SourceFile(job, called: "job", limit: flags.templateLimits.count(.jobBytes)))
     self.table = try table.map { path throws(Problem) in
       try SourceFile(path, called: "table", limit: SourceFile.mostTableBytes)
     }
     self.tableOptions = tableOptions
     self.flags = flags
+  }
+
+  package init(_ preset: PresetSource) {
+    job = .preset(preset)
+    table = nil
+    tableOptions = Tables.Options()
+    flags = JobFlags()
+  }
+}
+
+/// A job that a command such as `flipd pan` writes, and writes again when one of its files changes.
+package struct PresetSource: Sendable {
+  package typealias Writing = @Sendable (Engine) throws -> (text: String, warnings: [Diagnostic])
+
+  let name: String
+  /// The files and folders that it is made from.
+  let paths: [String]
+  let hasViewsColumn: Bool
+  let write: Writing
+
+  package init(name: String, paths: [String], hasViewsColumn: Bool, write: @escaping Writing) {
+    self.name = name
+    self.paths = paths
+    self.hasViewsColumn = hasViewsColumn
+    self.write = write
+  }
+}
+
+/// Where the previewed job comes from.
+enum JobSource: Sendable {
+  case file(SourceFile)
+  case preset(PresetSource)
+
+  var name: String {
+    switch self {
+    case .file(let file): file.shortName
+    case .preset(let preset): preset.name
+    }
+  }
+
+  var paths: [String] {
+    switch self {
+    case .file(let file): file.path.map { [$0] } ?? []
+    case .preset(let preset): preset.paths
+    }
   }
 }
 

@@ -43,7 +43,7 @@ struct API: HTTPHandler {
   }
 
   private static let rootUser: UInt32 = 0
-  private static let frameParameters = ["time", "format", "quality", "effort", "maxBytes"]
+  private static let frameParameters = ["time", "format", "quality", "effort", "maxBytes", "pixelRatio"]
   private static let routes = [
     Route("POST", "/v1/jobs", ["wait", "base", "numbered"]) { try $0.submit($1) },
     Route("GET", "/v1/jobs", ["state", "limit", "cursor"]) { try $0.list($1) },
@@ -55,6 +55,7 @@ struct API: HTTPHandler {
     Route("POST", "/v1/jobs/*/cancel") { try $0.cancel($1) },
     Route("POST", "/v1/frame", frameParameters + ["base"]) { try $0.postedFrame($1) },
     Route("POST", "/v1/check", ["base", "numbered"]) { try $0.check($1) },
+    Route("POST", "/v1/inspect", ["times", "frames", "layer", "base"]) { try $0.inspect($1) },
     Route("GET", "/v1/templates") { api, _ in try api.listTemplates() },
     Route("GET", "/v1/templates/*", nil) { try $0.templateFile($1) },
     Route("POST", "/v1/templates/*/jobs", ["wait", "base", "numbered"]) { try $0.submitValues($1) },

@@ -42,6 +42,12 @@ struct APICall {
     }
   }
 
+  func number(_ name: String, in range: ClosedRange<Double>) throws(Problem) -> Double? {
+    try value(name, "a number from \(JSON.format(range.lowerBound)) to \(JSON.format(range.upperBound))") {
+      Double($0).flatMap { range.contains($0) ? $0 : nil }
+    }
+  }
+
   /// A time in an animation.
   func seconds(_ name: String) throws(Problem) -> Double? {
     try value(name, "seconds, from 0") { Double($0).flatMap { Self.times.contains($0) ? $0 : nil } }

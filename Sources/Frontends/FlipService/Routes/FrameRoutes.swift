@@ -39,7 +39,8 @@ extension API {
     let encoding = OutputChoice.Encoding(
       quality: try call.integer("quality", in: Output.qualities),
       effort: try call.value("effort", "fast, balanced or small", read: Output.Effort.init),
-      maxBytes: try call.integer("maxBytes", in: Self.budgets))
+      maxBytes: try call.integer("maxBytes", in: Self.budgets),
+      pixelRatio: try call.number("pixelRatio", in: Output.askedPixelRatios))
     return .frame(format, at: time, encoding)
   }
 }

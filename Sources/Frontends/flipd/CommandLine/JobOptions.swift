@@ -8,10 +8,12 @@ import Posix
 extension Arguments {
   private static let budgets = 1...1e9
   private static let frameCounts = 1...1_000_000_000
-  private static let pixelRatios = 0.0001...10_000
 
   /// The job of the first operand, with the flags in it. `-` is standard input.
-  func readJob(limits: Limits) throws -> ReadJob {
+  func readJob(limits: Limits) throws -> ReadJob { try jobRequest(limits: limits).read(limits: limits) }
+
+  /// The same before it is read.
+  func jobRequest(limits: Limits) throws -> JobRequest {
     let flags = try jobFlags()
     let file = InputFile(operands[0])
     let text: [UInt8]
@@ -20,7 +22,7 @@ extension Arguments {
     } catch {
       throw Problem(.badInput, "cannot read the job \(Suggestion.quote(operands[0])): \(error)")
     }
-    return try flags.request(.text(text), from: file).read(limits: limits)
+    return flags.request(.text(text), from: file)
   }
 
   func jobFlags() throws -> JobFlags {
@@ -50,10 +52,10 @@ extension Arguments {
       (.maxBytes, .maxBytes, budget().map(JSON.number)),
       (.quality, .quality, integer(.quality, in: Output.qualities).map(JSON.integer)),
       (.columns, .columns, integer(.columns, in: Output.columnCounts).map(JSON.integer)),
-      (.frames, .frames, frameRange().map(JSON.numbers)),
+      (.frames, .frames, frameRange().map { .array([$0.lowerBound, $0.upperBound].map(JSON.integer)) }),
       (.times, .times, times().map(JSON.numbers)),
       (.count, .count, integer(.count, in: Self.frameCounts).map(JSON.integer)),
-      (.pixelRatio, .pixelRatio, number(.pixelRatio, in: Self.pixelRatios).map(JSON.number)),
+      (.pixelRatio, .pixelRatio, number(.pixelRatio, in: Output.askedPixelRatios).map(JSON.number)),
       (.fps, .fps, number(.fps, in: Job.frameRates).map(JSON.number)),
     ]
   }
@@ -80,18 +82,7 @@ extension Arguments {
     }
   }
 
-  private func frameRange() throws -> [Double]? {
-    try value(.frames, "two frame numbers in order, such as 0-29") { text in
-      let ends = text.split(separator: "-", omittingEmptySubsequences: false).map { UInt32($0).map(Double.init) }
-      guard ends.count <= 2, let first = ends[0], let last = ends[ends.count - 1], first <= last else { return nil }
-      return [first, last]
-    }
-  }
+  func frameRange() throws -> ClosedRange<Int>? { try value(.frames, FrameChoice.rangeHint, read: FrameChoice.range) }
 
-  private func times() throws -> [Double]? {
-    try value(.times, "seconds with commas between them, such as 0,0.5,1") { text in
-      let times = text.split(separator: ",").map { Quantity.read(String($0), units: Quantity.time) }
-      return times.isEmpty || times.contains(nil) ? nil : times.compactMap { $0 }
-    }
-  }
+  func times() throws -> [Double]? { try value(.times, FrameChoice.timesHint, read: FrameChoice.times) }
 }

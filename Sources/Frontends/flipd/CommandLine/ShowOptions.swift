@@ -64,7 +64,7 @@ extension Option {
   static func show(with own: [Option] = []) -> [Option] {
     let timing: [Option] = [.duration, .hold, .length, .transition, .bpm, .beatOffset]
     let slides: [Option] = [.sort, .skipBroken, .fit, .focus, .captions] + table + [.font, .textColor, .audio]
-    return overrides + [.showSize] + timing + slides + [.background] + own + [.printJob] + engine
+    return overrides + [.showSize] + timing + slides + [.background] + own + [.printJob, .preview] + page + engine
   }
 }
 

@@ -20,11 +20,12 @@ extension Command {
     name: "book", operands: "PDF|FOLDER|IMAGE…", operandCount: 1...Int.max,
     summary: "Makes a book that turns through its pages and closes again.",
     options: Option.overrides + [.pages, .binding, .cover, .showSize, .turnDuration, .spreadHold, .length]
-      + [.audio, .background, .motionBlur, .printJob] + Option.engine,
+      + [.audio, .background, .motionBlur, .printJob, .preview] + Option.page + Option.engine,
     example: "flipd book catalogue.pdf -o look-inside.webp"
   ) { arguments in
     let run = try PresetRun(arguments)
     let preset = try arguments.bookPreset(for: run.request)
+    if run.previews { return try run.preview(called: "book") { try preset.job(on: $0) } }
     let engine = try run.startEngine()
     let status = try run.finish(preset.job(on: engine), on: engine)
     if status == .done, !run.onlyPrints, let output = run.request.outputFile {

@@ -11,7 +11,7 @@ extension Command {
     if arguments.operands.count == 1, !SlideListing.isFolder(arguments.operands[0]) {
       throw Problem(.badUsage, "something is missing", remedy: "a flip needs two images or more, or a folder of them")
     }
-    return try present(PresetRun(arguments), as: Slideshow.flip, leastSlides: 2)
+    return try present(PresetRun(arguments), as: { try $0.flip() }, leastSlides: 2)
   }
 
   static let pan = Command(
@@ -22,19 +22,26 @@ extension Command {
   ) { arguments in
     var run = try PresetRun(arguments)
     try run.request.readDirection(arguments)
-    return try present(run, as: Slideshow.pan, leastSlides: 1)
+    return try present(run, as: { try $0.pan() }, leastSlides: 1)
   }
 
   private static func present(
-    _ run: PresetRun, as style: (Slideshow) -> () throws -> Slideshow.PresetJob, leastSlides: Int
+    _ run: PresetRun, as style: @escaping @Sendable (Slideshow) throws -> Slideshow.PresetJob, leastSlides: Int
   ) throws -> ExitStatus {
     var loader = try ShowLoader(run.request)
+    if run.previews {
+      return try run.preview(called: run.request.pans ? "pan" : "flip") { engine in
+        var fresh = try ShowLoader(run.request)
+        let draft = try style(fresh.load(on: engine, leastSlides: leastSlides))
+        return (draft.job, fresh.warnings + draft.warnings)
+      }
+    }
     let engine = try run.startEngine()
     let show: Slideshow
     let draft: Slideshow.PresetJob
     do {
       show = try loader.load(on: engine, leastSlides: leastSlides)
-      draft = try style(show)()
+      draft = try style(show)
     } catch {
       Terminal.warn(loader.warnings)
       throw error

@@ -9,6 +9,7 @@ struct FacePlace {
   let placement: Placement
   /// Set when its layer is a book.
   let binding: Book.Binding?
+  let turned: Double?
   /// The time from which the `start` of its animations counts.
   var offset: Double
 
@@ -24,6 +25,7 @@ extension Job {
     func walk(_ layer: inout Layer, at pointer: String, offset: Double) {
       var place = FacePlace(
         pointer: pointer, layer: pointer, layerID: layer.id, placement: layer.placement, binding: layer.book?.binding,
+        turned: layer.book?.turned,
         offset: offset)
       walk(&layer.front, at: place)
       if var back = layer.back {

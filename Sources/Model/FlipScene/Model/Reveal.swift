@@ -29,8 +29,8 @@ extension Text {
       set { storedFrom = newValue.map(Indirect.stored) }
     }
     private var storedFrom: Indirect<Values>?
-    /// Only a worker can count a text's lines.
-    var measuredLines: Int?
+    /// Only a worker can count a text's lines, or the parts that `maxLines` leaves.
+    var measuredParts: Int?
 
     /// Words that fade in.
     public init() {}
@@ -64,7 +64,7 @@ extension Text.Reveal {
   /// From when the first part starts to when the last has arrived. `offset` is the time from which `start` counts.
   func times(for text: Text, offset: Double) -> ClosedRange<Double> {
     let clock = [animation].clocks(offset: offset)[0]
-    let count = measuredLines ?? by.starts(in: text.showingNumber.wholeString).count
+    let count = measuredParts ?? by.starts(in: text.showingNumber.wholeString).count
     return clock.start...(clock.end + Double(max(count - 1, 0)) * step)
   }
 }
@@ -94,19 +94,24 @@ extension Text.Reveal.Unit {
   }
 }
 
+extension Text {
+  /// Whether the number of its reveal's parts depends on how it is wrapped.
+  package var hasWrappedParts: Bool { reveal.map { $0.by == .line || maxLines != nil } ?? false }
+}
+
 extension Job {
   /// Whether its length may depend on how a text is wrapped.
-  package var revealsLines: Bool {
+  package var awaitsPartCounts: Bool {
     var found = false
-    forEachFace { face, _ in found = found || face.text?.reveal?.by == .line }
+    forEachFace { face, _ in found = found || face.text?.hasWrappedParts == true }
     return found
   }
 
-  /// Tells the texts that are revealed by lines how many they have, by the pointers of their faces.
-  package mutating func note(lineCounts: [String: Int]) {
-    guard !lineCounts.isEmpty else { return }
+  /// Tells the texts with `hasWrappedParts` how many parts they have, by the pointers of their faces.
+  package mutating func note(partCounts: [String: Int]) {
+    guard !partCounts.isEmpty else { return }
     changeFaces { face, place in
-      if let count = lineCounts[place.pointer] { face.text?.reveal?.measuredLines = count }
+      if let count = partCounts[place.pointer] { face.text?.reveal?.measuredParts = count }
     }
   }
 }

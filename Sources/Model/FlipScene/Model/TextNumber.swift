@@ -34,10 +34,13 @@ extension Text {
 }
 
 extension Face {
+  var animatedNumbers: [Double] { animations.flatMap(\.allValues).compactMap(\.text?.number) }
+
   /// Its text, which knows how wide it gets if an animation makes it count.
   var countingText: Text? {
-    let numbers = animations.flatMap(\.allValues).compactMap(\.text?.number)
-    guard var text, !numbers.isEmpty else { return text }
+    guard var text else { return nil }
+    let numbers = animatedNumbers
+    guard !numbers.isEmpty else { return text }
     let own = text.number ?? 0
     text.number = own
     text.widestNumber = (numbers + [own]).max { [text] in text.written($0).count < text.written($1).count }

@@ -31,7 +31,8 @@ package struct FrameList: Sendable {
     let whole = Self.length(of: job, recordings: recordings ?? [:])
     let isOpen = job.duration == nil
     awaitsLength =
-      isOpen && recordings == nil && (job.clipUses.contains { !$0.video.loop } || job.playsBooks || job.revealsLines)
+      isOpen && recordings == nil
+      && (job.clipUses.contains { !$0.video.loop } || job.playsBooks || job.awaitsPartCounts)
     let (first, length) = try Self.stretch(output.frames, of: whole, at: fps, mayGrow: awaitsLength)
     let lateEnd =
       "the last animation\(recordings?.isEmpty == false ? (job.hasBooks ? ", clip or book" : " or clip") : "") ends so late that "

@@ -27,6 +27,13 @@ extension Face {
       warnings.append(
         .warning(.idleKey, "the number never shows", remedy: "write {n} in the face's text", pointer: place))
     }
+    for (index, animation) in animations.enumerated() where animation.face?.text?.mentionsNumber == true {
+      guard animation.face?.countingText?.number == nil, countingText?.number != nil else { continue }
+      let remedy = "give its text a \"number\", or the face an animation of one"
+      let place = "\(pointer)/animations/\(index)/face/text"
+      warnings.append(
+        .warning(.idleKey, "this face has no number, so it shows {n} as it stands", remedy: remedy, pointer: place))
+    }
     return warnings
   }
 }

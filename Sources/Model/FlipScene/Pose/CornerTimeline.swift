@@ -18,7 +18,11 @@ struct CornerTimeline: Sendable {
 
   /// From the layer's rectangle to the parent. Where an animation makes the corners cross, the layer is drawn nowhere.
   func matrix(at time: Double, size: SIMD2<Double>, in parentSize: SIMD2<Double>) -> Matrix4 {
-    Matrix4(pinning: size, to: tracks.map { $0.value(at: time).lengths(in: parentSize) }) ?? .scale(.zero)
+    Matrix4(pinning: size, to: places(at: time, in: parentSize)) ?? .scale(.zero)
+  }
+
+  func places(at time: Double, in parentSize: SIMD2<Double>) -> [SIMD2<Double>] {
+    tracks.map { $0.value(at: time).lengths(in: parentSize) }
   }
 }
 

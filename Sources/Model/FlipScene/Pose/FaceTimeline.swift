@@ -2,18 +2,21 @@
 final class FaceTimeline: Sendable {
   private static let backgroundKey = Face.key(\.background)
 
-  private let background: Track
-  private let gradient: GradientTimeline?
-  private let image: ImageTimeline?
-  private let text: TextTimeline?
-  private let view: ViewTimeline?
+  let background: Track
+  let gradient: GradientTimeline?
+  let image: ImageTimeline?
+  let text: TextTimeline?
+  let view: ViewTimeline?
   private let repaints: BusyTimes
   private let hasStillGround: Bool
   let sublayers: [LayerTimeline]
+  /// Set for an `Inspector`.
+  let facts: InspectedFacts?
 
   /// `asParent` gives the layer as its sublayers see it at a time.
   init(_ face: Face, _ setting: Timeline.Setting, asParent: (Double) -> Parent) {
     let schedule = setting.schedule(face.animations)
+    facts = setting.pointer.map { InspectedFacts(face, at: $0) }
     background = Track(Self.backgroundKey, of: face, schedule)
     gradient = GradientTimeline(face.gradient, schedule)
     image = ImageTimeline(face, schedule, setting)
@@ -32,6 +35,7 @@ final class FaceTimeline: Sendable {
   /// `parent` is the face's layer, as its sublayers see it.
   func pose(at time: Double, as parent: Parent) -> PosedFace {
     var face = PosedFace(background: background.value(at: time), sublayers: [])
+    if facts != nil { face.source = self }
     face.gradient = gradient?.pose(at: time)
     face.image = image?.pose(at: time, in: parent.size)
     if !parent.activity.hasStillStyle { face.image?.peak = nil }

@@ -5,10 +5,10 @@ struct ImageTimeline: Sendable {
 
   private let image: Timeline.Setting.Image
   private let fit: Face.Fit
-  private let crop: Track
+  let crop: Track
   private let tightestCrop: SIMD2<Double>
   private let enlargement: Double
-  private let focus: Track
+  let focus: Track
 
   /// Nil for a face that has neither.
   init?(_ face: Face, _ schedule: [ScheduledAnimation], _ setting: Timeline.Setting) {
@@ -22,6 +22,8 @@ struct ImageTimeline: Sendable {
     focus = Track(Self.focusKey, of: face, schedule)
   }
 
+  /// In pixels.
+  var size: SIMD2<Double> { image.size }
   var isClip: Bool { image.playhead != nil }
   var isCropAnimated: Bool { crop.isAnimated }
 

@@ -22,15 +22,17 @@ final class LayerTimeline: Sendable {
   private let changes: [Change]
   let backAxis: Face.Axis
   private let clips: Bool
-  private let border: ObjectTimeline<Border>?
-  private let shadow: ObjectTimeline<Shadow>?
-  private let reflection: ObjectTimeline<Reflection>?
-  private let looks: LooksTimeline?
+  let border: ObjectTimeline<Border>?
+  let shadow: ObjectTimeline<Shadow>?
+  let reflection: ObjectTimeline<Reflection>?
+  let looks: LooksTimeline?
   let isDoubleSided: Bool
-  private let book: BookTimeline?
+  let book: BookTimeline?
   private let bends: Bool
-  private let isSpace: Bool
+  let isSpace: Bool
   private let isAnimated: Bool
+  /// Set for an `Inspector`.
+  let facts: InspectedFacts?
 
   /// `parent` gives the layer's parent at a time.
   init(_ layer: Layer, in cell: GridCell?, _ around: Timeline.Setting, parent: (Double) -> Parent) {
@@ -42,13 +44,15 @@ final class LayerTimeline: Sendable {
     func timeline(of face: Face, _ setting: Timeline.Setting) -> FaceTimeline {
       FaceTimeline(face, setting, asParent: asParent)
     }
-    first = Faces(front: timeline(of: layer.front, setting), back: layer.back.map { timeline(of: $0, setting) })
+    first = Faces(
+      front: timeline(of: layer.front, setting), back: layer.back.map { timeline(of: $0, setting.at("/back")) })
     var faces = first
     var changes: [Change] = []
     for scheduled in schedule {
       guard let transition = scheduled.animation.transition else { continue }
       let clock = scheduled.clock
-      let target = faces.changed(by: scheduled.animation.face.map { timeline(of: $0, setting.inside(clock)) })
+      let incoming = setting.inside(clock).at("/animations/\(scheduled.index)/face")
+      let target = faces.changed(by: scheduled.animation.face.map { timeline(of: $0, incoming) })
       changes.append(
         Change(
           transition: transition, clock: clock, turn: Turn.Options(scheduled.animation), before: faces, target: target,
@@ -69,6 +73,7 @@ final class LayerTimeline: Sendable {
     looks = LooksTimeline(layer, motion, schedule, setting, asParent: asParent)
     isDoubleSided = layer.doubleSided
     isSpace = layer.preserve3D
+    facts = setting.pointer.map { InspectedFacts(layer, at: $0) }
     bends = layer.bends
     book = BookTimeline(layer, schedule, setting, asParent: asParent)
   }
@@ -80,6 +85,11 @@ final class LayerTimeline: Sendable {
   func pose(at time: Double, in parent: Parent) -> PosedNode? {
     let moment = LayerMoment(of: motion, at: time, in: parent)
     guard moment.opacity > 0 else { return nil }
+    return facts == nil ? pose(moment) : pose(moment)?.noting(PosedSource(self, in: parent, moment))
+  }
+
+  private func pose(_ moment: LayerMoment) -> PosedNode? {
+    let time = moment.time
     if isSpace { return poseSpace(moment) }
     if let book {
       return book.pose(

@@ -3,8 +3,8 @@ final class LooksTimeline: Sendable {
   private static let defaultEdgeColor = Color(red: 229 / 255, green: 229 / 255, blue: 229 / 255)
 
   private let motion: Motion
-  private let filter: ObjectTimeline<LayerFilter>?
-  private let foil: ObjectTimeline<Foil>?
+  let filter: ObjectTimeline<LayerFilter>?
+  let foil: ObjectTimeline<Foil>?
   private let foilMask: Timeline.Setting.Image?
   private let mask: LayerTimeline?
   private let blend: BlendMode
@@ -23,7 +23,7 @@ final class LooksTimeline: Sendable {
     self.filter = filter
     self.foil = foil
     foilMask = layer.foil?.maskAsset.flatMap(setting.image)
-    mask = layer.mask.map { LayerTimeline($0, in: nil, setting, parent: asParent) }
+    mask = layer.mask.map { LayerTimeline($0, in: nil, setting.at("/mask"), parent: asParent) }
     blend = layer.blend
     edgeColor = (layer.edgeColor ?? Self.defaultEdgeColor).premultiplied
   }

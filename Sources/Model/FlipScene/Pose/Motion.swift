@@ -51,7 +51,7 @@ struct Motion: Sendable {
   private let tracks: [Track]
   /// The x and y of `translate`, where they are ever percentages.
   private let relativeShift: Track?
-  private let corners: CornerTimeline?
+  let corners: CornerTimeline?
 
   /// `parentSize` gives the parent's size at a time.
   init(
@@ -131,9 +131,8 @@ struct Motion: Sendable {
     }
     if let distance = viewerDistance(in: parent), distance > 0 { matrix = matrix * .perspective(distance) }
     if let transform { matrix = matrix * transform }
-    let shift = current(.translate)
-    let sideways = relativeShift?.value(at: time).lengths(in: parent.size) ?? shift.lowHalf
-    matrix = matrix * .translation(sideways, z: shift.z)
+    let shift = translation(at: time, in: parent.size)
+    matrix = matrix * .translation([shift.x, shift.y], z: shift.z)
     let depthAxis = matrix.z
     matrix = matrix * .rotationAboutZ(degrees: current(.rotateZ).x)
     matrix = matrix * .rotation(about: .x, degrees: current(.rotateX).x)
@@ -141,7 +140,14 @@ struct Motion: Sendable {
     return (matrix * .translation((0.5 - anchor) * scaledSize), depthAxis)
   }
 
-  private func viewerDistance(in parent: Parent) -> Double? {
+  /// `translate` in points.
+  func translation(at time: Double, in parentSize: SIMD2<Double>) -> SIMD3<Double> {
+    let shift = value(of: .translate, at: time)
+    return SIMD3(relativeShift?.value(at: time).lengths(in: parentSize) ?? shift.lowHalf, shift.z)
+  }
+
+  /// What `perspective` comes to.
+  func viewerDistance(in parent: Parent) -> Double? {
     switch perspective {
     case .distance(let distance): return distance
     case .flat: return nil

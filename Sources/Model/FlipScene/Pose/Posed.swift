@@ -57,6 +57,8 @@ package struct PosedLayer: Sendable {
   /// Set for a layer that bends, now or at another time. What shows is then its `sides`, under this layer's opacity,
   /// shadow and blend.
   package var bend: PosedBend?
+  /// Set for an `Inspector`.
+  var source: PosedSource?
 }
 
 /// A layer that another dissolves into. The two lie in one plane, but may be mirrored or turned against each other.
@@ -109,6 +111,8 @@ package struct PosedFace: Sendable {
   package var hasStillGround = true
   /// Whether they are changing now.
   package var isGroundChanging = false
+  /// Set for an `Inspector`.
+  var source: FaceTimeline?
 
   package init(background: SIMD4<Double>, sublayers: [PosedNode]) {
     self.background = background

@@ -45,12 +45,16 @@ final class TextTimeline: Sendable {
   private let text: Text
   /// Nil unless it counts.
   private let number: Track?
+  /// An easing that overshoots stops at these, since a price must not show as more than it is.
+  private let numberBounds: (least: Double, most: Double)
   private let revealing: Revealing?
 
   /// Nil for a face with no text.
   init?(_ face: Face, _ schedule: [ScheduledAnimation], _ setting: Timeline.Setting) {
     guard let text = face.countingText else { return nil }
     self.text = text
+    let numbers = face.animatedNumbers + [text.number ?? 0]
+    numberBounds = (numbers.min() ?? 0, numbers.max() ?? 0)
     number = text.widestNumber.map { _ in
       Track(Track.Rule(), own: [text.number ?? 0, 0, 0, 0], schedule) { $0.text?.number.map { [$0, 0, 0, 0] } }
     }
@@ -66,11 +70,19 @@ final class TextTimeline: Sendable {
 
   var isRevealed: Bool { revealing != nil }
 
-  /// Gives a face its text, or else the sublayers that stand in for it.
-  func pose(on face: inout PosedFace, at time: Double, in size: SIMD2<Double>) {
+  /// The text with its number.
+  func value(at time: Double) -> Text {
     var text = text
     // A number that is rounded as it shows makes equal texts, which are set only once.
-    if let number { text.number = number.value(at: time).x.written(decimals: text.decimals).flatMap(Double.init) }
+    guard let number else { return text }
+    let reached = min(max(number.value(at: time).x, numberBounds.least), numberBounds.most)
+    text.number = reached.written(decimals: text.decimals).flatMap(Double.init)
+    return text
+  }
+
+  /// Gives a face its text, or else the sublayers that stand in for it.
+  func pose(on face: inout PosedFace, at time: Double, in size: SIMD2<Double>) {
+    let text = value(at: time)
     guard let revealing, !revealing.clock.hasEnded(at: time - revealing.lateness),
       let parts = revealing.measurer.parts(of: text, in: size)
     else {

@@ -13,6 +13,8 @@ package struct Timeline: Sendable {
     private let images: [Asset: Image]
     let recordings: Recordings
     var measurer: (any TextMeasurer)?
+    /// The JSON pointer of the layer or the face. It is nil unless the timeline is for an `Inspector`.
+    var pointer: String?
     private let tolerance: Double
     /// The time from which `start` counts.
     private(set) var offset = 0.0
@@ -50,6 +52,13 @@ package struct Timeline: Sendable {
       return enlarged(by: largest)
     }
 
+    /// The setting of what these steps of a pointer lead to.
+    func at(_ steps: @autoclosure () -> String) -> Setting {
+      var inner = self
+      inner.pointer = pointer.map { $0 + steps() }
+      return inner
+    }
+
     func enlarged(by factor: Double) -> Setting {
       var inner = self
       inner.enlargement *= factor
@@ -79,10 +88,12 @@ package struct Timeline: Sendable {
 
   /// `imageSizes` has an upright size in pixels for each of the job's `assets`.
   package init(
-    _ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:], measurer: (any TextMeasurer)? = nil
+    _ job: Job, imageSizes: [SIMD2<Double>], recordings: Recordings = [:], measurer: (any TextMeasurer)? = nil,
+    isInspected: Bool = false
   ) {
     var setting = Setting(job, imageSizes: imageSizes, recordings: recordings)
     setting.measurer = measurer
+    setting.pointer = isInspected ? "" : nil
     let canvas = Parent(size: job.size, viewerDistance: job.sublayerPerspective, anchor: [0.5, 0.5])
     self.canvas = canvas
     pixelRatio = job.scale
@@ -131,7 +142,8 @@ extension [LayerTimeline] {
   /// The sublayers of a face or of the canvas. `parent` gives it as they see it at a time.
   init(_ layers: [Layer], in grid: Grid?, _ setting: Timeline.Setting, parent: (Double) -> Parent) {
     self = layers.indices.map { index in
-      LayerTimeline(layers[index], in: GridCell(index, of: layers.count, in: grid), setting, parent: parent)
+      LayerTimeline(
+        layers[index], in: GridCell(index, of: layers.count, in: grid), setting.at("/layers/\(index)"), parent: parent)
     }
   }
 

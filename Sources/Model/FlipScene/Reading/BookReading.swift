@@ -50,7 +50,8 @@ extension Field {
       for key in keys {
         object[key]?.report(
           "a layer with \"book\" shows only its pages, so it cannot have \"\(key)\"",
-          remedy: "put that on a page, or on a layer around the book")
+          remedy: "put that on a \(Keys.face.contains(key) ? "page" : "layer in a page"), or on a layer around the book"
+        )
       }
     }
     refuse(Self.keysUnfitForBook, in: self)

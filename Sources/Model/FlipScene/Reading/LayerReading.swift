@@ -114,6 +114,7 @@ extension Field {
     face.animations = self["animations"]?.animations(of: holder, depth: depth) ?? []
     checkGradientCounts(of: face)
     if face.hasView { checkView() }
+    if let text = face.countingText, text.number != nil { self["text"]?.checkNumberMarks(in: text) }
     if holder == .back { face.axis = self["axis"]?.choice() }
     return face
   }

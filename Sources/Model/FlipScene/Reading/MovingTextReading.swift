@@ -4,12 +4,19 @@ import FlipJSON
 extension Field {
   private static let decimalCounts = 0...15
   private static let longestMark = 8
+  private static let mostNumberMarks = 100
 
   func readNumber(into text: inout Text) {
     text.number = self["number"]?.number()
     text.decimals = self["decimals"]?.integer(in: Self.decimalCounts) ?? text.decimals
     text.point = self["point"]?.markInNumber() ?? text.point
     text.thousands = self["thousands"]?.markInNumber() ?? text.thousands
+  }
+
+  /// Each `{n}` grows, so many of them would pass the limit on a text's bytes.
+  func checkNumberMarks(in text: Text) {
+    guard text.wholeString.ranges(of: Text.numberMark).count > Self.mostNumberMarks else { return }
+    report("a text shows its number at most \(Self.mostNumberMarks) times")
   }
 
   private func markInNumber() -> String? {

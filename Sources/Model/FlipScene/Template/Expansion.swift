@@ -50,7 +50,7 @@ struct Expansion {
   private var repeating: [String] = []
   /// Whether the value that is being built is the list of an `each`, in which a null is a value like any other.
   private var isInEach = false
-  private var isPastLimit = false
+  private(set) var isPastLimit = false
 
   init(of template: Template, bindings: [Binding], row: Int, limits: Limits, listing: Template.Listing?) {
     self.listing = listing

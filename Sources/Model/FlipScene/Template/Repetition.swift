@@ -43,21 +43,26 @@ extension Expansion {
     if let count = json.double, count >= 0, count == count.rounded() {
       return .count(Int(min(count, Self.largestCount)))
     }
-    if case .cell(let text, _) = json.value, let list = try? Job.document(Array(text.utf8), limits: limits).asCells,
-      let items = list.items
-    {
-      grow(by: LimitUsage(of: list, at: .other))
-      return .list(items)
-    }
+    if let items = listInCell(json) { return .list(items) }
     report("should be a whole number from 0, or a list such as [\"a\", \"b\"], not \(json.shown)", at: pointer)
     return nil
+  }
+
+  /// Nil unless it is a cell that holds a list as JSON.
+  mutating func listInCell(_ json: JSON) -> [JSON]? {
+    guard case .cell(let text, _) = json.value, let list = try? Job.document(Array(text.utf8), limits: limits).asCells,
+      let items = list.items
+    else { return nil }
+    grow(by: LimitUsage(of: list, at: .other))
+    return items
   }
 
   /// Reads the value of a `stagger`.
   mutating func seconds(_ json: JSON, at pointer: String) -> Double? {
     if json.isNull { return nil }
     if let seconds = json.double, abs(seconds) <= Field.largest { return seconds }
-    report("should be a number of seconds, not \(json.shown)", at: pointer)
+    let advice = json.members == nil ? "" : "; to vary it, put that on an animation's \"start\""
+    report("should be a number of seconds, not \(json.shown)\(advice)", at: pointer)
     return nil
   }
 

@@ -16,6 +16,8 @@ extension Template {
 // An `each` that is an object: the letters, words or lines of a text, or the pictures of a folder.
 extension Expansion {
   private static let sources = ["letters", "words", "lines", "files"]
+  /// So many bytes of a text count as one toward `templateValues`.
+  private static let bytesForAValue = 4
 
   mutating func texts(askedBy each: JSON, isFromOutside: Bool, at pointer: String) -> [Substring]? {
     let keys = each.members?.map(\.key) ?? []
@@ -32,6 +34,13 @@ extension Expansion {
     guard let text = string(of: source, in: each, at: pointer), let until = string(of: "until", in: each, at: pointer),
       let pad = pad(in: each, at: pointer)
     else { return nil }
+    guard source != "files" || pad == 0 else {
+      report("a space is no picture, so \"pad\" cannot stand beside \"files\"", at: pointer + "/pad")
+      return nil
+    }
+    // Going through a text takes time even where it gives few items, as one of spaces does.
+    grow(by: LimitUsage(values: text.utf8.count / Self.bytesForAValue))
+    guard !isPastLimit else { return nil }
     let items: AnySequence<Substring>
     switch source {
     case "letters": items = AnySequence(text.indices.lazy.map { text[$0...$0] })

@@ -50,10 +50,12 @@ extension Expansion {
   mutating func value(of variation: Variation, among written: JSON) -> JSON? {
     guard let copy = copies.last else { return nil }
     var dice = CopyDice(seed: seed, pointer: variation.pointer, copies: copies.map(\.index))
-    let choices = written.items ?? []
+    let choices = written.items ?? listInCell(written) ?? []
     let name = variation.kind.rawValue
     if variation.kind == .pick {
-      if !choices.isEmpty { return choices[Int(dice.next() * Double(choices.count))] }
+      // A list from a value may not bring keys into the job, as a value by itself may not.
+      let bringsKeys = written.items == nil && choices.contains(where: \.holdsObject)
+      if !choices.isEmpty, !bringsKeys { return choices[Int(dice.next() * Double(choices.count))] }
       report("\"pick\" takes a list of one value or more, not \(written.shown)", at: variation.pointer)
       return nil
     }
@@ -62,7 +64,7 @@ extension Expansion {
       choices.count == 2
       ? Self.mix(choices[0], choices[1]) { variation.kind == .spread ? evenShare : dice.next() } : nil
     guard var mixed else {
-      let kinds = "two numbers, percentages, pairs or colours of one kind, as in [0, 90]"
+      let kinds = "two numbers, percentages, pairs or colours of one kind, as in [0, 90] or [\"10%\", \"90%\"]"
       report("\"\(name)\" takes \(kinds), not \(written.shown)", at: variation.pointer)
       return nil
     }

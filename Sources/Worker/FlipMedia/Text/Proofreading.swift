@@ -24,11 +24,11 @@ extension FontStore {
       let layout = TextLayout(text, fonts: fonts)
       var missing = trials[index] == nil ? layout.missingCharacters() : []
       for trial in trials[index] ?? [] {
-        // A text that shrinks fits unless it fails to at its smallest.
-        if text.reveal?.by == .line {
+        if text.hasWrappedParts {
           let placed = PlacedText(text, in: textProbe.trials[trial].box, fonts: fonts)
-          textFindings.lineCounts[trial] = TextCuts.lines(of: placed.runs).count
+          textFindings.partCounts[trial] = TextCuts(of: placed).pieces.lastIndex { !$0.isEmpty }.map { $0 + 1 } ?? 0
         }
+        // A text that shrinks fits unless it fails to at its smallest.
         textFindings.fits[trial] =
           PlacedText.placing(text, layout, in: textProbe.trials[trial].box) { layout.leastSize }.fit
         missing.formUnion(layout.missingCharacters())

@@ -37,7 +37,7 @@ struct TextCuts {
   }
 
   /// The runs of each line that has ink.
-  static func lines(of runs: [LineBlock.Run]) -> [[LineBlock.Run]] {
+  private static func lines(of runs: [LineBlock.Run]) -> [[LineBlock.Run]] {
     var lines: [[LineBlock.Run]] = []
     for run in runs where run.ink.size.min() > 0 {
       if lines.last?.last?.origin.y == run.origin.y { lines[lines.count - 1].append(run) } else { lines.append([run]) }

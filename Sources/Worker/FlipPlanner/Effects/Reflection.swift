@@ -55,7 +55,7 @@ extension LayerComposer {
     let gradient = PosedGradient(
       from: [0, (layer.size.y - around.origin.y) / around.size.y], to: [0, (gone - around.origin.y) / around.size.y],
       colors: [[0, 0, 0, 1 - strength], .black])
-    var plain = mirrored
+    var plain = image.planeAcrossSlab ?? mirrored
     plain.brightness = 1
     plain.seams = []
     let fade = plain.drawing(.effect(GradientFill(gradient: gradient)), plain.shape(around))
@@ -69,6 +69,22 @@ extension LayerComposer {
     var drawings = effect.drawing(in: shown.bounds(within: content.bounds))
     for index in drawings.indices { drawings[index].isAnimated = stage.isAnimated }
     return drawings
+  }
+}
+
+extension LayerComposer {
+  /// A plane from the face's far side to the back of the wall that is in view. Unlike the face's own plane, it spans all of
+  /// a thick layer that nears edge-on. Nil for a thin layer.
+  fileprivate var planeAcrossSlab: Stage? {
+    guard let thickness = layer.looks?.thickness, thickness > 0 else { return nil }
+    let viewer = layer.matrix.viewer
+    let sideways = viewer.x - viewer.w * layer.size.x / 2
+    let sine = sideways / SIMD2(sideways, viewer.z).length
+    guard sine.isFinite else { return nil }
+    var across = Matrix4.identity
+    across.x.z = -thickness * sine / layer.size.x
+    across.w.z = thickness * min(sine, 0)
+    return parent?.entering(layer.matrix * across)
   }
 }
 

@@ -38,10 +38,11 @@ final class BookTimeline: Sendable {
       guard let image = setting.image(asset), let found = setting.recordings[asset] else { return nil }
       return (image.asset, found.pageSizes)
     }
-    faces = zip(book.shownFaces, layout.pages).map { written, page in
+    faces = zip(book.shownFaces.indices, layout.pages).map { index, page in
+      let written = book.shownFaces[index]
       var face = written
       face.fit = written.fit ?? .contain
-      let timeline = FaceTimeline(face, setting) { asParent($0).holding(page, of: layout) }
+      let timeline = FaceTimeline(face, setting.at("/book/pages/\(index)")) { asParent($0).holding(page, of: layout) }
       return (timeline, written.fit == nil && !written.hasView)
     }
   }
@@ -61,6 +62,13 @@ final class BookTimeline: Sendable {
     whole.holdsSolid = true
     whole.activity.include(face)
     return .layer(whole)
+  }
+
+  /// What `turned` has come to, or would have to be. A leaf in the air counts by its share of the way.
+  func turnedLeaves(at time: Double) -> Double {
+    let positions = positions(at: time)
+    let inAir = (positions.turnedCount..<positions.firstUnturned).reduce(0) { $0 + positions.progress(ofLeaf: $1) }
+    return Double(positions.turnedCount - layout.turnedOffset) + inAir
   }
 
   private func positions(at time: Double) -> LeafPositions {

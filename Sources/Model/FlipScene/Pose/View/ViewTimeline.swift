@@ -32,12 +32,18 @@ final class ViewTimeline: Sendable {
     return content
   }
 
+  /// The view as it shows on a face of this size.
+  func settled(at time: Double, in face: SIMD2<Double>) -> Face.View {
+    let content = image.contentSize(at: time, in: face)
+    let wanted = track.value(at: time, in: Track.Surroundings(parentSize: face, imageSize: content))
+    return ViewGeometry(face: face, content: content).settled(Face.View(wanted))
+  }
+
   /// Poses a face's sublayers, and moves them with its image and its text. Any that it has already stand for that text.
   func apply(to face: inout PosedFace, sublayers: [LayerTimeline], at time: Double, as layer: Parent) {
     var content = content(at: time, of: layer)
     let geometry = ViewGeometry(face: layer.size, content: content.size)
-    let wanted = track.value(at: time, in: Track.Surroundings(parentSize: layer.size, imageSize: content.size))
-    let view = geometry.settled(Face.View(wanted))
+    let view = settled(at: time, in: layer.size)
     let placement = geometry.placement(under: view)
     // Depth grows with the zoom too, so that a turned sublayer keeps its angle.
     let zooming = Matrix4(x: [view.zoom, 0, 0, 0], y: [0, view.zoom, 0, 0], z: [0, 0, view.zoom, 0])
