@@ -21,7 +21,7 @@ HIEROGLYPH = "\U00013000"
         (label("a", font="brand.ttf, serif"), "/font", '"brand.ttf" alone'),
         (label([span("a"), span("b", font="Brand")]), "/spans/1/font", '"Brand"'),
         (label([span("a"), span(HIEROGLYPH, weight=700)]), "", "(U+13000), which no font has"),
-        (label("word " * 3000 + "हि"), "", "fonts-noto-core"),
+        (label("word " * 3000 + "கி"), "", "fonts-noto-core"),
         (label("\U00020bb7"), "", "install fonts-noto-cjk"),
         (label("\U000f1234"), "", "private-use"),
     ],

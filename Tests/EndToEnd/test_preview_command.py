@@ -64,7 +64,7 @@ def test_every_route_needs_the_token_the_host_and_the_origin(preview, job):
     routes = [("GET", "", None), ("GET", "main.js", None), ("GET", "state", None), ("POST", "frames", frame)]
     routes += [
         ("POST", "inspect", frame),
-        ("POST", "drags", frame),
+        ("POST", "hold", frame | {"animation": "/layers/1/animations/0"}),
         ("POST", "choice", {"row": 1, "typed": {}}),
         ("POST", "downloads/gif", None),
     ]
@@ -84,7 +84,7 @@ def test_a_request_that_the_page_would_not_send_is_refused(preview, job):
     scene = running.state()["scene"]["revision"]
     gesture = {"animation": "/layers/1/animations/0", "samples": [[0, 0], [1, 1]]}
     for keys in [{"times": []}, {"times": [-1]}, {"times": [1e300]}, {"times": "0"}, {"gesture": gesture}]:
-        for route in ("frames", "inspect", "drags"):
+        for route in ("frames", "inspect", "hold"):
             assert running.request("POST", route, {"scene": scene, "times": [0]} | keys).status == 400
     assert running.request("POST", "frames", {"scene": scene, "times": [0] * 10_000}).status == 400
     assert running.request("POST", "frames", {"scene": scene + 1, "times": [0]}).status == 409

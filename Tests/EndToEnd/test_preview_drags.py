@@ -91,12 +91,22 @@ def test_a_sublayer_with_a_range_of_shares_is_dragged_along_its_own_axis(page, p
     assert page.seen()[150, 150].tolist() == [0, 0, 0]
 
 
-@pytest.mark.parametrize("transition,sign", [("flipFromRight", -1), ("flipFromLeft", 1)])
-def test_with_the_default_range_a_card_turns_the_way_of_the_finger(transition, sign, page, preview, tmp_path):
-    card = {"size": [100, 100], "animations": [{"transition": transition, "drag": [[0, 0], [1, 0.1]]}]}
+@pytest.mark.parametrize(
+    "keys,change,way",
+    [
+        ({}, {"transition": "flipFromRight"}, (-30, 0)),
+        ({}, {"transition": "flipFromLeft"}, (30, 0)),
+        ({"thickness": 8}, {"to": {"rotateY": 180}}, (30, 0)),
+        ({"anchor": [0, 0.5], "position": [100, 100]}, {"to": {"rotateY": 180}}, (-30, 0)),
+        ({}, {"to": {"position": ["50%", 20], "opacity": 0}}, (0, -30)),
+        ({"position": [150, 100]}, {"to": {"position": ["90%", "50%"]}}, (30, 0)),
+    ],
+)
+def test_with_the_default_range_a_card_goes_the_way_of_the_finger(keys, change, way, page, preview, tmp_path):
+    card = {"size": [100, 100], "animations": [change | {"drag": [[0, 0], [1, 0.1]]}], **keys}
     page.show(preview(save(tmp_path / "job.json", {"size": [300, 200], "layers": [card]})))
-    Hand(page, 300).hold((150, 100), (120, 100)).lift()
-    assert recorded(page)["drag"][-1][1] == pytest.approx(-0.3 * sign)
+    Hand(page, 300).hold((150, 100), np.subtract((150, 100), way)).lift()
+    assert recorded(page)["drag"][-1][1] == pytest.approx(-0.3)
 
 
 def test_the_keys_can_drag(page, preview, tmp_path):

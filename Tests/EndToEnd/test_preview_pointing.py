@@ -44,7 +44,7 @@ def test_a_click_selects_the_top_layer_and_another_the_one_beneath(page, preview
     hand.click((60, 60))
     comes_to_select(page, f"{HTML}, line ")
     assert values(page)["position"] == "[90, 80]" and values(page)["perspective"] == "250"
-    assert json.loads(values(page)["text"]) == {"string": HTML} and page.each("#panels img") == []
+    assert json.loads(values(page)["text"])["string"] == HTML and page.each("#panels img") == []
     assert outlined(page) == [80, 80, 280, 80, 280, 240, 80, 240]
     page.scrub(10)
     until(lambda: values(page).get("translate") == "[60, 0, 0]" and outlined(page)[0] == 200)
@@ -79,6 +79,29 @@ def test_a_dragged_box_pasted_into_the_job_fills_the_frame(which, keys, chart, p
     assert green().mean() < 0.4
     saved((keys if "view" in pasted else {}) | pasted)
     until(lambda: green()[8:-8, 8:-8].all())
+
+
+def test_a_selection_stays_with_its_layer_through_an_edit(page, preview, tmp_path):
+    page.show(preview(save(tmp_path / "job.json", TABLE)))
+    page.press("[")
+    comes_to_select(page, HTML)
+    save(tmp_path / "job.json", TABLE | {"layers": [{}, {}, CARD | {"cornerRadius": 7}]})
+    until(lambda: values(page).get("cornerRadius") == "7")
+
+
+@pytest.mark.parametrize("tool", ["mouse", "touch"])
+def test_a_box_is_for_the_face_that_shows_and_only_on_its_image(tool, chart, page, preview, tmp_path):
+    change = {"transition": "pushFromLeft", "start": -1, "face": {"image": "chart.png", "fit": "contain"}}
+    job = save(
+        tmp_path / "job.json",
+        chart | {"layers": [{"image": art("star.png"), "size": [400, 300], "animations": [change]}]},
+    )
+    line = next(number for number, text in enumerate(job.read_text().splitlines(), 1) if '"face"' in text)
+    page.show(preview(job))
+    Hand(page, 400, tool).hold((100, 100), (300, 140)).lift()
+    until(lambda: page.text("#measure-hint").endswith(f"of chart.png. Paste one into its face, at line {line}."))
+    Hand(page, 400, tool).hold((100, 10), (300, 20)).lift()
+    until(lambda: "No image" in page.text("#measure-hint") and page.each("#measures pre") == [])
 
 
 def test_the_pointers_place_shows_in_points_and_in_the_images_units(chart, page, preview, tmp_path):

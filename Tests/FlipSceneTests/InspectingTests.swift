@@ -62,7 +62,7 @@ struct InspectingTests {
   @Test(arguments: [
     (#""transition": "flipFromRight""#, -1), (#""transition": "pushFromTop""#, 1), (#""transition": "curlUp""#, -1),
     (#""to": {"rotateY": 180}"#, 1), (#""from": {"rotateY": 90}"#, -1), (#""to": {"rotateX": 180}"#, -1),
-    (#""to": {"translate": [-90, 9]}"#, -1), (#""to": {"view": {"center": [0.9, 0.5]}}"#, -1),
+    (#""to": {"view": {"center": [0.9, 0.5]}}"#, -1),
     (#""transition": "crossDissolve""#, 0), (#""to": {"position": [9, 0]}"#, 0),
   ])
   func aFingerGoesWithWhatItHolds(keys: String, direction: Int) throws {

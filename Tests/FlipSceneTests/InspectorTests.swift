@@ -29,6 +29,16 @@ import Testing
     #expect(zip(try #require(layer.corners), [[40, 0], [0, 0], [0, 20], [40, 20]]).allSatisfy { $0 ~= $1 })
   }
 
+  @Test(arguments: ["flipFromTop", "flipFromLeft", "crossDissolve"])
+  func cornersDoNotJumpAsTheFacesChangePlaces(transition: String) throws {
+    let card = #"{"size": [100, 60], "back": {}, "animations": [{"transition": "\#(transition)", "duration": 1}]}"#
+    for time in [0.5, 1] {
+      let (before, after) = try (inspect(card, at: time - 1e-7)[0], inspect(card, at: time + 1e-7)[0])
+      #expect(zip(try #require(before.corners), try #require(after.corners)).allSatisfy { $0 ~= $1 })
+      #expect(after.side == .back)
+    }
+  }
+
   @Test func everyAnimatedKeyIsResolved() throws {
     let keys = """
       "image": "a.png", "size": ["50%", null], "text": {"string": "{n}!", "number": 0}, "border": {}, "shadow": {}, "filter": {},
@@ -43,10 +53,10 @@ import Testing
     let values = layers[0].values
     #expect(values["size"] == .list([.number(200), .number(100)]) && values["perspective"] == .number(500))
     #expect(values["translate"] == .list([.number(100), .number(0), .number(0)]))
-    #expect(values["text"] == .object(["string": .text("4!"), "number": .number(4)]))
+    #expect(values["text"]?["string"] == .text("4!") && values["text"]?["size"] == .number(17))
     #expect(
       layers[1].values["view"] == .object(["center": .list([.number(0.25), .number(0.25)]), "zoom": .number(2)]))
-    #expect(layers[2].values["book"] == .object(["turned": .number(1.25)]))
+    #expect(layers[2].values["book"]?["turned"] == .number(1.25))
   }
 
   @Test func theImagesMatrixIsOfTheWholeImage() throws {

@@ -69,7 +69,7 @@ function ticks(length) {
 /** `length` is the time at the scrubber's right end. */
 function row({ layer, copies, layerName, count, changes, line, start, end, drag }, length, selection) {
   const name = count > 1 ? `${layerName} ×${count}` : layerName;
-  const what = `line ${line} · ${drag ? "drag: " : ""}${changes.join(", ")}`;
+  const what = `line ${line} · ${drag ? "drag: " : ""}${changes.join(", ") || "pause"}`;
   const span = start === end ? `${rounded(start, 2)} s` : `${rounded(start, 2)} – ${rounded(end, 2)} s`;
   const bar = element("div", { className: "bar" });
   bar.classList.toggle("drag", Boolean(drag));

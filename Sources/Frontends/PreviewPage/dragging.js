@@ -3,10 +3,10 @@
 import { byId, clamp, now } from "./dom.js";
 import { Gesture } from "./gesture.js";
 import { isSame, liesIn } from "./inspection.js";
-import { fetchDragProgress } from "./server.js";
+import { fetchHold } from "./server.js";
+import { LEAST_MOVE } from "./stage.js";
 
-/** In the screen's pixels: a press that moves less is a click, and one that misses by less is a hit. */
-const LEAST_MOVE = 3;
+/** In the screen's pixels: a press that misses by less is a hit. */
 const SLOP = 10;
 /** A range that is no longer counts shares, as the default `[0, 1]` does, and not points. */
 const LONGEST_SHARE_RANGE = 2;
@@ -73,8 +73,8 @@ export class Dragging {
     if (!this.isPossible || this.press) return false;
     const { scene, shownTime, gesture } = this.player;
     // What the press has hit comes from flipd. Later events wait for that, and keep their order and their times.
-    const answers = Promise.all([this.targetAt(event), fetchDragProgress(scene, shownTime, gesture).catch(() => ({}))]);
-    const target = answers.then(([hit, progress]) => hit && { ...hit, progress: progress[hit.animation.pointer] || 0 });
+    const withHold = async hit => ({ ...hit, ...(await fetchHold(scene, shownTime, gesture, hit.animation)) });
+    const target = this.targetAt(event).then(hit => hit && withHold(hit)).catch(() => null);
     this.press = { pointer: event.pointerId, point: this.pointOf(event), target, gesture: null };
     return Boolean(await target);
   }
@@ -99,10 +99,12 @@ export class Dragging {
   }
 
   /** Starts the press's gesture from where the drag has got to, once it has moved far enough along the drag's axis. */
-  begin(press, { animation, corners, progress }, point, time) {
+  begin(press, { animation, corners, progress, travel: ofLayer }, point, time) {
     const { size, pixelRatio } = this.player.scene;
-    const { range: [from, to], direction } = animation.drag;
-    const axis = animation.drag.axis === "x" ? 0 : 1;
+    const [from, to] = animation.drag.range;
+    const isSideways = ofLayer ? Math.abs(ofLayer[0]) >= Math.abs(ofLayer[1]) : animation.drag.axis === "x";
+    const axis = isSideways ? 0 : 1;
+    const direction = ofLayer ? Math.sign(ofLayer[axis]) : animation.drag.direction;
     const travel = point[axis] - press.point[axis];
     if (Math.abs(travel) * pixelRatio < LEAST_MOVE * this.stage.pixelsPerScreenPixel) return;
     let perPoint = 1;

@@ -3,11 +3,10 @@
 import { byId, clamp, copyText, element, oneLine, rounded } from "./dom.js";
 import { isSame, pixelOf, pointUnder } from "./inspection.js";
 import { outline } from "./overlay.js";
+import { LEAST_MOVE } from "./stage.js";
 
 const INVITATION = "Drag a box over an image for its view or crop.";
 const CORNERS = ["top left", "top right", "bottom right", "bottom left"];
-/** In the screen's pixels: a press that moves less is a click. */
-const LEAST_MOVE = 3;
 const DIGITS = { points: 1, units: 4, zoom: 2, percent: 1 };
 const MOST_ZOOM = 1000;
 
@@ -38,10 +37,11 @@ export class Pointing {
     byId("measure-hint").textContent = text;
   }
 
-  /** The selected layer if it has an image here, and else the topmost that has. */
+  /** The selected layer if it has an image here, and else the topmost that has. Null if that cannot be measured. */
   async imageAt(pixel) {
-    const images = (await this.inspection.layersAt(pixel)).filter(({ imageMatrix }) => imageMatrix);
-    return images.find(layer => this.selection.layer && isSame(layer, this.selection.layer)) || images[0];
+    const images = (await this.inspection.layersAt(pixel)).filter(layer => showsImageAt(layer, pixel));
+    const image = images.find(layer => this.selection.layer && isSame(layer, this.selection.layer)) || images[0];
+    return image && image.imageMatrix ? image : null;
   }
 
   inPoints(pixel) {
@@ -55,7 +55,7 @@ export class Pointing {
     if (pixel !== this.hovered) return;
     const points = pixel && `${roundedAll(this.inPoints(pixel), DIGITS.points).join(", ")} pt`;
     const inImage = image && roundedAll(pointUnder(pixel, image.imageMatrix), DIGITS.units);
-    const units = image && `${inImage.join(", ")} of ${image.name}`;
+    const units = image && `${inImage.join(", ")} of ${fileOf(image)}`;
     byId("place").textContent = [points, units].filter(Boolean).join(" · ");
   }
 
@@ -94,20 +94,22 @@ export class Pointing {
     if (this.corners) return this.addCorner(pixel);
     if (!press.hasMoved) return this.selection.pick(pixel);
     if (image) this.offerBox(image, boxOn(image, press.pixel, pixel));
-    else this.say("There is no flat image where that box starts.");
+    else this.offer([], "No image can be measured where that box starts.");
   }
 
   offerBox(layer, box) {
-    if (box.some((value, index) => index >= 2 && !(rounded(value, DIGITS.units) > 0))) return;
+    if (roundedAll(box.slice(2), DIGITS.units).includes(0)) return this.offer([], "That box is empty.");
     const { center, zoom } = viewOf(layer, box);
     const cell = `${center.map(share => `${rounded(share * 100, DIGITS.percent)}%`).join(" ")} ${zoom}x`;
     // Both of its sides are rounded, so that it cannot end past the image.
     const [left, top, right, bottom] = roundedAll([box[0], box[1], box[0] + box[2], box[1] + box[3]], DIGITS.units);
     const crop = roundedAll([left, top, right - left, bottom - top], DIGITS.units);
     const keys = [`"view": ${oneLine({ center, zoom })}`, `"crop": ${oneLine(crop)}`];
-    const name = layer.values.image || layer.values.video;
-    if (this.hasViewsColumn) this.offer([cell], `For the column views, in the row of ${name}.`);
-    else this.offer(keys, `Either shows that part of ${name}. Paste one into the layer at line ${layer.line}.`);
+    if (this.hasViewsColumn) return this.offer([cell], `For the column views, in the row of ${fileOf(layer)}.`);
+    const { view, focus } = layer.values;
+    const rival = view ? "view" : `${focus}` !== "0.5,0.5" && "focus";
+    const advice = `Either shows that part of ${fileOf(layer)}. Paste one into its face, at line ${layer.faceLine}`;
+    this.offer(keys, rival ? `${advice}, in place of its "${rival}".` : `${advice}.`);
   }
 
   pickCorners(isOn) {
@@ -126,6 +128,7 @@ export class Pointing {
     if (corners.length < CORNERS.length) return this.say(`Click the ${CORNERS[corners.length]} corner.`);
     this.pickCorners(false);
     outline("marked", [corners]);
+    if (!isConvex(corners)) return this.say("Those corners cross or cave in. Pick them again, in order.");
     const selected = this.selection.layer;
     const layer = selected && (await this.inspection.layers()).find(one => isSame(one, selected) && one.parentMatrix);
     const places = corners.map(corner => (layer ? pointUnder(corner, layer.parentMatrix) : this.inPoints(corner)));
@@ -143,6 +146,23 @@ export class Pointing {
     });
     byId("measures").replaceChildren(...rows);
   }
+}
+
+const fileOf = ({ values }) => (values.image || values.video).split("/").pop();
+
+/** A bent image and a book count as filling their layers, so that what they hide is not measured. */
+function showsImageAt({ imageMatrix, values: { image, video, book, crop } }, pixel) {
+  if (!imageMatrix) return Boolean(image || video || book);
+  const units = roundedAll(pointUnder(pixel, imageMatrix), DIGITS.units);
+  return units.every((value, axis) => value >= crop[axis] && value <= crop[axis] + crop[axis + 2]);
+}
+
+function isConvex(corners) {
+  const turns = corners.map(([x, y], index) => {
+    const [[nextX, nextY], [lastX, lastY]] = [1, 2].map(step => corners[(index + step) % corners.length]);
+    return Math.sign((nextX - x) * (lastY - nextY) - (nextY - y) * (lastX - nextX));
+  });
+  return turns.every(turn => turn !== 0 && turn === turns[0]);
 }
 
 const roundedAll = (values, digits) => values.map(value => rounded(value, digits));

@@ -20,6 +20,7 @@ export class Selection {
     this.inspection = inspection;
     /** The layer as it was when it was picked. Its pointer and its copies find it in other frames. */
     this.layer = null;
+    this.sceneOfLayer = null;
     /** Promises of the layer's entries in each frame of a block, by the block's number. */
     this.blocks = new Map();
     this.sceneOfBlocks = null;
@@ -42,6 +43,7 @@ export class Selection {
 
   select(layer) {
     this.layer = layer;
+    this.sceneOfLayer = this.player.scene;
     this.blocks.clear();
     this.panelWritten = 0;
     this.follow();
@@ -70,8 +72,20 @@ export class Selection {
 
   async follow() {
     const question = ++this.question;
+    if (this.layer && this.sceneOfLayer !== this.player.scene) await this.findAgain();
     const entries = this.layer && this.player.painted ? await this.entries(this.player.painted).catch(() => []) : [];
     if (question === this.question) this.show(entries);
+  }
+
+  /** An edit may have moved the layer to another pointer. Its name then tells which it is. */
+  async findAgain() {
+    const { layer, player: { scene } } = this;
+    const namesakes = (await this.inspection.layers()).filter(({ name }) => name === layer.name);
+    if (this.layer !== layer || this.player.scene !== scene) return;
+    const sameCopy = namesakes.find(({ copies }) => `${copies}` === `${layer.copies}`);
+    this.layer = namesakes.find(other => isSame(other, layer)) || sameCopy || layer;
+    this.sceneOfLayer = scene;
+    this.blocks.clear();
   }
 
   /** The layer in a frame. It has two entries while both sides of a cube show, and none while it is hidden. */

@@ -75,6 +75,6 @@ export async function fetchLayers(scene, times, gesture, layer) {
   return (await response.text()).trimEnd().split("\n").map(line => JSON.parse(line).layers);
 }
 
-/** How far each drag has got, by its animation's pointer. */
-export const fetchDragProgress = (scene, time, gesture) =>
-  ask("POST", "drags", { scene: scene.revision, times: [time], gesture });
+/** A drag's `progress`, and the `travel` of its layer in the frame if that moves as a whole. */
+export const fetchHold = (scene, time, gesture, { pointer }) =>
+  ask("POST", "hold", { scene: scene.revision, times: [time], gesture, animation: pointer });

@@ -6,6 +6,8 @@ import { byId } from "./dom.js";
 const ROOM_FOR_BARS = 120;
 const LEAST_ROOM = 120;
 const MARGIN = 16;
+/** In the screen's pixels: a press that moves less is a click. */
+export const LEAST_MOVE = 3;
 
 export class Stage {
   constructor() {

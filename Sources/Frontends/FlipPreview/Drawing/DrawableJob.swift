@@ -14,6 +14,16 @@ struct FrameRequest: Decodable {
   /// For an inspection of one layer: its pointer as it is written, and its copies.
   let pointer: String?
   let copies: [Int]?
+  /// For a question about one drag: its pointer in the job.
+  let animation: String?
+}
+
+/// What a finger finds as it takes hold of a layer.
+struct Hold: Encodable {
+  /// How far the drag has got.
+  let progress: Double
+  /// The way that the layer goes in the frame, if it moves as a whole.
+  let travel: SIMD2<Double>?
 }
 
 /// A job that has been checked, and whose frames can be drawn with no further check.
@@ -92,10 +102,14 @@ struct DrawableJob: Sendable {
     }
   }
 
-  /// How far each drag has got at the request's first time, by its animation's pointer.
-  func progressOfDrags(_ request: FrameRequest) throws -> [String: Double] {
-    let drags = try job(for: request).animationSpans.filter { $0.animation.drag != nil }
-    return Dictionary(uniqueKeysWithValues: drags.map { ($0.pointer, $0.progress(at: request.times[0])) })
+  /// Of the request's drag, at its first time.
+  func hold(_ request: FrameRequest) throws -> Hold {
+    let spans = try job(for: request).animationSpans
+    guard let span = spans.first(where: { $0.pointer == request.animation }), let place = places[span.layer] else {
+      throw Problem(.badRequest, "the job has no such animation")
+    }
+    let travel = job.travel(in: span, of: place) { prepared.inspector(of: $0, from: read.filled) }
+    return Hold(progress: span.progress(at: request.times[0]), travel: travel)
   }
 
   private func job(for request: FrameRequest) throws -> Job {

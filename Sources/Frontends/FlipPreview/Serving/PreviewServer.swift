@@ -86,9 +86,9 @@ package final class PreviewServer: HTTPHandler {
     case ("POST", "inspect"):
       let wanted: FrameRequest = try request.decoded()
       return HTTPResponse(type: "application/x-ndjson", .bytes(try scene(for: wanted).inspect(wanted)))
-    case ("POST", "drags"):
+    case ("POST", "hold"):
       let wanted: FrameRequest = try request.decoded()
-      return .json(try scene(for: wanted).progressOfDrags(wanted))
+      return .json(try scene(for: wanted).hold(wanted))
     default: return try download(method, at: route)
     }
   }

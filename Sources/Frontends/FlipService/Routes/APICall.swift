@@ -5,7 +5,7 @@ import FlipScene
 
 /// A request that has found its route.
 struct APICall {
-  private static let times = 0...1e9
+  static let times = 0...1e9
 
   let request: HTTPRequest
   /// The parts of the path that vary.

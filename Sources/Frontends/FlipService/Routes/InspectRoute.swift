@@ -11,7 +11,9 @@ extension API {
   /// The lines wait for their client in a file. So a client that reads slowly holds only bytes of its quota, and no job
   /// in the daemon's memory.
   func inspect(_ call: APICall) throws -> HTTPResponse {
-    let times = try call.value("times", FrameChoice.timesHint, read: FrameChoice.times)
+    let times = try call.value("times", FrameChoice.timesHint) { text in
+      FrameChoice.times(text).flatMap { $0.allSatisfy(APICall.times.contains) ? $0 : nil }
+    }
     let frames = try call.value("frames", FrameChoice.rangeHint, read: FrameChoice.range)
     guard times == nil || frames == nil else { throw Problem(.badRequest, "times cannot be used with frames") }
     let admission = queue.admission

@@ -34,7 +34,7 @@ extension Arguments {
       flags.overrides.set(key, to: value, by: option.spelled(with: typed))
     }
     if has(.times), has(.frames) || has(.count) {
-      throw Problem(.badUsage, "--times cannot be used with --frames or --count")
+      throw Problem(.badUsage, "--times cannot be used with \(has(.frames) ? "--frames" : "--count")")
     }
     return flags
   }

@@ -35,7 +35,7 @@ package struct AnimationSpan: Sendable {
   }
 
   /// The sign of the way along `dragAxis` that a finger takes, if what it holds is to go with it. It is 0 where
-  /// nothing tells, as in a dissolve.
+  /// its keys do not tell, as in a dissolve. `Job.travel` knows about a layer that moves as a whole.
   package var dragDirection: Int {
     let travel = dragAxis == .x ? fingerTravel.x : fingerTravel.y
     return travel > 0 ? 1 : travel < 0 ? -1 : 0
@@ -55,9 +55,8 @@ package struct AnimationSpan: Sendable {
     }
     if animation.sets({ $0.rotateY != nil }) { return change { $0.rotateY.map { [$0, 0] } } }
     if animation.sets({ $0.rotateX != nil }) { return change { $0.rotateX.map { [0, -$0] } } }
-    let ofLayer = change(of: \.position) + change { $0.frame?.origin } + change { $0.translate.map { [$0.x, $0.y] } }
     // An image travels against the window that moves over it.
-    return ofLayer - change { $0.crop?.origin } - change(of: \.focus) - change(of: \.view?.center)
+    return -change { $0.crop?.origin } - change(of: \.focus) - change(of: \.view?.center)
   }
 
   /// From the animation's first value of a point to its last. It is 0 if one of them is not known here.
@@ -105,7 +104,6 @@ extension Face {
       values.placement = place.placement
       values.rotateX = place.placement.rotateX ?? 0
       values.rotateY = place.placement.rotateY ?? 0
-      values.translate = place.placement.translate ?? .zero
       values.book = Book.Changes(turned: place.turned ?? 0)
       values.crop = crop ?? .unit
       values.focus = focus ?? [0.5, 0.5]

@@ -32,6 +32,9 @@ public struct InspectedLayer: Sendable {
     case list([Value])
     /// Such as a shadow.
     case object([String: Value])
+
+    /// A key of an object.
+    public subscript(key: String) -> Value? { if case .object(let keys) = self { keys[key] } else { nil } }
   }
 
   /// The layer's own `id`.
@@ -46,6 +49,8 @@ public struct InspectedLayer: Sendable {
   public var copies: [Int] { place.copies }
   /// The pointer of the face that shows, or of the one that shows more in a transition.
   public let face: String
+  /// The line of that face.
+  public let faceLine: Int?
   /// The side that shows.
   public let side: Side
   /// The front face's top left, top right, bottom right and bottom left, in the frame's pixels. Nil when one of them
@@ -85,6 +90,8 @@ package struct WrittenPlace: Sendable {
   package var pointer: String
   package var line: Int?
   package var copies: [Int] = []
+  /// False for a face that is not its layer's front.
+  var isLayer = true
 }
 
 extension InspectedLayer.Value {

@@ -23,7 +23,8 @@ extension InspectedLayer {
     .object([
       "id": id.map(JSON.string) ?? .null, "name": .string(name), "pointer": .string(pointer),
       "line": line.map(JSON.integer) ?? .null, "copies": .array(copies.map(JSON.integer)), "face": .string(face),
-      "side": side.json, "corners": corners.map { .array($0.map(\.json)) } ?? .null, "opacity": opacity.json,
+      "faceLine": faceLine.map(JSON.integer) ?? .null, "side": side.json,
+      "corners": corners.map { .array($0.map(\.json)) } ?? .null, "opacity": opacity.json,
       "values": writtenValues, "matrix": matrix?.json ?? .null, "imageMatrix": imageMatrix?.json ?? .null,
       "parentMatrix": parentMatrix?.json ?? .null,
     ])
@@ -39,7 +40,8 @@ extension InspectedLayer {
       id: json["id"]?.text, name: json["name"]?.text ?? "", pointer: pointer, line: json["line"]?.whole,
       copies: json["copies"]?.items?.compactMap(\.whole) ?? [])
     self.init(
-      face: json["face"]?.text ?? pointer, side: side, corners: json["corners"]?.vectors(),
+      face: json["face"]?.text ?? pointer, faceLine: json["faceLine"]?.whole, side: side,
+      corners: json["corners"]?.vectors(),
       opacity: json["opacity"]?.double ?? 1, matrix: matrix("matrix"), imageMatrix: matrix("imageMatrix"),
       parentMatrix: matrix("parentMatrix"), place: place, writtenValues: json["values"] ?? .null)
   }

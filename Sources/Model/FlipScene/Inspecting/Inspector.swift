@@ -62,7 +62,7 @@ public struct Inspector: Sendable {
 }
 
 extension WrittenPlace {
-  package func isCalled(_ idOrPointer: String) -> Bool { id == idOrPointer || pointer == idOrPointer }
+  package func isCalled(_ idOrPointer: String) -> Bool { isLayer && (id == idOrPointer || pointer == idOrPointer) }
 }
 
 extension Job {
@@ -83,7 +83,7 @@ extension Job {
       let copies = origin?.copies.sorted { $0.key.utf8.count < $1.key.utf8.count }.map(\.value) ?? []
       places[place.pointer] = WrittenPlace(
         id: place.layerID, name: place.layerID ?? (place.binding == nil ? face.summary : "book"), pointer: pointer,
-        line: filled?.template.document.line(at: pointer), copies: copies)
+        line: filled?.template.document.line(at: pointer), copies: copies, isLayer: place.pointer == place.layer)
     }
     return places
   }
@@ -103,6 +103,9 @@ extension Face {
     }
     if let path = image ?? video?.path {
       return Asset.isDataURI(path) ? "image" : String(path.split(separator: "/").last ?? "")
+    }
+    if let inner = layers.first(where: { $0.front.image != nil || $0.front.video != nil }) {
+      return "group with " + inner.front.summary
     }
     if gradient != nil { return "gradient" }
     if let background, background.alpha > 0 { return background.json.text ?? "colour" }

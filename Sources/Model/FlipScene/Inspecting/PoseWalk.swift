@@ -132,13 +132,15 @@ struct PoseWalk {
     let size = moment.asParent.size
     let face = shown.face.source
     let facePointer = face?.facts?.pointer ?? ""
+    let facePlace = places[facePointer] ?? place
     let showsBack = facePointer == (timeline.facts?.pointer ?? "") + "/back"
     let isMirrored = timeline.facts?.hasBack == false && moment.showsReverse
-    let front = showsBack ? plane.entering(moment.overturn(about: timeline.backAxis)) : plane
+    let turnedAbout = showsBack ? timeline.axis(thatBrought: face, moment) : nil
+    let front = turnedAbout.map { plane.entering(moment.overturn(about: $0)) } ?? plane
     let corners = Self.unitCorners.compactMap { front.place(of: $0 * size)?.tidied }
     let image = face?.imageToFace(shown.face.image).map(shown.plane.entering)
     return InspectedLayer(
-      face: places[facePointer]?.pointer ?? place.pointer, side: showsBack || isMirrored ? .back : .front,
+      face: facePlace.pointer, faceLine: facePlace.line, side: showsBack || isMirrored ? .back : .front,
       corners: corners.count == Self.unitCorners.count ? corners : nil, opacity: opacity.tidied,
       matrix: shown.plane.flat,
       imageMatrix: image?.flat, parentMatrix: parent.entering(source.parent.matrix).flat, place: place,

@@ -7,10 +7,19 @@ final class InspectedFacts: Sendable {
   /// The keys that no animation can change.
   let fixed: [JSON.Member]
   let hasBack: Bool
+  /// A book's keys, but for its pages.
+  let book: JSON?
 
   init(_ layer: Layer, at pointer: String) {
     self.pointer = pointer
     hasBack = layer.back != nil
+    book = layer.book.map { book in
+      .object([
+        "range": book.range.map { .numbers([Double($0.lowerBound), Double($0.upperBound)]) },
+        "binding": book.binding.json,
+        "cover": book.cover.json, "hold": book.hold.json, "duration": book.duration.json, "gutter": book.gutter.json,
+      ])
+    }
     let keys = JSON.object([
       "anchor": (layer.anchor ?? [0.5, 0.5]).json, "transform": layer.transform.map(JSON.numbers),
       "sublayerPerspective": layer.sublayerPerspective?.json ?? .string("none"), "preserve3D": .bool(layer.preserve3D),
@@ -23,10 +32,11 @@ final class InspectedFacts: Sendable {
   init(_ face: Face, at pointer: String) {
     self.pointer = pointer
     hasBack = false
+    book = nil
     let keys = JSON.object([
       "image": face.image.map(Self.shortened), "page": face.page.map(JSON.integer),
       "video": (face.video?.path).map(Self.shortened),
-      "fit": face.image == nil && face.video == nil ? nil : (face.fit ?? .cover).json,
+      "fit": face.image == nil && face.video == nil ? nil : (face.fit ?? .cover).json, "grid": face.grid?.json,
     ])
     fixed = keys.members ?? []
   }
@@ -47,6 +57,8 @@ extension LayerTimeline {
     let corners = motion.corners?.places(at: time, in: parent.size)
     var foil = looks?.foil?.value(at: time)
     if let mask = foil?.mask { foil?.mask = InspectedFacts.shortened(mask).text }
+    var bookKeys = facts?.book
+    bookKeys?["turned"] = book?.turnedLeaves(at: time).json
     let placed = JSON.object([
       "size": size.json, "position": corners == nil ? current(.position).lowHalf.json : nil,
       "corners": corners.map { .array($0.map(\.json)) },
@@ -56,7 +68,7 @@ extension LayerTimeline {
     let objects = JSON.object([
       "border": border?.value(at: time).json, "shadow": shadow?.value(at: time).json,
       "filter": looks?.filter?.value(at: time).json, "foil": foil?.json, "reflection": reflection?.value(at: time).json,
-      "book": book.map { .object(["turned": $0.turnedLeaves(at: time).json]) },
+      "book": bookKeys,
     ])
     var members = placed.members ?? []
     members += Self.numberKeys.map { name, slot in JSON.Member(name, current(slot).x.json) }
@@ -69,12 +81,12 @@ extension LayerTimeline {
 
 extension FaceTimeline {
   fileprivate func values(at time: Double, size: SIMD2<Double>) -> [JSON.Member] {
-    let shown = text?.value(at: time)
+    let shown = text?.value(at: time).showingNumber.renamingFonts { InspectedFacts.shortened($0).text ?? $0 }
     let keys = JSON.object([
       "background": Color(premultiplied: background.value(at: time)).json, "gradient": gradient?.pose(at: time).json,
       "crop": image?.crop.value(at: time).json, "focus": view == nil ? image?.focus.value(at: time).lowHalf.json : nil,
       "view": (view?.settled(at: time, in: size)).map { .object(["center": $0.center.json, "zoom": $0.zoom.json]) },
-      "text": shown.map { .object(["string": .string($0.showingNumber.wholeString), "number": $0.number?.json]) },
+      "text": shown?.objectJSON,
     ])
     return keys.members ?? []
   }

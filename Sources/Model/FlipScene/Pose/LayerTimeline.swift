@@ -104,6 +104,16 @@ final class LayerTimeline: Sendable {
     return bends ? poseBent(change, progress: progress, moment) : pose(change, progress: progress, moment)
   }
 
+  /// The axis about which the layer has turned over, so that its `back` is in view. Nil if that has come with no turn.
+  func axis(thatBrought back: FaceTimeline?, _ moment: LayerMoment) -> Face.Axis? {
+    if moment.showsReverse { return backAxis }
+    let swap = changes.last {
+      $0.clock.hasStarted(at: moment.time) && $0.before.back === back && $0.target.front === back
+    }
+    guard case .flip(let edge) = swap?.transition else { return nil }
+    return edge.axis
+  }
+
   /// The layer while no transition runs.
   func atRest(_ sides: Faces, _ moment: LayerMoment) -> PosedNode? {
     bends ? poseBent(sides, moment) : visibleSide(of: sides, moment.matrix, moment).map(PosedNode.layer)

@@ -150,7 +150,7 @@ extension Book.Pages {
 }
 
 extension Grid {
-  fileprivate var json: JSON {
+  var json: JSON {
     .object([
       "columns": columns == Self.allColumns ? .string("all") : .integer(columns), "gap": gap == .zero ? nil : gap.json,
       "padding": padding == .zero ? nil : padding.json,

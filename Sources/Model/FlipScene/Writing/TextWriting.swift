@@ -2,9 +2,11 @@ import FlipJSON
 
 extension Text {
   /// The text as a job file has it.
-  package var json: JSON {
-    if self == Text(string) { return .string(string) }
-    return .object([
+  package var json: JSON { self == Text(string) ? .string(string) : objectJSON }
+
+  /// The same, and never only its string.
+  var objectJSON: JSON {
+    .object([
       "string": string.isEmpty && !spans.isEmpty ? nil : .string(string),
       "font": .string(font),
       "size": size.json,

@@ -1,10 +1,10 @@
 import FlipScene
 
-/// A layer's mirror image, of which as much is erased as the alpha of other drawings says.
+/// A layer's mirror image, which fades away from the layer, and which later ones may hide.
 struct MirrorImage: Effect {
   var content: Group
-  /// Black, and the more opaque the further it is from the layer.
-  var fade: [Drawing]
+  /// Its alpha is how much of the content shows.
+  var fade: Group
   /// What its whole, unfaded shape would hide of the reflections behind it.
   var silhouette: [Drawing]
   /// The silhouettes of the later reflections that overlap it.
@@ -12,14 +12,17 @@ struct MirrorImage: Effect {
   /// Whether it has met its siblings' already. It then has nothing to do with those of the layers further out.
   var hasMetSiblings = false
 
-  var groups: [Group] { [content, eraser] }
+  var groups: [Group] { [content, fade] + (hiders.isEmpty ? [] : [eraser]) }
 
-  private var eraser: Group { Group(drawings: fade + hiders, hidesBeneath: true) }
+  private var eraser: Group { Group(drawings: hiders, hidesBeneath: true) }
 
   func paint(_ placed: CanvasDrawing, into plan: inout FramePlan) {
     let areas = placed.uncoveredParts
     let image = plan.paintOffscreen(content, for: placed).target
-    plan.copy(areas, from: plan.paintOffscreen(eraser, for: placed).target, to: image, blend: .erase)
+    plan.copy(areas, from: plan.paintOffscreen(fade, for: placed).target, to: image, blend: .mask)
+    if !hiders.isEmpty {
+      plan.copy(areas, from: plan.paintOffscreen(eraser, for: placed).target, to: image, blend: .erase)
+    }
     plan.copy(areas, from: image, to: placed.canvas.target, blend: placed.drawing.blend, tint: placed.drawing.tint)
   }
 }
@@ -46,7 +49,7 @@ extension LayerComposer {
     image.layer.looks = layer.looks?.withoutBackdrop
     let content = try image.unblendedDrawings()
 
-    // The fade reaches well past all that is drawn, so that its own edges erase nothing by half.
+    // The fade reaches well past all that is drawn, so that its own edges cut nothing.
     let drawn = image.layer.reach ?? image.layer.extent
     let margin = layer.size.max() * Tuning.reflectionMargin
     let around = Rect(origin: drawn.origin - margin, size: drawn.size + 2 * margin)
@@ -54,7 +57,7 @@ extension LayerComposer {
     let strength = reflection.opacity * layer.opacity
     let gradient = PosedGradient(
       from: [0, (layer.size.y - around.origin.y) / around.size.y], to: [0, (gone - around.origin.y) / around.size.y],
-      colors: [[0, 0, 0, 1 - strength], .black])
+      colors: [[0, 0, 0, strength], .zero])
     var plain = image.planeAcrossSlab ?? mirrored
     plain.brightness = 1
     plain.seams = []
@@ -65,7 +68,8 @@ extension LayerComposer {
     let silhouette = isSolid ? plain.drawing(.fill(Fill(background: .black)), image.outline) : content
     let hiding = layer.opacity * min(reflection.opacity / Self.faintestHiding, 1)
     let effect = MirrorImage(
-      content: Group(drawings: content, hidesBeneath: true), fade: fade, silhouette: silhouette.faded(to: hiding))
+      content: Group(drawings: content, hidesBeneath: true), fade: Group(drawings: fade, hidesBeneath: true),
+      silhouette: silhouette.faded(to: hiding))
     var drawings = effect.drawing(in: shown.bounds(within: content.bounds))
     for index in drawings.indices { drawings[index].isAnimated = stage.isAnimated }
     return drawings
