@@ -1,6 +1,6 @@
 PREFIX ?= /usr/local
 
-.PHONY: install uninstall deb test-system
+.PHONY: install uninstall deb test-system test-on
 
 # After `make`, `sudo make install` only copies: root seldom has Swift in its PATH, and should own nothing in .build.
 install: $(if $(and $(SUDO_USER),$(wildcard .build/release/flipd-worker)),,build)
@@ -17,3 +17,10 @@ deb: build
 test-system: deb
 	@packaging/setup test debootstrap systemd-container git man-db bash-completion zsh fish
 	$(PYTEST) -ra Tests/System -k "$(ONLY)"
+
+# Needs root. It builds flipd and runs `make test` on another release of Debian.
+SUITE = trixie
+
+test-on:
+	@packaging/setup mmdebstrap git
+	packaging/test-on $(SUITE) make test

@@ -1,16 +1,20 @@
 """Runs a real nginx with the recipe that ships."""
 
+import base64
 import contextlib
+import hashlib
 import http.client
 import shutil
 import socket
 import subprocess
+from urllib.parse import unquote
 
 from support import ROOT, Answer, until
 
 RECIPE = ROOT / "examples/clients/nginx.conf"
 # packaging/setup unpacks Debian's into .build. Elsewhere, it is the system's own.
 PROGRAM = shutil.which("nginx", path=f"{ROOT}/.build/nginx/usr/sbin:/usr/sbin:/usr/bin")
+SECRET = "a secret+/="
 
 # What a system's own nginx.conf would hold, and a second site, for pages. Only root heeds `user`.
 MAIN = """
@@ -27,6 +31,8 @@ http {{
     uwsgi_temp_path temp;
     log_format asked escape=json '{{"target": "$request_uri", "flipd": "$upstream_status"}}';
     access_log access.log asked;
+    # It is 60 s by default. The recipe has to set its own.
+    proxy_read_timeout 1s;
     include flipd.conf;
     server {{
         listen 127.0.0.1:{page_port} reuseport;
@@ -34,6 +40,12 @@ http {{
     }}
 }}
 """
+
+
+def signed(target):
+    path, _, query = target.partition("?")
+    digest = hashlib.md5(f"{unquote(path.rpartition('/')[2])}/{query} {SECRET}".encode()).digest()
+    return f"{path}?{query}{'&' if query else ''}_sig={base64.urlsafe_b64encode(digest).decode().rstrip('=')}"
 
 
 class Nginx:
@@ -45,6 +57,7 @@ class Nginx:
         self.pages.mkdir()
         with reserved_port() as self.port, reserved_port() as self.page_port:
             (folder / "flipd.conf").write_text(self.recipe(daemon_socket))
+            (folder / "secret.conf").write_text(f'set $flipd_secret "{SECRET}";')
             (folder / "nginx.conf").write_text(MAIN.format(page_port=self.page_port))
             self.process = subprocess.Popen([PROGRAM, "-p", folder, "-c", "nginx.conf", "-e", "error.log"])
             until(self.is_up)
@@ -56,6 +69,7 @@ class Nginx:
             "127.0.0.1:8080": f"127.0.0.1:{self.port} reuseport",
             "/run/flipd.sock": str(daemon_socket),
             "/var/lib/nginx/flipd": "cache",
+            "/etc/nginx/flipd-secret.conf": "secret.conf",
         }
         for shipped, own in places.items():
             assert text.count(shipped) == 1
@@ -70,8 +84,9 @@ class Nginx:
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
 
-    def request(self, target, method="GET", body=None, **headers):
-        """Sends the target exactly as it is written."""
+    def request(self, target, method="GET", body=None, signs=True, **headers):
+        """Sends the target exactly as it is written, and then its signature."""
+        target = signed(target) if signs else target
         with contextlib.closing(self.connect()) as connection:
             connection.request(method, target, body, {name.replace("_", "-"): headers[name] for name in headers})
             return Answer(connection.getresponse())

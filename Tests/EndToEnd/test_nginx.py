@@ -3,15 +3,18 @@
 import base64
 import contextlib
 import json
+import runpy
 import shutil
 import signal
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlencode
 
 import pytest
 from browser import Browser
 from conftest import daemons
-from nginx import Nginx
+from nginx import SECRET, Nginx, signed
 from support import ROOT, pixels, save, until
 
 GIF = "/v1/templates/greeting.gif"
@@ -55,6 +58,12 @@ def logged(nginx):
     return [json.loads(line) for line in (nginx.folder / "access.log").read_text().split("\n")[:-1]]
 
 
+def politely(ask, *arguments):
+    """Asks no more often than the recipe lets a visitor."""
+    time.sleep(0.1)
+    return ask(*arguments)
+
+
 def daemon_answers(nginx, count):
     """The daemon's statuses, once nginx has finished so many requests."""
     until(lambda: len(logged(nginx)) >= count)
@@ -89,7 +98,7 @@ def test_an_old_copy_is_revalidated_replaced_or_withdrawn(nginx, templates):
     before = {name: get(name).body for name in names}
     save(templates / "changed.json", PLAIN | {"size": [16, 16]})
     (templates / "removed.json").unlink()
-    until(lambda: get("removed").status == 404)
+    until(lambda: politely(get, "removed").status == 404)
     assert pixels(get("changed").body).shape == (16, 16, 4)
     kept = get("kept")
     assert (kept.headers["X-Cache"], kept.body) == ("REVALIDATED", before["kept"])
@@ -100,7 +109,7 @@ def test_a_copy_is_served_while_the_daemon_is_away(start_nginx, serve, templates
     nginx = start_nginx(daemon)
     body = nginx.request(GIF).body
     daemon.stop()
-    until(lambda: nginx.request(GIF, "HEAD").headers["X-Cache"] == "STALE")
+    until(lambda: politely(nginx.request, GIF, "HEAD").headers["X-Cache"] == "STALE")
     assert nginx.request(GIF).body == body
     assert nginx.request(GIF + "?name=new").status == 502
 
@@ -111,12 +120,71 @@ def test_equal_misses_reach_the_daemon_once(nginx, origin):
     origin.process.send_signal(signal.SIGSTOP)
     try:
         for connection in connections:
-            connection.request("GET", GIF)
+            connection.request("GET", signed(GIF))
         assert nginx.request("/").status == 404
     finally:
         origin.process.send_signal(signal.SIGCONT)
     assert {connection.getresponse().read() for connection in connections} == {origin.request("GET", GIF).body}
     assert daemon_answers(nginx, 21).count("200") == 1
+
+
+def test_a_slow_file_is_waited_for_and_cached_after_its_visitor_has_left(nginx, origin):
+    with contextlib.closing(nginx.connect()) as impatient:
+        origin.process.send_signal(signal.SIGSTOP)
+        try:
+            impatient.request("GET", signed(GIF))
+            time.sleep(2)
+            impatient.close()
+        finally:
+            origin.process.send_signal(signal.SIGCONT)
+    assert nginx.request(GIF).headers["X-Cache"] == "HIT"
+
+
+def test_only_what_was_signed_is_drawn(nginx):
+    good = signed(GIF + "?name=Ann")
+    forged = [GIF, GIF + "?name=Ann", GIF + "?name=Ann&_sig=", good.replace("Ann", "Bob"), good.replace(".gif", ".png")]
+    forged += [
+        good.replace("?", "?colour=red&"),
+        good.replace("&_sig", "&colour=red&_sig"),
+        good.replace("&_sig", "_sig"),
+    ]
+    assert {nginx.request(target, signs=False).status for target in forged} == {403}
+    assert daemon_answers(nginx, len(forged)) == []
+
+
+def test_what_a_shared_link_gains_neither_fails_nor_splits_the_cache(nginx):
+    good = signed(GIF + "?name=Ann")
+    first = nginx.request(good, signs=False)
+    for target in [
+        good + "&fbclid=a_b",
+        good + "&utm_source=x&name=Bob&_sig=x",
+        good.replace("?", "?utm_medium=mail&"),
+    ]:
+        answer = nginx.request(target, signs=False)
+        assert (answer.body, answer.headers["X-Cache"]) == (first.body, "HIT")
+
+
+def test_the_example_clients_sign(nginx, origin):
+    clients = ROOT / "examples/clients"
+    script = "console.log(require('./client.js').signedPath(...JSON.parse(process.argv[1])))"
+    cases = [
+        ("greeting.gif", {"name": "C++ & é~*'/?_sig=#"}),
+        ("greeting.png", {}),
+        (f"{ODD_NAME}.png", {"colour": "#f00"}),
+    ]
+    for name, values in cases:
+        by_python = runpy.run_path(str(clients / "client.py"))["signed_path"](name, values, SECRET)
+        by_node = subprocess.check_output(
+            ["node", "-e", script, json.dumps([name, values, SECRET])], cwd=clients, text=True
+        )
+        expected = origin.request("GET", f"/v1/templates/{quote(name)}", **values).body
+        assert [nginx.request(target, signs=False).body for target in (by_python, by_node.strip())] == [expected] * 2
+
+
+def test_a_visitor_who_asks_too_often_is_held_back(nginx):
+    statuses = [nginx.request(GIF, "HEAD").status for _ in range(100)]
+    assert set(statuses) == {200}
+    until(lambda: nginx.request(GIF, "HEAD").status == 429)
 
 
 def test_ranges_are_cut_from_one_copy(nginx, origin):
@@ -183,11 +251,11 @@ def browser(tmp_path):
 
 
 def test_a_page_shows_a_gif_and_seeks_in_a_video(nginx, browser):
-    files = f"http://127.0.0.1:{nginx.port}/v1/templates"
+    site = f"http://127.0.0.1:{nginx.port}"
     (nginx.pages / "index.html").write_text(
         f"""<body style="margin: 0; display: flex; align-items: start">
-        <img src="{files}/greeting.gif?name=Ann&colour=red">
-        <video src="{files}/greeting.mp4?name=Bob&colour=blue" preload="auto" muted></video>"""
+        <img src="{site}{signed(GIF + "?name=Ann&colour=red")}">
+        <video src="{site}{signed("/v1/templates/greeting.mp4?name=Bob&colour=blue")}" preload="auto" muted></video>"""
     )
 
     def shows(left, colour):
@@ -202,7 +270,7 @@ def test_a_page_shows_a_gif_and_seeks_in_a_video(nginx, browser):
     until(lambda: shows(0, dark))
     # Without ranges, Chromium lets a video be played, but says that only its start is seekable.
     assert browser.each("video", "e.seekable.end(0)")[0] >= 2
-    for time, colour in [(1.5, blue), (0.1, dark)]:
-        browser.each("video", f"e.currentTime = {time}")
+    for moment, colour in [(1.5, blue), (0.1, dark)]:
+        browser.each("video", f"e.currentTime = {moment}")
         until(lambda colour=colour: shows(320, colour))
-        assert browser.each("video", "e.currentTime") == [pytest.approx(time)]
+        assert browser.each("video", "e.currentTime") == [pytest.approx(moment)]

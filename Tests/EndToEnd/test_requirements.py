@@ -50,6 +50,19 @@ def test_doctor_names_the_package_for_pdfs_and_ours_recommends_it(tmp_path):
     assert re.search(r"^Recommends: .*poppler-utils", (ROOT / "packaging/deb").read_text(), re.MULTILINE)
 
 
+def test_doctor_tries_what_it_reports(tmp_path):
+    """These programs have all that `doctor` could ask about, and still do nothing."""
+    for program in ("ffmpeg", "ffprobe", "pdfinfo", "pdftoppm"):
+        (tmp_path / program).write_text(
+            "#!/bin/sh\necho ' libx264 aac setparams -fps_mode '\n[ $1 = -hide_banner -a $# -lt 4 ]\n"
+        )
+        (tmp_path / program).chmod(0o755)
+    report = flipd("doctor", "--socket", tmp_path / "s", env={**os.environ, "PATH": str(tmp_path)}).stdout
+    working = {row.split()[1]: row for row in report.splitlines() if row.startswith("ok")}
+    assert not {"video", "sound", "clips"} & set(working) and "gif" in working["outputs"]
+    assert "PDF" not in working["images"] and all(name in working["images"] for name in ("HEIC", "AVIF", "BMP"))
+
+
 def test_doctor_names_an_old_ffmpeg(tmp_path):
     def report(filters):
         (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\necho ' libx264 libvpx-vp9 {filters} '\n")

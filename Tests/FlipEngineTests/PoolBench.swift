@@ -73,7 +73,7 @@ struct PoolBench {
 
   mutating func ready(_ worker: Int) {
     workers[worker]?.isReady = true
-    tell(.workerReplied(worker, .ready(Capabilities(backend: "test", renderer: "test", imageFormats: [:]))))
+    tell(.workerReplied(worker, .ready(Capabilities(backend: "test", renderer: "test"))))
   }
 
   /// Has a worker answer its probe, or report up to `limit` frames of its run.

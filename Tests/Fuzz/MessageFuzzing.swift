@@ -26,7 +26,7 @@ extension Fuzz {
     var result = ProbeResult()
     result.findings = [.usable(AssetInfo(stamp: "1")), .unusable(Problem(.badInput, "is cut off"))]
     let samples: [Reply] = [
-      .ready(Capabilities(backend: "a", renderer: "b", imageFormats: ["png": true])), .probed(result),
+      .ready(Capabilities(backend: "a", renderer: "b")), .probed(result),
       .progress(frames: 3, bytes: 4096, isLast: true), .failed(Problem(.writeFailed, "no room", pointer: "/output")),
     ]
     try Self.fuzz("replies", samples) { reply in

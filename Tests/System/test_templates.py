@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 
 import pytest
 from host import ROOT, until
@@ -68,7 +69,11 @@ def test_nginx_serves_the_files_and_no_other_route(machine):
     machine.sh("apt-get install -y -qq nginx")
     follow(machine, "clients.md", "nginx")
     target = "/v1/templates/greeting.gif?name=Eve"
-    until(lambda: fetch(machine, "http://127.0.0.1:8080" + target, "eve", options="")[0] == 200)
+    secret = machine.path("/etc/nginx/flipd-secret.conf").read_text().split('"')[1]
+    signed = runpy.run_path(str(ROOT / "examples/clients/client.py"))["signed_path"](
+        "greeting.gif", {"name": "Eve"}, secret
+    )
+    until(lambda: fetch(machine, "http://127.0.0.1:8080" + signed, "eve", options="")[0] == 200)
     direct = fetch(machine, "http://localhost" + target)[1]
     assert machine.path("/home/eve/answer").read_bytes() == direct.read_bytes()
     assert machine.sh("find /var/lib/nginx/flipd -type f")

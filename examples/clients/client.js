@@ -2,6 +2,7 @@
 // A client of flipd in Node 18 or later, with no packages. It finds the daemon at $FLIPD_SOCKET or /run/flipd.sock.
 "use strict";
 
+const crypto = require("crypto");
 const fs = require("fs/promises");
 const http = require("http");
 const path = require("path");
@@ -42,6 +43,13 @@ async function drawTemplate(name, values) {
     console.error("warning:", decodeURIComponent(warning));
   }
   return buffer(answer);
+}
+
+/** The path at which nginx.conf serves a template's file. */
+function signedPath(name, values, secret) {
+  const query = String(new URLSearchParams(values));
+  const signature = crypto.createHash("md5").update(`${name}/${query} ${secret}`).digest("base64url");
+  return `/v1/templates/${encodeURIComponent(name)}?${query}${query && "&"}_sig=${signature}`;
 }
 
 /** Posts a job file, whose paths resolve against its folder. */
@@ -117,4 +125,4 @@ if (require.main === module) {
   });
 }
 
-module.exports = { FlipdError, request, drawTemplate, drawFrame, inspectJob, runJob };
+module.exports = { FlipdError, request, drawTemplate, signedPath, drawFrame, inspectJob, runJob };

@@ -8,6 +8,8 @@ client.py JOB.json SECONDS            saves its frame at that time as frame.png
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import http.client
 import json
 import os
@@ -55,6 +57,13 @@ def draw_template(name: str, values: dict[str, str]) -> bytes:
     for warning in answer.headers.get_all("Flipd-Warning", []):
         print("warning:", unquote(warning), file=sys.stderr)
     return answer.read()
+
+
+def signed_path(name: str, values: dict[str, str], secret: str) -> str:
+    """The path at which nginx.conf serves a template's file."""
+    query = urlencode(values)
+    signature = base64.urlsafe_b64encode(hashlib.md5(f"{name}/{query} {secret}".encode()).digest()).decode().rstrip("=")
+    return f"/v1/templates/{quote(name, safe='')}?{query}{'&' if query else ''}_sig={signature}"
 
 
 def draw_frame(path: Path, time: float, pixel_ratio: float | None = None) -> bytes:

@@ -65,6 +65,8 @@ static EGLDeviceEXT find_software_device(FunctionLookup lookup) {
 const GLFunctions *flipd_open_egl(const char **failure) {
   // Mesa would load the driver that this variable names even for the software device.
   unsetenv("MESA_LOADER_DRIVER_OVERRIDE");
+  // Mesa 26 logs an error when this is set and a device is named, even the software one.
+  unsetenv("LIBGL_ALWAYS_SOFTWARE");
   void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
   if (!library) return fail_with(failure, dlerror());
   FunctionLookup lookup = dlsym(library, "eglGetProcAddress");

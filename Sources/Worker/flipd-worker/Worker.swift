@@ -47,7 +47,7 @@ final class Worker {
   func serve(warmingUp: Bool) throws {
     if warmingUp { try renderer.warmUp() }
     try channel.send(
-      .ready(Capabilities(backend: renderer.backend, renderer: renderer.description, imageFormats: Vips.imageFormats)))
+      .ready(Capabilities(backend: renderer.backend, renderer: renderer.description)))
     while true {
       let holdsMemory = !surfaces.isEmpty || pausedClips != nil
       if holdsMemory, Descriptor.waitForInput([channel.socket], seconds: Self.idleSeconds) == [false] {

@@ -79,7 +79,7 @@ package struct JobSetup: Codable, Sendable {
   package var fonts = ""
   /// The pointers of the faces that have a text and an animated size.
   package var resizedFaces: [String] = []
-  /// By the pointer of its face, how many lines each text has that is revealed by lines.
+  /// By the pointer of its face, how many parts each reveal has whose count depends on wrapping.
   package var partCounts: [String: Int] = [:]
   /// Whether more frames of the same job are likely to follow as a job of their own, as in a preview.
   package var isExcerpt = false

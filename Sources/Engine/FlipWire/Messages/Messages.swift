@@ -39,12 +39,9 @@ package struct Capabilities: Codable, Sendable {
   package var backend: String
   /// OpenGL's renderer and version strings.
   package var renderer: String
-  /// Whether each format can be read, by its name.
-  package var imageFormats: [String: Bool]
 
-  package init(backend: String, renderer: String, imageFormats: [String: Bool]) {
+  package init(backend: String, renderer: String) {
     self.backend = backend
     self.renderer = renderer
-    self.imageFormats = imageFormats
   }
 }

@@ -81,7 +81,7 @@ package struct TextFit: OptionSet, Codable, Sendable {
 package struct TextFindings: Codable, Sendable {
   /// One for each trial.
   package var fits: [TextFit] = []
-  /// For each trial of a text that is revealed by lines, by the trial's index: how many lines it has.
+  /// For each trial of a text with `hasWrappedParts`, by the trial's index: how many parts it has.
   package var partCounts: [Int: Int] = [:]
   /// What is wrong with a font and what to do, by its index.
   package var missingFamilies: [Int: String] = [:]

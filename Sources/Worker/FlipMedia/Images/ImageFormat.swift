@@ -73,11 +73,18 @@ enum ImageFormat: String, CaseIterable {
     .badInput,
     "is not an image that flipd reads; use JPEG, PNG, WebP, GIF, TIFF, HEIC, AVIF, JPEG XL, BMP, SVG, Netpbm or PDF")
 
+  /// The words with which versions of libheif say so.
+  private static let complaintsOfMissingCodec = ["Unsupported codec", "decoding plugin", "has not been built in"]
+
   /// The problem with a file that is cut off.
   var endsEarly: Problem { damage("its data ends before the picture does") }
 
   /// The problem with a file that its loader has complained of.
   func damage(_ complaint: String) -> Problem {
-    Problem(.badInput, "is a cut-off or broken \(rawValue) file (\(complaint)); copy or save it again")
+    if self == .heif, Self.complaintsOfMissingCodec.contains(where: { complaint.contains($0) }) {
+      let remedy = "apt install libheif-plugin-libde265 libheif-plugin-dav1d"
+      return Problem(.badInput, "needs a decoder that this machine's libheif lacks", remedy: remedy)
+    }
+    return Problem(.badInput, "is a cut-off or broken \(rawValue) file (\(complaint)); copy or save it again")
   }
 }

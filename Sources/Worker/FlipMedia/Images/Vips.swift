@@ -37,9 +37,4 @@ package enum Vips {
     vips_operation_block_set("VipsForeignLoad", 1)
     for loader in ImageFormat.allCases.compactMap(\.loader) { vips_operation_block_set(loader.className, 0) }
   }
-
-  /// Each image format that flipd reads, and whether this machine's libraries can.
-  package static var imageFormats: [String: Bool] {
-    Dictionary(uniqueKeysWithValues: ImageFormat.allCases.map { ($0.rawValue, $0.isAvailable) })
-  }
 }

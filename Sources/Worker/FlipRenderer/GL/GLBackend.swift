@@ -10,7 +10,6 @@ enum GLBackend: String, CaseIterable {
     // flipd runs one worker on each core, so llvmpipe needs no threads of its own. A GPU would give other bytes.
     Host.setEnvironment("LP_NUM_THREADS", to: "0")
     Host.setEnvironment("GALLIUM_DRIVER", to: "llvmpipe")
-    Host.setEnvironment("LIBGL_ALWAYS_SOFTWARE", to: "1")
     Host.setEnvironment("MESA_NO_ERROR", to: "0")
     let candidates = allCases.filter { wanted == nil || wanted == $0.rawValue }
     guard !candidates.isEmpty else { throw RenderError(.noContext, "FLIPD_GL must be osmesa or egl") }

@@ -120,6 +120,8 @@ struct BMPFile: PixelFile {
       offset += chunk.count
     }
     if offset < pixelsEnd { try feed([UInt8](repeating: 0, count: pixelsEnd - offset)) }
+    // From version 2.44 on, the picture is decoded only as the loader is closed.
+    _ = try GLibError.check(.bmp) { gdk_pixbuf_loader_close(loader.typed(), $0) }
     guard let pixbuf = gdk_pixbuf_loader_get_pixbuf(loader.typed()),
       header.size == [Int(gdk_pixbuf_get_width(pixbuf)), Int(gdk_pixbuf_get_height(pixbuf))]
     else { throw ImageFormat.bmp.damage("it holds no picture") }

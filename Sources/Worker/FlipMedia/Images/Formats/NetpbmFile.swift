@@ -54,7 +54,9 @@ struct NetpbmFile: PixelFile {
     let hasWindowsLineEnd = rest.starts(with: windowsLineEnd) && lengthAfterLineEnd == length
     samplesStart = rest.startIndex + (hasWindowsLineEnd ? windowsLineEnd.count : 1)
     let headerBytes = try file.descriptor.read(upTo: samplesStart, at: 0)
-    isUntidy = headerBytes.contains(Self.commentMark) || headerBytes.contains(UInt8(ascii: "\r"))
+    isUntidy =
+      headerBytes.contains(Self.commentMark) || headerBytes.contains(UInt8(ascii: "\r"))
+      || headerBytes.last != UInt8(ascii: "\n")
     header = PixelHeader(size: size, hasAlpha: false, hasFloats: kind.hasFloats)
   }
 

@@ -34,7 +34,9 @@ struct VipsFile: PixelFile {
   }
 
   private static func load(_ file: Descriptor, as format: ImageFormat, _ options: [String: String]) throws -> Raster {
-    let defaults = ["access": "sequential", "fail_on": "error"]
+    var defaults = ["access": "sequential", "fail_on": "error"]
+    // From 8.17 on, libvips refuses a large tag or strip. The limits `imagePixels` and `workerMemory` bound those here.
+    if format == .tiff, (vips_version(0), vips_version(1)) >= (8, 17) { defaults["unlimited"] = "true" }
     var arguments = defaults.merging(options) { _, given in given }.mapValues(Raster.Argument.text)
     arguments["source"] = .object(try source(file))
     guard let loader = format.loader else { throw VipsError() }

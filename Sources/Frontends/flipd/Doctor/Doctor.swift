@@ -2,8 +2,8 @@ import FlipClient
 import FlipEngine
 import FlipJSON
 import FlipProtocol
+import FlipScene
 import FlipTables
-import FlipWire
 import Posix
 
 extension Command {
@@ -12,38 +12,53 @@ extension Command {
     options: [.socket], example: "flipd doctor"
   ) { arguments in
     var rows = [["ok", "flipd", flipdVersion + ", with \(Quantity.spell(Host.usableCores, "core")) to use"]]
-    var canDraw = true
+    var trials: Trials?
     do {
       let engine = try arguments.startEngine(mostWorkers: 1)
-      rows += workerRows(try engine.capabilities())
-      rows.append(fontRow(Preparer(engine: engine)))
+      let found = try engine.capabilities()
+      rows.append(["ok", "OpenGL", "\(found.renderer), through \(found.backend == "egl" ? "EGL" : "OSMesa")"])
+      trials = Trials(engine: engine)
     } catch let problem as Problem {
       rows.append(["missing", "OpenGL", problem.detail])
-      canDraw = false
     }
-    rows += encoderRows()
+    if let trials {
+      rows += imageRows(trials) + outputRows(trials) + [fontRow(Preparer(engine: trials.engine))] + encoderRows(trials)
+    }
     rows.append(workbookRow())
     rows.append(daemonRow(arguments.client))
     Terminal.print(Terminal.table(rows))
-    return canDraw ? .done : .failed
+    return trials == nil ? .failed : .done
   }
 
-  /// What reads the formats that libvips does not.
+  private static let images = [
+    ("JPEG", TinyFiles.jpeg), ("PNG", TinyFiles.png), ("WebP", TinyFiles.webp), ("GIF", TinyFiles.gif),
+    ("TIFF", TinyFiles.tiff), ("HEIC", TinyFiles.heic), ("AVIF", TinyFiles.avif), ("JPEG XL", TinyFiles.jxl),
+    ("BMP", TinyFiles.bmp), ("Netpbm", TinyFiles.netpbm), ("SVG", TinyFiles.svg), ("PDF", TinyFiles.pdf),
+  ]
+  /// What to install for a format that fails.
   private static let readers = [
     "BMP": "gdk-pixbuf's BMP loader", "PDF": "poppler's programs (apt install poppler-utils)",
+    "HEIC": "libheif's decoder (apt install libheif-plugin-libde265)",
+    "AVIF": "libheif's decoder (apt install libheif-plugin-dav1d)",
   ]
 
-  private static func workerRows(_ found: Capabilities) -> [[String]] {
-    let formats = found.imageFormats.sorted { $0.key < $1.key }
-    var rows = [
-      ["ok", "OpenGL", "\(found.renderer), through \(found.backend == "egl" ? "EGL" : "OSMesa")"],
-      ["ok", "images", formats.filter(\.value).map(\.key).joined(separator: ", ")],
-    ]
-    for (name, isThere) in formats where !isThere {
-      let remedy = readers[name] ?? "a libvips that is built with it"
-      rows.append(["missing", "images", "\(name): install \(remedy)"])
-    }
-    return rows
+  private static func imageRows(_ trials: Trials) -> [[String]] {
+    rows(
+      about: "images",
+      images.map { name, file in
+        (name, trials.failure(reading: file).map { cause in readers[name].map { "install \($0)" } ?? cause })
+      })
+  }
+
+  private static func outputRows(_ trials: Trials) -> [[String]] {
+    rows(about: "outputs", FileFormat.all.filter { !$0.isVideo }.map { ($0.name, trials.failure(writing: $0)) })
+  }
+
+  /// One row for all the formats that work, and one for each other.
+  private static func rows(about topic: String, _ results: [(name: String, failure: String?)]) -> [[String]] {
+    let working = results.filter { $0.failure == nil }.map(\.name)
+    let failed = results.compactMap { name, failure in failure.map { ["missing", topic, "\(name): \($0)"] } }
+    return (working.isEmpty ? [] : [["ok", topic, working.joined(separator: ", ")]]) + failed
   }
 
   private static func fontRow(_ preparer: Preparer) -> [String] {
@@ -75,7 +90,7 @@ extension Command {
     }
   }
 
-  private static func encoderRows() -> [[String]] {
+  private static func encoderRows(_ trials: Trials) -> [[String]] {
     guard let ffmpeg = try? VideoEncoder.program() else {
       return [["missing", "video", "mp4 and webm need ffmpeg, and so do clips and sounds: apt install ffmpeg"]]
     }
@@ -88,25 +103,26 @@ extension Command {
       return [["missing", "video", "\(ffmpeg) lacks the filter setparams; install a full ffmpeg, 4.1 or later"]]
     }
     let listed = words(of: "-encoders")
-    let encoders = [
-      ("video", "mp4", "libx264"), ("video", "webm", "libvpx-vp9"), ("sound", "mp4", "aac"),
-      ("sound", "webm", "libopus"),
+    let encoders: [(String, FileFormat, String)] = [
+      ("video", .mp4, "libx264"), ("video", .webm, "libvpx-vp9"), ("sound", .mp4, "aac"), ("sound", .webm, "libopus"),
     ]
     let rows = encoders.map { topic, format, encoder in
-      listed.contains(encoder[...])
-        ? ["ok", topic, "\(format), by \(ffmpeg) with \(encoder)"]
-        : ["missing", topic, "\(format): \(ffmpeg) lacks \(encoder); install a full ffmpeg"]
+      guard listed.contains(encoder[...]) else {
+        return ["missing", topic, "\(format.name): \(ffmpeg) lacks \(encoder); install a full ffmpeg"]
+      }
+      let way = "\(format.name), by \(ffmpeg) with \(encoder)"
+      let failure = trials.failure(writing: format, sound: topic == "sound" ? TinyFiles.sound : nil)
+      return failure.map { ["missing", topic, "\(way): \($0)"] } ?? ["ok", topic, way]
     }
-    return rows + [clipRow(ffmpeg)]
+    return rows + [clipRow(ffmpeg, trials)]
   }
 
-  private static func clipRow(_ ffmpeg: String) -> [String] {
+  private static func clipRow(_ ffmpeg: String, _ trials: Trials) -> [String] {
     guard let ffprobe = Path.program(named: "ffprobe") else {
       return ["missing", "clips", "clips and sounds need ffprobe: apt install ffmpeg"]
     }
-    let help = (try? ChildProcess.output(of: ffmpeg, ["-hide_banner", "-h", "long"])) ?? ""
-    guard help.firstRange(of: "-fps_mode") != nil else {
-      return ["missing", "clips", "\(ffmpeg) lacks the option -fps_mode; install ffmpeg 5.1 or later"]
+    if let failure = trials.failure(playing: TinyFiles.clip) {
+      return ["missing", "clips", "\(failure); they need a full ffmpeg, 5.1 or later"]
     }
     return ["ok", "clips", "MP4, MOV, WebM, Matroska, MTS, AVI, MPG, WMV and sounds, by \(ffmpeg) and \(ffprobe)"]
   }
