@@ -99,9 +99,18 @@ package struct PosedFace: Sendable {
   package var background = SIMD4<Double>.zero
   package var gradient: PosedGradient?
   package var image: PosedImage?
-  package var text: Text?
+  package var text: Text? {
+    get { storedText?.value }
+    set { storedText = newValue.map(Indirect.stored) }
+  }
   /// Set when the face shows only a slice of its text, as a part of a reveal does.
-  package var slice: TextSlice?
+  package var slice: TextSlice? {
+    get { storedSlice?.value }
+    set { storedSlice = newValue.map(Indirect.stored) }
+  }
+  /// These two are large, and a face is copied often.
+  private var storedText: Indirect<Text>?
+  private var storedSlice: Indirect<TextSlice>?
   package var sublayers: [PosedNode] = []
   /// Whether its sublayers are cut to the rectangle, whatever its layer's `clip` is. A view does that.
   package var clips = false

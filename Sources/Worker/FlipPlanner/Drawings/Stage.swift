@@ -139,14 +139,19 @@ struct Stage {
   func drawings(of nodes: [PosedNode]) throws -> [Drawing] {
     var drawings: [Drawing] = []
     var stage = self
+    var reflects = false
     for node in nodes {
       defer { stage.isOverChange = stage.isOverChange || node.isChanging }
       switch node {
-      case .layer(let layer): drawings += try LayerComposer(layer, on: stage)?.drawings() ?? []
-      case .space(let layers): drawings += try stage.drawings(ofSpace: layers)
+      case .layer(let layer):
+        drawings += try LayerComposer(layer, on: stage)?.drawings() ?? []
+        reflects = reflects || layer.reflection != nil
+      case .space(let layers):
+        drawings += try stage.drawings(ofSpace: layers)
+        reflects = reflects || layers.contains { $0.reflection != nil }
       }
     }
-    return nodes.contains(where: \.reflects) ? drawings.hidingEarlierReflections() : drawings
+    return reflects ? drawings.hidingEarlierReflections() : drawings
   }
 }
 

@@ -124,15 +124,6 @@ extension Reflection {
   }
 }
 
-extension PosedNode {
-  var reflects: Bool {
-    switch self {
-    case .layer(let layer): layer.reflection != nil
-    case .space(let layers): layers.contains { $0.reflection != nil }
-    }
-  }
-}
-
 extension PosedLooks {
   fileprivate var withoutBackdrop: PosedLooks {
     PosedLooks(
