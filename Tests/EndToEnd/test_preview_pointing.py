@@ -27,7 +27,7 @@ def chart(tmp_path):
 
 
 def values(page):
-    return dict(zip(page.each("#layer-values dt"), page.each("#layer-values dd"), strict=True))
+    return dict(page.each("#layer-values dt", "[e.textContent, e.nextSibling.textContent]"))
 
 
 def outlined(page):
