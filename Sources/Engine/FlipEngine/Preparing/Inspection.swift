@@ -47,8 +47,6 @@ package struct Inspection: Sendable {
 extension PreparedJob {
   /// In the pixels of the first output. `job` is the one that was prepared, or differs from it only in its timing.
   package func inspector(of job: Job, from filled: FilledTemplate) -> Inspector {
-    Inspector(
-      job, from: filled, imageSizes: imageSizes, recordings: recordings(of: job),
-      pixelRatio: job.firstPixelRatio)
+    Inspector(job, from: filled, imageSizes: imageSizes, recordings: recordings(of: job))
   }
 }

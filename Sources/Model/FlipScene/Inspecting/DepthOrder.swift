@@ -42,7 +42,7 @@ private struct Sheet {
 
   init(_ layer: PosedLayer) {
     let matrix = layer.matrix
-    corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map { matrix * SIMD4(lowHalf: $0 * layer.size, highHalf: [0, 1]) }
+    corners = Rect.unitCorners.map { matrix * SIMD4(lowHalf: $0 * layer.size, highHalf: [0, 1]) }
     func minor(_ a: Int, _ b: Int, _ c: Int) -> Double {
       let (x, y, w) = (matrix.x, matrix.y, matrix.w)
       return x[a] * (y[b] * w[c] - y[c] * w[b]) - x[b] * (y[a] * w[c] - y[c] * w[a]) + x[c]

@@ -13,9 +13,10 @@ public struct Inspector: Sendable {
   /// `Client.inspect` needs no sizes, and takes any book.
   public init(_ job: Job, imageSizes: [String: SIMD2<Double>] = [:]) throws(Problem) {
     try job.validate()
+    let documents = job.documents
     let sizes = try job.assets.map { use throws(Problem) -> SIMD2<Double> in
       let path = use.asset.name
-      if job.documents.contains(use.asset) {
+      if documents.contains(use.asset) {
         throw Problem(
           .badInput, "the pages of \(Suggestion.quote(path)) are not known here", remedy: "list them, or ask a daemon")
       }
@@ -25,16 +26,14 @@ public struct Inspector: Sendable {
       }
       return size
     }
-    self.init(job, from: nil, imageSizes: sizes, recordings: [:], pixelRatio: job.firstPixelRatio)
+    self.init(job, from: nil, imageSizes: sizes, recordings: [:])
   }
 
   /// `filled` leads back to what was written. `imageSizes` and `recordings` are as for a `Timeline`.
-  package init(
-    _ job: Job, from filled: FilledTemplate?, imageSizes: [SIMD2<Double>], recordings: Recordings, pixelRatio: Double
-  ) {
+  package init(_ job: Job, from filled: FilledTemplate?, imageSizes: [SIMD2<Double>], recordings: Recordings) {
     timeline = Timeline(job, imageSizes: imageSizes, recordings: recordings, isInspected: true)
     places = job.writtenPlaces(in: filled)
-    self.pixelRatio = pixelRatio
+    pixelRatio = job.firstPixelRatio
   }
 
   /// The layers that show at a time in seconds, in the order in which they are painted.

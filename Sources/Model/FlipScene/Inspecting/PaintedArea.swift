@@ -12,7 +12,6 @@ struct PaintedArea {
 
   /// What is fainter than this hides nothing.
   private static let leastOpacity = 0.5
-  private static let unitCorners: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]]
 
   let kind: Kind
   /// In the coordinates of its content, which for a picture are its pixels.
@@ -35,7 +34,7 @@ struct PaintedArea {
 
   /// How far its content moves at most, in the canvas's points, on the way to where it lies in another frame.
   func distance(to other: PaintedArea) -> Double {
-    let distances = Self.unitCorners.map { corner in
+    let distances = Rect.unitCorners.map { corner in
       let inner = bounds.origin + corner * bounds.size
       let step = other.place(inner) - place(inner)
       return (step * step).sum().squareRoot()

@@ -66,8 +66,6 @@ struct PoseWalk {
   /// A face that shows, where it lies on its layer, and how much of it there is.
   private typealias Shown = (face: PosedFace, plane: PlaneToFrame, share: Double)
 
-  private static let unitCorners: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]]
-
   let time: Double
   let places: [String: WrittenPlace]
   let isWanted: (WrittenPlace) -> Bool
@@ -137,11 +135,11 @@ struct PoseWalk {
     let isMirrored = timeline.facts?.hasBack == false && moment.showsReverse
     let turnedAbout = showsBack ? timeline.axis(thatBrought: face, moment) : nil
     let front = turnedAbout.map { plane.entering(moment.overturn(about: $0)) } ?? plane
-    let corners = Self.unitCorners.compactMap { front.place(of: $0 * size)?.tidied }
+    let corners = Rect.unitCorners.compactMap { front.place(of: $0 * size)?.tidied }
     let image = face?.imageToFace(shown.face.image).map(shown.plane.entering)
     return InspectedLayer(
       face: facePlace.pointer, faceLine: facePlace.line, side: showsBack || isMirrored ? .back : .front,
-      corners: corners.count == Self.unitCorners.count ? corners : nil, opacity: opacity.tidied,
+      corners: corners.count == Rect.unitCorners.count ? corners : nil, opacity: opacity.tidied,
       matrix: shown.plane.flat,
       imageMatrix: image?.flat, parentMatrix: parent.entering(source.parent.matrix).flat, place: place,
       writtenValues: timeline.values(at: time, in: source.parent, showing: face, size: size))

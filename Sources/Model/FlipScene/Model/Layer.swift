@@ -172,3 +172,8 @@ extension Layer {
   /// Whether it has a `bend` other than 0 at any time.
   var bends: Bool { placement.bend ?? 0 != 0 || front.animations.contains { $0.sets { $0.bend ?? 0 != 0 } } }
 }
+
+extension Rect {
+  /// The corners of a box as shares of its size, clockwise from the top left.
+  package static let unitCorners: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]]
+}

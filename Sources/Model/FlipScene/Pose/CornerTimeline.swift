@@ -1,7 +1,5 @@
 /// A layer's `corners` over time.
 struct CornerTimeline: Sendable {
-  private static let unitCorners: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]]
-
   /// One for each corner.
   private let tracks: [Track]
 
@@ -9,9 +7,9 @@ struct CornerTimeline: Sendable {
   init?(_ layer: Layer, _ schedule: [ScheduledAnimation], size: () -> SIMD2<Double>) {
     guard !layer.allCorners.isEmpty else { return nil }
     let middle = SIMD2<Double>(50, 50)
-    tracks = Self.unitCorners.indices.map { index in
+    tracks = Rect.unitCorners.indices.map { index in
       let resting = layer.corners?.all[index].vector
-      let centred = Vector(lowHalf: (Self.unitCorners[index] - 0.5) * size(), highHalf: middle)
+      let centred = Vector(lowHalf: (Rect.unitCorners[index] - 0.5) * size(), highHalf: middle)
       return Track(Track.Rule(), own: resting ?? centred, schedule, given: \.corners?.all[index].vector)
     }
   }

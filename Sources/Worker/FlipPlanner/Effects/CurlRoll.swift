@@ -67,7 +67,7 @@ struct CurlRoll: Hashable {
     let before = radius * max(Self.shadowReach.before, outline) + spare
     let beyond = radius * max(Self.shadowReach.beyond, outline) + spare
     // Only the part of the sheet that has reached the band can show in it, and no more than two turns of that.
-    let page = [[0, 0], [1, 0], [1, 1], [0, 1]].map { ScreenPoint(frame.apply(to: Point(pageSize * $0)).xy) }
+    let page = Rect.unitCorners.map { ScreenPoint(frame.apply(to: Point(pageSize * $0)).xy) }
     let wound = page.clipped(by: [ScreenLine(1, 0, before), ScreenLine(-1, 0, 4 * .pi * radius + beyond)]).map(\.y)
     let margin = 2 * radius * lean + spare
     let start = (wound.min() ?? 0) - margin

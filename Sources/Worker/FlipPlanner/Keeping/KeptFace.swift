@@ -38,7 +38,7 @@ extension LayerComposer {
   /// a kept picture's, so switching to the picture would show as it starts to move.
   private var isOffThePixelGrid: Bool {
     guard let corners = Shape(toLocal: stage.toLocal, size: layer.size).corners else { return true }
-    let atRest: [SIMD2<Double>] = [[0, 0], [1, 0], [1, 1], [0, 1]].map { $0 * layer.size * stage.pixelRatio }
+    let atRest: [SIMD2<Double>] = Rect.unitCorners.map { $0 * layer.size * stage.pixelRatio }
     return zip(corners, atRest).contains { ($0 - corners[0] - $1).length > Tuning.leastKeptDistortion }
   }
 
