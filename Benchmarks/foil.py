@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from harness import Figure, Json, at_least, at_most
+from harness import Figure, Json, at_least, at_most, best, rendering
 from jobs import confetti, flip, revealing
-from pans import best, rendering
 
 MOST_OF_A_PLAIN_FLIP = 1.6
 LEAST_FRAMES_A_SECOND = 60

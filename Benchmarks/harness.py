@@ -1,6 +1,7 @@
 """A daemon to measure, and the ways in which it is measured."""
 
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -48,6 +49,18 @@ def timed(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def best(commands: list[list[str]], rounds: int = 3) -> list[float]:
+    """The least seconds of each, when they are run in turn."""
+    quiet = functools.partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    by_round = [[timed(functools.partial(quiet, command)) for command in commands] for _ in range(rounds)]
+    return [min(times) for times in zip(*by_round, strict=True)]
+
+
+def rendering(flipd: Path, path: Path, job: Json, fps: int = 600) -> list[str]:
+    path.write_text(json.dumps(job | {"fps": fps}))
+    return [str(flipd), "render", str(path), "-o", "-"]
 
 
 def megabytes(pid: int, field: str = "VmHWM") -> float:

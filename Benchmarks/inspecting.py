@@ -3,9 +3,8 @@
 import json
 from pathlib import Path
 
-from harness import Figure, Json, at_most
+from harness import Figure, Json, at_most, best
 from jobs import ACE, STAR, throughout
-from pans import best
 
 FRAMES = 10_000
 

@@ -1,33 +1,17 @@
 """What a view, the search for faces and a tour of a huge picture cost."""
 
-import functools
-import json
-import subprocess
 from pathlib import Path
 
 import cv2
-from harness import ART, CORES, Figure, Json, at_least, at_most, plain, timed
+from harness import ART, CORES, Figure, at_least, at_most, best, plain, rendering
 from jobs import pan, viewing
 from shows import make_folder, peaks
 
-ROUNDS = 3
 # The detector's start is in both folders' times, so their difference leaves it out.
 COUNTS = (8, 40)
 HUGE = (20_000, 10_000)
 # What a pan over photos of 48 megapixels may take.
 WORKER_MEGABYTES = 600
-
-
-def best(commands: list[list[str]]) -> list[float]:
-    """The least seconds of each, when they are run in turn."""
-    quiet = functools.partial(subprocess.run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-    rounds = [[timed(functools.partial(quiet, command)) for command in commands] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
-
-
-def rendering(flipd: Path, path: Path, job: Json, fps: int = 600) -> list[str]:
-    path.write_text(json.dumps(job | {"fps": fps}))
-    return [str(flipd), "render", str(path), "-o", "-"]
 
 
 def view_against_crop(flipd: Path, scratch: Path) -> list[Figure]:
