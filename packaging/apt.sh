@@ -34,17 +34,31 @@ heif_plugins() {
   done
 }
 
-# Prints the address of the Debian mirror that this machine uses.
-debian_mirror() {
-  local suite mirror
+# Prints the name of this machine's release, such as bookworm.
+debian_release() {
   # shellcheck source=/dev/null
-  suite=$(. /etc/os-release && echo "$VERSION_CODENAME")
+  (. /etc/os-release && echo "$VERSION_CODENAME")
+}
+
+# Prints this machine's sources of Debian's packages, as lines of a sources.list. Those of security updates are among them.
+debian_sources() {
+  local sources
   for _ in 1 2; do
     # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' "Codename: $suite" 'Component: main' 'Origin: Debian' | sed -n 1p)
-    [[ $mirror ]] && echo "$mirror" && return
+    sources=$(apt-get indextargets --format 'deb $(REPO_URI) $(CODENAME) main' 'Component: main' 'Origin: Debian' |
+      grep -E " $(debian_release)(-updates|-security)? " | sort -u -k3,3) && echo "$sources" && return
     update_lists
   done
-  echo "apt knows no Debian mirror for $suite" >&2
+  echo "apt knows no Debian mirror for $(debian_release); this needs a machine that runs Debian" >&2
   return 1
+}
+
+# Prints the address of the Debian mirror that this machine uses.
+debian_mirror() {
+  debian_sources | awk 'NR == 1 { print $2 }'
+}
+
+# Prints this machine's settings for its mirror, so that apt in another root reaches it in the same way.
+mirror_settings() {
+  apt-config dump Acquire::http Acquire::https Acquire::Check-Valid-Until Acquire::Check-Date
 }

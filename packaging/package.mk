@@ -1,6 +1,6 @@
 PREFIX ?= /usr/local
 
-.PHONY: install uninstall deb test-system test-on
+.PHONY: install uninstall deb image test-system test-image test-on
 
 # After `make`, `sudo make install` only copies: root seldom has Swift in its PATH, and should own nothing in .build.
 install: $(if $(and $(SUDO_USER),$(wildcard .build/release/flipd-worker)),,build)
@@ -12,6 +12,16 @@ uninstall:
 deb: build
 	@packaging/setup dpkg-dev
 	@packaging/deb
+
+# make image PACKAGES="fonts-lato libreoffice-calc-nogui" adds Debian packages to the image.
+image: build
+	@packaging/setup dpkg-dev mmdebstrap umoci jq uidmap
+	@deb=$$(packaging/deb) && packaging/image "$$deb" $(PACKAGES)
+
+# Needs root.
+test-image: image
+	@packaging/setup test podman crun
+	$(PYTEST) -ra Tests/Image
 
 # Needs root. make test-system ONLY="not clone" picks tests by name.
 test-system: deb

@@ -30,6 +30,6 @@ void main() {
   tapStep = stepAndDepth.xy;
   inTexture = vec3(place, stepAndDepth.z);
 #else
-  carried = place.xyxy;
+  carried = place.yxyx;  // flat.frag says why y comes first.
 #endif
 }

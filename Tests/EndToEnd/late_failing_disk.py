@@ -5,10 +5,12 @@ import os
 import stat
 import sys
 
-from fuse import FUSE, FuseOSError, Operations
+from mfusepy import FUSE, FuseOSError, Operations
 
 
 class LateFailing(Operations):
+    use_ns = True
+
     def __init__(self):
         self.sizes = {}
 

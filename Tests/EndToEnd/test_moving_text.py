@@ -82,7 +82,9 @@ def test_a_number_draws_what_its_digits_would(studio):
 
 
 def test_a_count_neither_trembles_nor_changes_its_size(studio):
-    frames = studio.frames(counting(8888, string="{n}█", number=1111, font="Inter", align="left"), [0, 0.3, 1])
+    # Its digits differ in width by default. Version 4 has the second name.
+    font = "Inter, Inter Variable"
+    frames = studio.frames(counting(8888, string="{n}█", number=1111, font=font, align="left"), [0, 0.3, 1])
     assert len({extent(frame)[2] for frame in frames}) == 1
     frames = studio.frames(counting(1e8, string="█{n}", size=150, shrink=True), [0, 0.001, 1])
     assert np.ptp([extent(frame)[[1, 3]] for frame in frames], axis=0).max() <= 1

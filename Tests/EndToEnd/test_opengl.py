@@ -1,11 +1,12 @@
 """A driver that is not llvmpipe, and one that fails, played by a stand-in for OSMesa that wraps the real one."""
 
 import os
+import platform
 import subprocess
 
 import numpy as np
 import pytest
-from support import flip_job, flipd, until
+from support import art, flip_job, flipd, pixels, until
 
 STAND_IN = """
 #include <GL/glcorearb.h>
@@ -61,6 +62,17 @@ def test_another_renderer_is_refused_or_passed_over(stand_in, serve, studio, tmp
     daemon = serve("--workers", 1, env=gpu)
     assert np.array_equal(daemon.frame(flip_job(), 0.1), studio.frame(flip_job(), 0.1))
     assert daemon.request("GET", "/v1/health").json["backend"] == "egl"
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="llvmpipe has its linear rasterizer only on x86")
+@pytest.mark.parametrize("backend", ["", "egl"])
+@pytest.mark.parametrize("keys", [{}, {"opacity": 0.7}, {"rotateY": 30}], ids=["scaled", "faded", "turned"])
+def test_pictures_are_drawn_by_the_fast_rasterizer(backend, keys, render, tmp_path):
+    """Mesa takes it silently, and it rounds differently. So a frame changes when it is turned off."""
+    job = {"size": [256, 256], "background": "black", "layers": [{"size": [400, 400], "image": art("hills.jpg")} | keys]}
+    for name, setting in [("fast.png", ""), ("slow.png", "no_rast_linear")]:
+        render(job, name, env=os.environ | {"FLIPD_GL": backend, "LP_PERF": setting})
+    assert np.mean(pixels(tmp_path / "fast.png") != pixels(tmp_path / "slow.png")) > 0.1
 
 
 def test_egl_ignores_a_request_for_another_driver(tmp_path):

@@ -309,7 +309,7 @@ def test_the_pixel_limit_holds(name, tmp_path):
 def test_the_memory_limit_holds(name, tmp_path):
     def render(path, status):
         job = save(tmp_path / "job.json", showing(path) | {"output": "a.ppm"})
-        return flipd("render", job, "--limit", "workerMemory=300MiB", status=status)
+        return flipd("render", job, "--limit", "workerMemory=250MiB", status=status)
 
     render(new_kind(name, PHOTO, tmp_path), 0)
     if name == "a.jxl":

@@ -7,6 +7,7 @@ import shutil
 import jsonschema
 import numpy as np
 import pytest
+import variable_font
 from support import ROOT, data_uri, flipd, pixels, psnr, save
 from test_text import FONTS, ink, lines
 
@@ -129,20 +130,28 @@ def test_italic_is_the_fonts_own_or_slanted(studio, render, tmp_path):
     assert slant(pixels(tmp_path / "bare.png")) == pytest.approx(0.2, abs=0.02)
 
 
-INTER = "/usr/share/fonts/truetype/inter-vf/Inter.var.ttf"
+@pytest.fixture
+def stem_font(tmp_path):
+    variable_font.save(tmp_path / "stem.ttf")
+    return str(tmp_path / "stem.ttf")
 
 
-@pytest.mark.parametrize("font", [INTER, "Inter"])
-@pytest.mark.parametrize("weight", [400, 650, 900])
-def test_italic_leans_a_variable_font_along_its_own_axis(font, weight, studio):
-    upright, italic = (studio.frame(label("l", size=80, font=font, weight=weight, italic=on)) for on in (False, True))
-    # Inter leans by 9.4°, and a font that is sheared by 11.3°.
-    assert slant(italic) == pytest.approx(0.166, abs=0.012) and slant(upright) == pytest.approx(0, abs=0.01)
-    assert italic[..., 3].sum() == pytest.approx(upright[..., 3].sum(), rel=0.06)
+@pytest.mark.parametrize("by_name", [False, True])
+@pytest.mark.parametrize("weight,stem", [(400, 100), (650, 175), (900, 250)])
+def test_italic_leans_a_variable_font_along_its_own_axis(by_name, weight, stem, stem_font, render, tmp_path):
+    config = tmp_path / "fonts.conf"
+    config.write_text(f"<fontconfig><dir>{tmp_path}</dir><include>{os.environ['FONTCONFIG_FILE']}</include></fontconfig>")
+    font = variable_font.FAMILY if by_name else stem_font
+    env = os.environ | ({"FONTCONFIG_FILE": str(config)} if by_name else {})
+    for italic, lean in [(False, 0), (True, np.tan(np.radians(variable_font.SLANT)))]:
+        render(label("l", size=80, font=font, weight=weight, italic=italic), "a.png", env=env)
+        frame = pixels(tmp_path / "a.png")
+        assert slant(frame) == pytest.approx(lean, abs=0.01)
+        assert frame[..., 3].sum() / 255 == pytest.approx(stem * variable_font.HEIGHT * (80 / 1000) ** 2, rel=0.03)
 
 
-def test_a_span_after_a_leaning_one_stands_upright(studio):
-    frame = studio.frame(label([span("l ", italic=True), span("l", color="red")], size=80, font=INTER))
+def test_a_span_after_a_leaning_one_stands_upright(stem_font, studio):
+    frame = studio.frame(label([span("l ", italic=True), span("l", color="red")], size=80, font=stem_font))
     assert slant(only(RED, frame)) == pytest.approx(0, abs=0.01)
 
 

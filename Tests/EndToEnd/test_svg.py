@@ -57,7 +57,7 @@ def test_it_has_a_browsers_size(text, studio, tmp_path):
     assert np.abs(studio.frame(job(tmp_path, text))[..., 3] - wanted).max() < 32
 
 
-@pytest.mark.parametrize("box", ["4.5 1.5", "0.003 0.001", "100.5 33.5", "90000 30000", "3e12 1e12"])
+@pytest.mark.parametrize("box", ["4.5 1.5", "0.003 0.001", "3e-9 1e-9", "100.5 33.5", "90000 30000", "3e12 1e12"])
 def test_any_view_box_keeps_its_shape(box, studio, tmp_path):
     text = svg(f'viewBox="0 0 {box}"', BLUE + '<rect x="50%" width="50%" height="100%" fill="red"/>')
     frame = studio.frame(job(tmp_path, text, (90, 40), size=[90, 40], fit="contain"))
@@ -66,6 +66,19 @@ def test_any_view_box_keeps_its_shape(box, studio, tmp_path):
     assert np.abs(frame[5:35, 46:] - (255, 0, 0, 255)).max() < 16
     assert frame[5:35, :, 3].min() == 255
     assert frame[:5, :, 3].max() == 0 and frame[35:, :, 3].max() == 0
+
+
+@pytest.mark.parametrize("size", ["", 'width="90" height="60"'])
+def test_a_map_in_degrees_looks_as_one_in_pixels(size, studio, tmp_path):
+    def drawn(left, top, unit):
+        body = f"""<style>path {{ stroke: red; fill: url(#shade) }}</style>
+          <linearGradient id="shade" x2="50%"><stop stop-color="blue"/><stop offset="1" stop-color="lime"/></linearGradient>
+          <path stroke-width="{2 * unit}" d="M{left + 5 * unit} {top + 5 * unit}h{70 * unit}l{-30 * unit} {20 * unit}z"/>
+          <g transform="translate({left} {top})"><circle cx="90%" cy="50%" r="10%"/></g>"""
+        text = svg(f'{size} viewBox="{left} {top} {90 * unit} {30 * unit}"', body)
+        return studio.frame(job(tmp_path, text, (90, 60), size=[90, 60], fit="contain"))
+
+    assert difference(drawn(0.5, -0.25, 2e-5), drawn(0, 0, 1)) < 1
 
 
 def test_a_large_embedded_picture(studio, tmp_path):
@@ -77,7 +90,7 @@ def test_a_large_embedded_picture(studio, tmp_path):
 
 GAPS = {
     "holds a picture (PNG) that is not drawn": embedded(PNG, "jpeg"),
-    "holds a picture (WebP) that is not drawn": embedded(encoded(PHOTO, "WEBP"), "webp"),
+    "holds a picture (Netpbm) that is not drawn": embedded(encoded(PHOTO, "PPM"), "x-netpbm"),
     "holds a cut-off": embedded(PNG[: len(PNG) // 2]),
     "has a foreignObject": "<foreignObject/>",
     'links to "o.png"': f'<image {SIZE} href="o.png"/>',
@@ -97,6 +110,16 @@ GAPS = {
 def test_what_is_not_drawn_is_said(words, studio, tmp_path):
     (warning,) = warnings(studio, job(tmp_path, svg(body=GAPS[words])))
     assert warning.startswith(f'/layers/0/image: "{tmp_path}/a.svg" {words}')
+
+
+def test_an_embedded_webp_is_either_drawn_or_warned_of(studio, tmp_path):
+    """librsvg draws it from version 2.58 on."""
+    holder = job(tmp_path, svg(body=embedded(encoded(PHOTO, "WEBP", lossless=True), "webp")))
+    frame, said = studio.frame(holder), warnings(studio, holder)
+    if said:
+        assert frame.max() == 0 and "holds a picture (WebP) that is not drawn" in said[0]
+    else:
+        assert difference(frame, OPAQUE) < 3
 
 
 def test_what_loses_nothing_gets_no_warning(studio, tmp_path):

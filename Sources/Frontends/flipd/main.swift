@@ -1,4 +1,5 @@
 import Posix
 
+FirstProcess.handOverToInit()
 Signals.ignoreWriteSignals()
 Host.exit(Flipd.run(Host.arguments).rawValue)

@@ -13,20 +13,23 @@ extension Output.Effort {
     case .fast:
       return try ISALDeflater(code: .fixed, window: .whole)
     case .balanced:
-      let window = try ISALDeflater.Window(bestFor: sample())
-      return try ISALDeflater(code: .perBlock, window: window)
+      // In a photo, ISA-L's short matches cost more bits than they save, while text and patterns need them.
+      return try Self.best(of: [.whole, .runsOnly], for: sample()) { try ISALDeflater(code: .perBlock, window: $0) }
     case .small:
-      return try ZlibDeflater()
+      return try Self.best(of: [.longMatches, .allMatches], for: sample(), ZlibDeflater.init)
     }
   }
-}
 
-extension ISALDeflater.Window {
-  /// In a photo, ISA-L's short matches cost more bits than they save, while text and patterns need them. Only a trial
-  /// tells which an image is.
-  fileprivate init(bestFor sample: FilteredRows) throws {
-    let sizeWithRuns = try ISALDeflater.deflatedSize(of: sample, window: .runsOnly)
-    let sizeWithMatches = try ISALDeflater.deflatedSize(of: sample, window: .whole)
-    self = sizeWithRuns < sizeWithMatches ? .runsOnly : .whole
+  /// A new deflater with the setting that makes the sample smallest. Of settings that are equally good, the first.
+  private static func best<Setting>(
+    of settings: [Setting], for sample: FilteredRows, _ make: (Setting) throws -> any Deflater
+  ) throws -> any Deflater {
+    var best = (setting: settings[0], size: Int.max)
+    for setting in settings {
+      var output: [UInt8] = []
+      try make(setting).deflate(sample, isLast: true, to: &output)
+      if output.count < best.size { best = (setting, output.count) }
+    }
+    return try make(best.setting)
   }
 }

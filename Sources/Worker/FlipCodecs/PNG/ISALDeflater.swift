@@ -40,18 +40,7 @@ final class ISALDeflater: Deflater {
 
   deinit { memory.giveBack() }
 
-  /// The length of a whole stream of these rows, with a code for each block.
-  static func deflatedSize(of rows: FilteredRows, window: Window) throws -> Int {
-    var size = 0
-    try ISALDeflater(code: .perBlock, window: window).deflate(rows, isLast: true) { size += $0.count }
-    return size
-  }
-
   func deflate(_ rows: FilteredRows, isLast: Bool, to output: inout [UInt8]) throws {
-    try deflate(rows, isLast: isLast) { output += $0 }
-  }
-
-  private func deflate(_ rows: FilteredRows, isLast: Bool, write: (UnsafeBufferPointer<UInt8>) -> Void) throws {
     let stream = memory.stream
     try rows.withBytes { input in
       stream.pointee.next_in = input.baseAddress
@@ -63,7 +52,7 @@ final class ISALDeflater: Deflater {
         let status = isal_deflate(stream)
         guard status == COMP_OK else { throw Problem(failureIn: "png", code: Int(status)) }
         let count = StreamMemory.outputSize - Int(stream.pointee.avail_out)
-        write(UnsafeBufferPointer(start: memory.output, count: count))
+        output += UnsafeBufferPointer(start: memory.output, count: count)
       } while stream.pointee.avail_in > 0 || (isLast && !flipd_isal_has_ended(stream))
     }
   }

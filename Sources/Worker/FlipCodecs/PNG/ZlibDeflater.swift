@@ -3,6 +3,9 @@ import FlipProtocol
 
 /// A fence around zlib's deflate, which is slower than ISA-L's and gives fewer bytes.
 final class ZlibDeflater: Deflater {
+  /// Which repeats are coded as such. Short ones pay in a drawing, and cost more than they save in a grainy photo.
+  enum Strategy { case longMatches, allMatches }
+
   private static let level: Int32 = 6
   private static let bufferSize = 128 << 10
 
@@ -10,9 +13,10 @@ final class ZlibDeflater: Deflater {
   private let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
   private let buffer = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: bufferSize)
 
-  init() throws {
+  init(_ strategy: Strategy) throws {
     stream.initialize(to: z_stream())
-    let status = flipd_deflate_init(stream, Self.level, MAX_WBITS, MAX_MEM_LEVEL, Z_FILTERED)
+    let strategyCode = strategy == .longMatches ? Z_FILTERED : Z_DEFAULT_STRATEGY
+    let status = flipd_deflate_init(stream, Self.level, MAX_WBITS, MAX_MEM_LEVEL, strategyCode)
     guard status == Z_OK else { throw Problem(outOfMemoryIn: "png") }
   }
 

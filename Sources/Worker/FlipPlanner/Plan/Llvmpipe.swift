@@ -7,7 +7,7 @@
 ///    a `deep` target is of another kind.
 /// 2. Everything in the tile, whatever its shader, is a screen-aligned rectangle whose values are exactly affine in
 ///    32-bit floats. Anything else is drawn as triangles, and takes the whole tile off the linear rasterizer.
-/// 3. The pass's shader only samples one texture and multiplies. Any blend will do.
+/// 3. The pass's shader only samples one texture and multiplies, as `flat.frag` does. Any blend will do.
 ///
 /// `Pass.keepsTilesLinear` checks the second, and `Pass.isLinear` the third.
 package enum Llvmpipe {

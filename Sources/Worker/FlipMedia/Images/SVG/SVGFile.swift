@@ -44,13 +44,9 @@ struct SVGFile {
     self.text = text
     let isHuge = text.count > Self.largestGuardedText
     if isHuge { try SVGLinks.checkEntities(in: text) }
-    let flags = isHuge ? RSVG_HANDLE_FLAG_UNLIMITED : RSVG_HANDLE_FLAGS_NONE
-    handle = try text.withUnsafeBytes { text in
-      let stream = try GLibObject(g_memory_input_stream_new_from_data(text.baseAddress, text.count, nil))
-      return try GLibObject(
-        GLibError.check(.svg) { rsvg_handle_new_from_stream_sync(stream.typed(), nil, flags, nil, $0) })
-    }
-    rsvg_handle_set_dpi(handle.typed(), SVGSize.pixelsPerInch)
+    let asWritten = try Self.handle(for: text, isHuge: isHuge)
+    let enlarged = SVGSize.viewBox(of: asWritten).flatMap { SVGViewBox.enlarging($0, in: text, isHuge: isHuge) }
+    handle = try enlarged.map { try Self.handle(for: $0, isHuge: isHuge) } ?? asWritten
     ownSize = SVGSize.of(handle)
     guard ownSize.min() > 0, ownSize.sum().isFinite else {
       throw Problem(.badInput, "is an SVG with no size; give it a viewBox, or a width and a height")
@@ -58,6 +54,17 @@ struct SVGFile {
     let growthToOnePixel = max(1 / ownSize.min(), 1)
     let scale = min(growthToOnePixel, Self.longestSide / ownSize.max())
     size = pointwiseMax(ownSize * scale, .one)
+  }
+
+  private static func handle(for text: [UInt8], isHuge: Bool) throws -> GLibObject {
+    let flags = isHuge ? RSVG_HANDLE_FLAG_UNLIMITED : RSVG_HANDLE_FLAGS_NONE
+    let handle = try text.withUnsafeBytes { text in
+      let stream = try GLibObject(g_memory_input_stream_new_from_data(text.baseAddress, text.count, nil))
+      return try GLibObject(
+        GLibError.check(.svg) { rsvg_handle_new_from_stream_sync(stream.typed(), nil, flags, nil, $0) })
+    }
+    rsvg_handle_set_dpi(handle.typed(), SVGSize.pixelsPerInch)
+    return handle
   }
 
   /// A file's text, unpacked if it is compressed.

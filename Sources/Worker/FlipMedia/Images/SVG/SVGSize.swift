@@ -15,16 +15,13 @@ enum SVGSize {
   static func of(_ handle: GLibObject) -> SIMD2<Double> {
     var hasWidth: gboolean = 0
     var hasHeight: gboolean = 0
-    var hasBox: gboolean = 0
     var givenWidth = RsvgLength()
     var givenHeight = RsvgLength()
-    var box = RsvgRectangle()
-    rsvg_handle_get_intrinsic_dimensions(
-      handle.typed(), &hasWidth, &givenWidth, &hasHeight, &givenHeight, &hasBox, &box)
+    rsvg_handle_get_intrinsic_dimensions(handle.typed(), &hasWidth, &givenWidth, &hasHeight, &givenHeight, nil, nil)
     let width = hasWidth == 0 ? nil : pixels(givenWidth)
     let height = hasHeight == 0 ? nil : pixels(givenHeight)
     if let width, let height { return [width, height] }
-    if hasBox != 0 {
+    if let box = viewBox(of: handle) {
       let boxSize = SIMD2(box.width, box.height)
       if let width { return boxSize * (width / box.width) }
       if let height { return boxSize * (height / box.height) }
@@ -37,6 +34,13 @@ enum SVGSize {
     // Ink before the origin takes nothing off the size. A shape that is centred on a percentage starts there.
     let reach = pointwiseMax(SIMD2(ink.x, ink.y), .zero) + SIMD2(ink.width, ink.height)
     return [width ?? reach.x, height ?? reach.y]
+  }
+
+  static func viewBox(of handle: GLibObject) -> RsvgRectangle? {
+    var hasBox: gboolean = 0
+    var box = RsvgRectangle()
+    rsvg_handle_get_intrinsic_dimensions(handle.typed(), nil, nil, nil, nil, &hasBox, &box)
+    return hasBox == 0 ? nil : box
   }
 
   /// Nil for a percentage.

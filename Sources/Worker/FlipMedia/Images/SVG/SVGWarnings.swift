@@ -141,10 +141,9 @@ struct SVGWarnings {
       gaps = inner.warnings
     }
     let pixels = try? image?.thumbnail()
-    if try Self.shows(uri) {
-      let isBroken = image != nil && pixels == nil
-      return isBroken ? gaps + ["holds a cut-off or broken picture; embed it again"] : gaps
-    }
+    // Some versions of librsvg draw a part of such a picture, and others none of it.
+    if image != nil, pixels == nil { return gaps + ["holds a cut-off or broken picture; embed it again"] }
+    if try Self.shows(uri) { return gaps }
     // A picture may also be empty by design.
     if pixels?.isClear == true { return gaps }
     let kind = format.map { " (\($0.rawValue))" } ?? ""

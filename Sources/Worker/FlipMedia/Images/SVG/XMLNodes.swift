@@ -25,14 +25,18 @@ enum XMLNodes {
     return options.reduce(0) { $0 | Int32($1.rawValue) }
   }
 
-  /// Visits the nodes in the order in which they are written. Those in an entity are visited where it is first used.
-  static func visit(_ text: [UInt8], isHuge: Bool, _ visit: (Node) throws -> Void) rethrows {
+  /// The text as a tree, which the caller frees. libxml2's streaming reader would take a time that grows with the square
+  /// of an attribute's length.
+  static func parse(_ text: [UInt8], isHuge: Bool) -> xmlDocPtr? {
     let flags = flags(isHuge: isHuge)
-    // As a tree, since the time that libxml2's streaming reader takes grows with the square of an attribute's length.
-    let document = text.withUnsafeBytes { bytes in
+    return text.withUnsafeBytes { bytes in
       xmlReadMemory(bytes.bindMemory(to: CChar.self).baseAddress, Int32(clamping: bytes.count), nil, nil, flags)
     }
-    guard let document else { return }
+  }
+
+  /// Visits the nodes in the order in which they are written. Those in an entity are visited where it is first used.
+  static func visit(_ text: [UInt8], isHuge: Bool, _ visit: (Node) throws -> Void) rethrows {
+    guard let document = parse(text, isHuge: isHuge) else { return }
     defer { xmlFreeDoc(document) }
     // A stack of its own, since a huge text may nest too deeply for recursion.
     var waiting: [(xmlNodePtr?, hiddenUnder: [String]?, depth: Int)] = [(document.pointee.children, nil, 0)]
@@ -59,13 +63,13 @@ enum XMLNodes {
   }
 
   /// In an entity, libxml2 may leave a name its prefix.
-  private static func localName(_ name: UnsafePointer<xmlChar>?) -> String {
+  static func localName(_ name: UnsafePointer<xmlChar>?) -> String {
     String(string(name).split(separator: ":").last ?? "")
   }
 
   private static func string(_ text: UnsafePointer<xmlChar>?) -> String { text.map { String(cString: $0) } ?? "" }
 
-  private static func string(freeing text: UnsafeMutablePointer<xmlChar>?) -> String {
+  static func string(freeing text: UnsafeMutablePointer<xmlChar>?) -> String {
     defer { free(text) }
     return string(text)
   }
