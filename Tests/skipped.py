@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 OTHER_TARGETS = {
     "make test-system": "The package under a booted systemd. It needs root, and downloads a Debian system.",
+    "make test-image": "The container image under podman. It needs root, and downloads Debian's packages.",
+    "make test-on": "All of `make test` on another release of Debian. It needs root, and builds flipd there.",
     "make test-slurm": "The array script under a real Slurm. It needs root, and installs Slurm.",
     "make fuzz": "A million new inputs for each parser. `make test` has only a short run with a fixed seed.",
     "make check": "The linters. They need a second build, with warnings as errors.",

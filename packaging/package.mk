@@ -20,7 +20,7 @@ image: build
 
 # Needs root.
 test-image: image
-	@packaging/setup test podman crun
+	@packaging/setup test podman runc
 	$(PYTEST) -ra Tests/Image
 
 # Needs root. make test-system ONLY="not clone" picks tests by name.

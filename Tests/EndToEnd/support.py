@@ -4,6 +4,7 @@ import base64
 import contextlib
 import copy
 import ctypes
+import ctypes.util
 import http.client
 import io
 import json
@@ -28,6 +29,7 @@ ART = ROOT / "Tests/Reference/art"
 HANG = "exec /bin/sleep 1000"
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="acting as another user needs root; run as root")
+needs_osmesa = pytest.mark.skipif(not ctypes.util.find_library("OSMesa"), reason="this version of Mesa has no OSMesa")
 
 
 def art(name):

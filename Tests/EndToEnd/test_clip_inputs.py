@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from media import clip_job, ffmpeg, ffmpegs, heard, level, noting_calls, numbered, numbers, tone
 from PIL import Image
-from support import art, flipd, is_alive, save, until, with_ffmpeg
+from support import FLIPD, art, flipd, is_alive, save, until, with_ffmpeg
 
 
 @pytest.fixture(scope="module")
@@ -162,8 +162,17 @@ def test_a_long_sound_is_examined_in_little_memory(tmp_path):
     silence = ["-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono:d=30"]
     ffmpeg(*silence, "-c:a", "libopus", "-frame_duration", 2.5, tmp_path / "a.mka")
     ffmpeg("-stream_loop", 19, "-i", tmp_path / "a.mka", "-c", "copy", tmp_path / "b.mka")
-    job = save(tmp_path / "job.json", sound_job("b.mka") | {"output": "a.mp4"})
-    assert "30 frames" in flipd("check", job, "--limit", "workerMemory=150MiB").stdout
+
+    def peak(name):
+        """The most memory that any process has had, in MiB."""
+        job = save(tmp_path / "job.json", sound_job(name) | {"output": "a.mp4"})
+        _, status, usage = os.wait4(os.posix_spawn(FLIPD, [FLIPD, "check", job], os.environ), 0)
+        assert status == 0
+        return usage.ru_maxrss / 1024
+
+    # Only a worker is this large, so it is among those that were measured.
+    assert peak("a.mka") > 60
+    assert peak("b.mka") < peak("a.mka") + 10
 
 
 def test_damage_in_the_middle_fails_the_job(render, tmp_path, clip):

@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from support import art, flip_job, flipd, pixels, until
+from support import art, flip_job, flipd, needs_osmesa, pixels, until
 
 STAND_IN = """
 #include <GL/glcorearb.h>
@@ -55,6 +55,7 @@ def stand_in(tmp_path):
     return {**os.environ, "LD_LIBRARY_PATH": str(tmp_path)}
 
 
+@needs_osmesa
 def test_another_renderer_is_refused_or_passed_over(stand_in, serve, studio, tmp_path):
     gpu = stand_in | {"RENDERER": "Some GPU"}
     report = flipd("doctor", "--socket", tmp_path / "s", env=gpu | {"FLIPD_GL": "osmesa"}, status=1).stdout
@@ -69,18 +70,35 @@ def test_another_renderer_is_refused_or_passed_over(stand_in, serve, studio, tmp
 @pytest.mark.parametrize("keys", [{}, {"opacity": 0.7}, {"rotateY": 30}], ids=["scaled", "faded", "turned"])
 def test_pictures_are_drawn_by_the_fast_rasterizer(backend, keys, render, tmp_path):
     """Mesa takes it silently, and it rounds differently. So a frame changes when it is turned off."""
-    job = {"size": [256, 256], "background": "black", "layers": [{"size": [400, 400], "image": art("hills.jpg")} | keys]}
+    job = {
+        "size": [256, 256],
+        "background": "black",
+        "layers": [{"size": [400, 400], "image": art("hills.jpg")} | keys],
+    }
     for name, setting in [("fast.png", ""), ("slow.png", "no_rast_linear")]:
         render(job, name, env=os.environ | {"FLIPD_GL": backend, "LP_PERF": setting})
     assert np.mean(pixels(tmp_path / "fast.png") != pixels(tmp_path / "slow.png")) > 0.1
 
 
+def test_doctor_tells_of_a_worker_that_crashes_as_it_starts(tmp_path):
+    source = "__attribute__((constructor)) static void crash(void) { __builtin_trap(); }"
+    command = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "libOSMesa.so.8"]
+    subprocess.run(command, input=source, text=True, check=True)
+    env = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    assert "flipd-worker does not start" in flipd("doctor", "--socket", tmp_path / "s", env=env, status=1).stdout
+
+
+def test_a_cache_folder_that_cannot_be_made_is_done_without(render):
+    assert render(flip_job(), "a.gif", env=os.environ | {"CACHE_DIRECTORY": "/proc/absent"}).stderr == ""
+
+
 def test_egl_ignores_a_request_for_another_driver(tmp_path):
-    wishes = {"MESA_LOADER_DRIVER_OVERRIDE": "zink", "GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "0"}
-    report = flipd("doctor", "--socket", tmp_path / "s", env={**os.environ, "FLIPD_GL": "egl", **wishes}).stdout
-    assert "llvmpipe" in report and "through EGL" in report
+    wishes = {"MESA_LOADER_DRIVER_OVERRIDE": "zink", "GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1"}
+    run = flipd("doctor", "--socket", tmp_path / "s", env={**os.environ, "FLIPD_GL": "egl", **wishes})
+    assert "llvmpipe" in run.stdout and "through EGL" in run.stdout and run.stderr == ""
 
 
+@needs_osmesa
 def test_a_refused_call_fails_its_job_and_spoils_no_other(stand_in, serve, studio, tmp_path):
     daemon = serve("--workers", 1, env=stand_in)
     first = until(lambda: daemon.workers)

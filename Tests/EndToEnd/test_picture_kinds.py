@@ -1,8 +1,11 @@
 """The rows of the manual's table of images, but for SVG."""
 
 import json
+import os
+import re
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -25,6 +28,7 @@ from pictures import (
 from PIL import Image, ImageCms
 from support import ROOT, flipd, save
 
+HEIF_PLUGINS = list(Path("/usr/lib").glob("*/libheif/plugins/*.so"))
 LIGHT = linear(RGB)
 COVER = ALPHA[..., None] / 255
 DEEP_LIGHT = (LIGHT * 65535).round().astype(np.uint16)
@@ -303,6 +307,32 @@ def test_the_pixel_limit_holds(name, tmp_path):
     job = save(tmp_path / "job.json", showing(new_kind(name, PHOTO, tmp_path)) | {"output": "a.ppm"})
     assert "75×105 pixels" in flipd("check", job, "--limit", "imagePixels=7874", status=2).stderr
     flipd("check", job, "--limit", "imagePixels=7875")
+
+
+def test_a_tiff_may_have_a_huge_tag_or_strip(studio, tmp_path):
+    """From version 8.17 on, libvips has limits of its own for these."""
+    photoshop_layers = 37724
+    PHOTO.save(tmp_path / "tag.tif", tiffinfo={photoshop_layers: bytes(80 << 20)})
+    assert difference(studio.frame(showing(tmp_path / "tag.tif")), OPAQUE) < 1
+    noise = np.random.default_rng(0).integers(0, 256, (5000, 5000, 3), np.uint8)
+    Image.fromarray(noise).save(tmp_path / "strip.tif", compression="packbits", strip_size=1 << 30)
+    frame = studio.frame(showing(tmp_path / "strip.tif", (50, 50), size=[50, 50]))
+    assert np.abs(frame[..., :3] - 127.5).max() < 8
+
+    job = save(tmp_path / "job.json", showing(tmp_path / "strip.tif") | {"output": "a.ppm"})
+    assert "5000×5000" in flipd("check", job, "--limit", "imagePixels=24000000", status=2).stderr
+
+
+@pytest.mark.skipif(not HEIF_PLUGINS, reason="this version of libheif has its decoders built in")
+def test_a_missing_heic_decoder_is_named(render, tmp_path):
+    PHOTO.save(tmp_path / "a.png")
+    run("heif-enc", tmp_path / "a.png", "-o", tmp_path / "a.heic")
+    (tmp_path / "plugins").mkdir()
+    env = os.environ | {"LIBHEIF_PLUGIN_PATH": str(tmp_path / "plugins")}
+    said = render(showing(tmp_path / "a.heic"), "b.png", env=env, status=None).stderr
+    assert "libheif-plugin-libde265" in said and "broken" not in said
+    report = flipd("doctor", "--socket", tmp_path / "s", env=env).stdout
+    assert re.search(r"^missing +images +HEIC: .*libheif-plugin-libde265", report, re.MULTILINE)
 
 
 @pytest.mark.parametrize("name", ["a.jxl", "a.bmp"])

@@ -57,7 +57,8 @@ def test_doctor_tries_what_it_reports(tmp_path):
             "#!/bin/sh\necho ' libx264 aac setparams -fps_mode '\n[ $1 = -hide_banner -a $# -lt 4 ]\n"
         )
         (tmp_path / program).chmod(0o755)
-    report = flipd("doctor", "--socket", tmp_path / "s", env={**os.environ, "PATH": str(tmp_path)}).stdout
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    report = flipd("doctor", "--socket", tmp_path / "s", env=env).stdout
     working = {row.split()[1]: row for row in report.splitlines() if row.startswith("ok")}
     assert not {"video", "sound", "clips"} & set(working) and "gif" in working["outputs"]
     assert "PDF" not in working["images"] and all(name in working["images"] for name in ("HEIC", "AVIF", "BMP"))

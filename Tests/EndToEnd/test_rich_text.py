@@ -140,7 +140,9 @@ def stem_font(tmp_path):
 @pytest.mark.parametrize("weight,stem", [(400, 100), (650, 175), (900, 250)])
 def test_italic_leans_a_variable_font_along_its_own_axis(by_name, weight, stem, stem_font, render, tmp_path):
     config = tmp_path / "fonts.conf"
-    config.write_text(f"<fontconfig><dir>{tmp_path}</dir><include>{os.environ['FONTCONFIG_FILE']}</include></fontconfig>")
+    config.write_text(
+        f"<fontconfig><dir>{tmp_path}</dir><include>{os.environ['FONTCONFIG_FILE']}</include></fontconfig>"
+    )
     font = variable_font.FAMILY if by_name else stem_font
     env = os.environ | ({"FONTCONFIG_FILE": str(config)} if by_name else {})
     for italic, lean in [(False, 0), (True, np.tan(np.radians(variable_font.SLANT)))]:

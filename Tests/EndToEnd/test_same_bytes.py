@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 from scenes import layer, scene
-from support import art, contents, flip_job, flipd, read, save
+from support import art, contents, flip_job, flipd, needs_osmesa, read, save
 
 
 @pytest.mark.parametrize("name", ["flip", "scene"])
@@ -62,6 +62,7 @@ def test_the_locale_changes_nothing(variable, tmp_path):
     assert (tmp_path / "bare.ppm").read_bytes() == (tmp_path / "local.ppm").read_bytes()
 
 
+@needs_osmesa
 def test_egl_draws_as_osmesa_does(serve, studio):
     egl = serve("--workers", 1, env={**os.environ, "FLIPD_GL": "egl"})
     assert [daemon.request("GET", "/v1/health").json["backend"] for daemon in (studio, egl)] == ["osmesa", "egl"]

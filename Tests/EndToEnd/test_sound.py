@@ -43,7 +43,7 @@ def test_tracks_are_placed_trimmed_and_cut_and_keep_their_levels(render, tmp_pat
     assert levels == pytest.approx([0.25, 0.5, 0], abs=0.015)
 
 
-@pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "aiff", "webm"])
+@pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "aiff", "webm", "mka"])
 def test_a_loop_of_any_format_keeps_time(render, tmp_path, ending):
     sound = tone(tmp_path / f"sound.{ending}", 0.5, after=0.1, until=0.3)
     render(film({"path": data_uri(sound), "loop": True}, 5), "a.mp4")
@@ -176,7 +176,9 @@ def test_a_chained_ogg_plays_all_of_its_links(render, tmp_path, ending):
 @pytest.mark.parametrize("ending", ["wav", "flac", "ogg", "m4a", "ac3"])
 def test_surround_sound_is_folded_down_at_the_usual_level(render, tmp_path, ending):
     front, centre, back = (f"0.2*sin(2*PI*{pitch}*t)" for pitch in (400, 1000, 1600))
-    ffmpeg(*lavfi(f"aevalsrc={front}|0|{centre}|0|{back}|0:c=5.1:d=1"), tmp_path / f"b.{ending}")
+    # AC-3 states levels of its own, which newer versions of ffmpeg follow.
+    stated = ["-center_mixlev", 0.707, "-surround_mixlev", 0.707] if ending == "ac3" else []
+    ffmpeg(*lavfi(f"aevalsrc={front}|0|{centre}|0|{back}|0:c=5.1:d=1"), *stated, tmp_path / f"b.{ending}")
     render(film(f"b.{ending}", 1), "a.mp4")
     levels = [level(heard(tmp_path / "a.mp4"), 0.2, 0.8, pitch) / 0.2 for pitch in (400, 1000, 1600)]
     assert levels == pytest.approx([1, 0.707, 0.707], abs=0.04)

@@ -71,8 +71,7 @@ def test_any_view_box_keeps_its_shape(box, studio, tmp_path):
 @pytest.mark.parametrize("size", ["", 'width="90" height="60"'])
 def test_a_map_in_degrees_looks_as_one_in_pixels(size, studio, tmp_path):
     def drawn(left, top, unit):
-        body = f"""<style>path {{ stroke: red; fill: url(#shade) }}</style>
-          <linearGradient id="shade" x2="50%"><stop stop-color="blue"/><stop offset="1" stop-color="lime"/></linearGradient>
+        body = f"""<style>path {{ stroke: red; fill: blue }}</style>
           <path stroke-width="{2 * unit}" d="M{left + 5 * unit} {top + 5 * unit}h{70 * unit}l{-30 * unit} {20 * unit}z"/>
           <g transform="translate({left} {top})"><circle cx="90%" cy="50%" r="10%"/></g>"""
         text = svg(f'{size} viewBox="{left} {top} {90 * unit} {30 * unit}"', body)

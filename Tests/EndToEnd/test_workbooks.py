@@ -134,7 +134,9 @@ def test_stored_results_count_unless_all_are_zero(tmp_path):
 def test_a_result_that_would_be_lost_unseen_is_refused(tmp_path):
     workbook(tmp_path / "book.xlsx", Cards=[["v"], ["=IFERROR(_xlfn.NEWFUNCTION(1),2)"]])
     rewrite(tmp_path / "book.xlsx", ("<v/>", "<v>7</v>"), ("<f>", '<f t="array" ref="A2">'))
-    assert '"NEWFUNCTION"' in batch(tmp_path, status=2).stderr
+    run = batch(tmp_path, status=None)
+    # Newer versions of LibreOffice no longer hide the error, and then only its row fails.
+    assert (run.returncode == 2 and '"NEWFUNCTION"' in run.stderr) or (run.returncode == 1 and "Err:" in run.stderr)
 
 
 def test_the_visible_sheet_with_the_columns_is_read(tmp_path):

@@ -44,5 +44,7 @@ def save(path):
         return TupleVariation({axis: support}, [(shift, 0) for shift in (*shifts, 0, 0, 0, 0)])
 
     wider, lean = BLACK_WIDTH - REGULAR_WIDTH, round(HEIGHT * math.tan(math.radians(SLANT)))
-    font.setupGvar({"l": [moving("wght", (0, 1, 1), 0, 0, wider, wider), moving("slnt", (-1, -1, 0), 0, lean, lean, 0)]})
+    font.setupGvar(
+        {"l": [moving("wght", (0, 1, 1), 0, 0, wider, wider), moving("slnt", (-1, -1, 0), 0, lean, lean, 0)]}
+    )
     font.save(path)

@@ -35,10 +35,6 @@ final class Worker {
     self.channel = channel
     let pictures = Descriptor(borrowing: WorkerRole.picturesNumber)
     decoded = (try? pictures.status().kind) == .file ? DecodedPictures(in: pictures) : nil
-    if let cache = Host.environment("CACHE_DIRECTORY") {
-      Host.setEnvironment("MESA_SHADER_CACHE_DIR", to: cache, replacing: false)
-    }
-    Host.setEnvironment("MESA_SHADER_CACHE_MAX_SIZE", to: "64M", replacing: false)
     try Vips.start()
     renderer = try Renderer(backend: Host.environment("FLIPD_GL"))
   }

@@ -287,7 +287,8 @@ struct Pool {
   private var wantedWorkers: Int {
     if isStopped { return 0 }
     if options.isResident || !jobs.isEmpty { return options.workers + (needsSpareWorker ? 1 : 0) }
-    if options.startsAtOnce, failedStarts == 0 { return options.workers }
+    // Whoever waits for the first worker has to learn either that it runs, or that none will.
+    if options.startsAtOnce, vitals.failure == nil { return options.workers }
     return probes.isEmpty ? 0 : 1
   }
 

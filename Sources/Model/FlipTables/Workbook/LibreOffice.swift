@@ -11,6 +11,10 @@ package struct LibreOffice {
   /// The second package would replace a desktop's LibreOffice.
   package static let remedy = "apt install libreoffice-calc, or libreoffice-calc-nogui on a server"
 
+  static let cannotOpen = Problem(
+    .badInput,
+    "LibreOffice cannot open it as a workbook; it is damaged or has a password, or Calc is not installed (\(remedy))")
+
   /// Nil when it is not installed.
   package static var program: String? { Path.program(named: "soffice") ?? Path.program(named: "libreoffice") }
 
@@ -42,7 +46,7 @@ package struct LibreOffice {
     try file.publish()
   }
 
-  /// Nil for a file that it has not written. Its exit status does not tell.
+  /// Nil for a file that it has not written.
   func result(named name: String) -> [UInt8]? { try? Descriptor.reading(Path.resolve(name, in: folder)).readAll() }
 
   /// The one sheet of a file that it has converted to `shownCells`, whose name depends on its language.
@@ -64,6 +68,8 @@ package struct LibreOffice {
       throw Problem(
         .badInput, "LibreOffice has not read it in \(mostSeconds) s", remedy: "save the sheet as \"CSV UTF-8\"")
     }
+    // Newer versions say so by their exit status. Older ones only write no file.
+    if exit == .status(1) { throw Self.cannotOpen }
     guard exit == .status(0) else { throw Problem(.badInput, "LibreOffice ended with \(exit) as it read the workbook") }
   }
 }

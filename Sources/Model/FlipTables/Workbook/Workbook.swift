@@ -50,10 +50,7 @@ struct Workbook: Sendable {
     try office.write(bytes, to: "book")
     try office.convert(["book"], to: LibreOffice.flatXML)
     guard let outline = office.result(named: "book.fods").map(WorkbookOutline.init) else {
-      throw Problem(
-        .badInput,
-        "LibreOffice cannot open it as a workbook; it is damaged or has a password, "
-          + "or Calc is not installed (\(LibreOffice.remedy))")
+      throw LibreOffice.cannotOpen
     }
     if let function = outline.hiddenFailure {
       throw Problem(

@@ -54,6 +54,7 @@ struct PacketSummary {
   private(set) var last: Packet?
   private(set) var firstShown: Packet?
   private(set) var lastShown: Packet?
+  private(set) var nextToLastShown: Packet?
   /// The longest step from the start of one shown packet to the next, in stamps.
   private(set) var longestStep = 0
   /// The longest gap from the end of a shown packet to the next, in stamps.
@@ -79,6 +80,7 @@ struct PacketSummary {
       if packet.stamp < before.stamp { rewound += Double(max(end - max(packet.stamp, 0), 0)) }
     }
     firstShown = firstShown ?? packet
+    nextToLastShown = lastShown
     lastShown = packet
   }
 }

@@ -29,10 +29,18 @@ extension FFprobeReport.Stream {
     guard let soundStart, let last = packets.lastShown else { return nil }
     let start = max(soundStart, 0)
     let earlierLinks = isChained ? packets.rewound : 0
-    // The other containers leave the padding out of the last packet's duration already.
-    let padding = ["mp3", "matroska"].contains(container) ? last.padding.after : 0
-    let end = (earlierLinks + Double(last.stamp + lengthOfLastPacket)) * tick - Double(padding) / Double(rate)
+    let end = (earlierLinks + Double(last.stamp + lengthOfLastPacket) - endPadding(tick: tick, rate: rate)) * tick
     return end > start ? end - start : nil
+  }
+
+  /// How much of the last packet's duration is only there for the codec, in stamps.
+  private func endPadding(tick: Double, rate: Int) -> Double {
+    // The other containers leave the padding out of that duration already.
+    guard ["mp3", "matroska"].contains(container), let last = packets.lastShown else { return 0 }
+    let padding = Double(last.padding.after) / Double(rate) / tick
+    // So does ffprobe 9 for Matroska. The last packet is then just that much shorter than the one before it.
+    let shortfall = Double((packets.nextToLastShown ?? last).duration - last.duration)
+    return abs(shortfall - padding) <= 1 ? 0 : padding
   }
 }
 

@@ -11,6 +11,7 @@ enum GLBackend: String, CaseIterable {
     Host.setEnvironment("LP_NUM_THREADS", to: "0")
     Host.setEnvironment("GALLIUM_DRIVER", to: "llvmpipe")
     Host.setEnvironment("MESA_NO_ERROR", to: "0")
+    placeShaderCache()
     let candidates = allCases.filter { wanted == nil || wanted == $0.rawValue }
     guard !candidates.isEmpty else { throw RenderError(.noContext, "FLIPD_GL must be osmesa or egl") }
     var reasons: [String] = []
@@ -23,6 +24,21 @@ enum GLBackend: String, CaseIterable {
     }
     let remedy = "install libosmesa6, or libegl1, libegl-mesa0 and libgl1-mesa-dri"
     throw RenderError(.noContext, "no OpenGL (\(reasons.joined(separator: "; "))); \(remedy)")
+  }
+
+  /// Has Mesa keep its compiled shaders in the cache folder that systemd or the container image names.
+  private static func placeShaderCache() {
+    Host.setEnvironment("MESA_SHADER_CACHE_MAX_SIZE", to: "64M", replacing: false)
+    guard let folder = Host.environment("CACHE_DIRECTORY"), Host.environment("MESA_SHADER_CACHE_DIR") == nil else {
+      return
+    }
+    do {
+      try Folder.make(folder).checkWritable()
+      Host.setEnvironment("MESA_SHADER_CACHE_DIR", to: folder)
+    } catch {
+      // On a read-only root, Mesa would complain in every worker.
+      Host.setEnvironment("MESA_SHADER_CACHE_DISABLE", to: "true")
+    }
   }
 
   private func open() throws(RenderError) -> GLFunctions {
