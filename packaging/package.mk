@@ -28,9 +28,10 @@ test-system: deb
 	@packaging/setup test debootstrap systemd-container git man-db bash-completion zsh fish
 	$(PYTEST) -ra Tests/System -k "$(ONLY)"
 
-# Needs root. It builds flipd and runs `make test` on another release of Debian.
+# Needs root. It builds flipd and makes a target on another release of Debian.
 SUITE = trixie
+TARGET = test
 
 test-on:
 	@packaging/setup mmdebstrap git
-	packaging/test-on $(SUITE) make test
+	packaging/test-on $(SUITE) make $(TARGET)
