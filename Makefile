@@ -10,7 +10,7 @@ PAGE_CODE = --env browser --parser-options sourceType:module Sources/Frontends/P
 NODE_CODE = --env node $(shell find .ci Benchmarks Tests docs examples -name '*.js')
 SHELL_CODE = $(shell grep -rlI -m1 '^\#!/bin/\(ba\)\?sh' .ci packaging Benchmarks Tests docs examples)
 
-.PHONY: build demo test test-slurm fuzz check fmt bench pictures clean
+.PHONY: build demo test test-libraries test-slurm fuzz check fmt bench pictures clean
 
 build:
 	@packaging/setup build
@@ -31,6 +31,15 @@ test: build
 	swift test --xunit-output $(REPORTS)/swift.xml
 	$(PYTEST) -n $(JOBS) --dist worksteal --junit-xml $(REPORTS)/end-to-end.xml Tests/EndToEnd; \
 	  status=$$?; $(VENV)/python Tests/skipped.py $(REPORTS) && exit $$status
+
+# The end-to-end tests that lean most on the system's libraries and programs. CI runs them on a newer Debian too.
+LIBRARY_TESTS := reference quality looks keeping bend transitions opengl same_bytes \
+  images picture_kinds svg documents text rich_text text_fit missing_fonts web_fonts \
+  outputs animations clips clip_kinds clip_inputs sound workbooks nginx requirements
+
+test-libraries: build
+	@packaging/setup test
+	$(PYTEST) -n $(JOBS) --dist worksteal $(LIBRARY_TESTS:%=Tests/EndToEnd/test_%.py)
 
 # `make test` has a short run with a fixed seed. make fuzz COUNT=5000 SEED=7 repeats or changes this one.
 COUNT = 1000000

@@ -33,5 +33,5 @@ SUITE = trixie
 TARGET = test
 
 test-on:
-	@packaging/setup mmdebstrap git
+	@packaging/setup mmdebstrap git jq
 	packaging/test-on $(SUITE) make $(TARGET)

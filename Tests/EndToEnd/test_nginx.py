@@ -159,6 +159,8 @@ def test_what_a_shared_link_gains_neither_fails_nor_splits_the_cache(nginx):
         good + "&fbclid=a_b",
         good + "&utm_source=x&name=Bob&_sig=x",
         good.replace("?", "?utm_medium=mail&"),
+        good.replace("&_sig", "&utm_source=x&fbclid=y&_sig"),
+        good + "?utm_source=x&utm_medium=mail",
     ]:
         answer = nginx.request(target, signs=False)
         assert (answer.body, answer.headers["X-Cache"]) == (first.body, "HIT")

@@ -43,11 +43,19 @@ def test_tracks_are_placed_trimmed_and_cut_and_keep_their_levels(render, tmp_pat
     assert levels == pytest.approx([0.25, 0.5, 0], abs=0.015)
 
 
-@pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "aiff", "webm", "mka"])
+@pytest.mark.parametrize("ending", ["mp3", "m4a", "opus", "ogg", "flac", "aiff", "webm"])
 def test_a_loop_of_any_format_keeps_time(render, tmp_path, ending):
     sound = tone(tmp_path / f"sound.{ending}", 0.5, after=0.1, until=0.3)
     render(film({"path": data_uri(sound), "loop": True}, 5), "a.mp4")
     expected = np.arange(10)[:, None] * 0.5 + [0.1, 0.3]
+    assert np.abs(tones(heard(tmp_path / "a.mp4")) - expected).max() < 0.02
+
+
+def test_a_loop_of_vorbis_in_matroska_is_as_long_as_its_samples(render, tmp_path):
+    """Its packets differ in length, and only newer versions of ffmpeg note their padding in the file."""
+    sound = tone(tmp_path / "sound.mka", 0.517, after=0.1, until=0.3)
+    render(film({"path": sound, "loop": True}, 5), "a.mp4")
+    expected = np.arange(10)[:, None] * len(heard(sound)) / RATE + [0.1, 0.3]
     assert np.abs(tones(heard(tmp_path / "a.mp4")) - expected).max() < 0.02
 
 

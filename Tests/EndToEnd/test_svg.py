@@ -68,16 +68,35 @@ def test_any_view_box_keeps_its_shape(box, studio, tmp_path):
     assert frame[:5, :, 3].max() == 0 and frame[35:, :, 3].max() == 0
 
 
-@pytest.mark.parametrize("size", ["", 'width="90" height="60"'])
-def test_a_map_in_degrees_looks_as_one_in_pixels(size, studio, tmp_path):
-    def drawn(left, top, unit):
-        body = f"""<style>path {{ stroke: red; fill: blue }}</style>
-          <path stroke-width="{2 * unit}" d="M{left + 5 * unit} {top + 5 * unit}h{70 * unit}l{-30 * unit} {20 * unit}z"/>
-          <g transform="translate({left} {top})"><circle cx="90%" cy="50%" r="10%"/></g>"""
-        text = svg(f'{size} viewBox="{left} {top} {90 * unit} {30 * unit}"', body)
-        return studio.frame(job(tmp_path, text, (90, 60), size=[90, 60], fit="contain"))
+def small_map(unit, left, top, size="", more=""):
+    body = f"""<path stroke="red" fill="blue" stroke-width="{2 * unit}"
+      d="M{left + 5 * unit} {top + 5 * unit}h{70 * unit}l{-30 * unit} {20 * unit}z"/>
+      <g transform="translate({left} {top})"><circle cx="90%" cy="50%" r="10%"/>{more}</g>"""
+    return svg(f'{size} viewBox="{left} {top} {90 * unit} {30 * unit}"', body)
 
-    assert difference(drawn(0.5, -0.25, 2e-5), drawn(0, 0, 1)) < 1
+
+@pytest.mark.parametrize("size", ["", 'width="90" height="60"'])
+@pytest.mark.parametrize("unit", [2e-5, 1 / 256 / 30, 0.0041 / 30])
+def test_a_map_in_degrees_looks_as_one_in_pixels(size, unit, studio, tmp_path):
+    wanted = studio.frame(job(tmp_path, small_map(1, 0, 0, size), (90, 60), size=[90, 60], fit="contain"))
+    tiny = job(tmp_path, small_map(unit, 0.5, -0.25, size), (90, 60), size=[90, 60], fit="contain")
+    assert difference(studio.frame(tiny), wanted) < 1 and warnings(studio, tiny) == []
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        '<line x2="100%" y2="100%" stroke="lime" style="stroke-width: 5%"/>',
+        '<mask id="m"><rect width="50%" height="100%" fill="white"/></mask><g mask="url(#m)">' + BLUE + "</g>",
+        "<style>svg > path { fill: lime }</style>",
+        '<svg viewBox="0 0 3 1"><rect width="1" height="1"/></svg>',
+    ],
+    ids=["percentage in a style", "mask", "style sheet", "inner drawing"],
+)
+def test_a_map_in_degrees_is_right_or_warned_of(more, studio, tmp_path):
+    wanted = studio.frame(job(tmp_path, small_map(1, 0, 0, more=more), size=[75, 25]))
+    tiny = job(tmp_path, small_map(1e-4, 0, 0, more=more), size=[75, 25])
+    assert difference(studio.frame(tiny), wanted) < 0.5 or "view box so small" in warnings(studio, tiny)[0]
 
 
 def test_a_large_embedded_picture(studio, tmp_path):

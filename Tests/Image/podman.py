@@ -32,7 +32,7 @@ CONFINED = ["--network=none", "--read-only", "--read-only-tmpfs=false", "--cap-d
 
 def container(work, *options, user=STRANGER):
     """The words of a command that come before flipd's own."""
-    users = [f"--user={user}:{user}"] if user else []
+    users = [f"--user={user}:{user}"] if user is not None else []
     return ["podman", "run", *CONFINED, *users, f"--volume={work}:/work", *options, IMAGE]
 
 

@@ -42,14 +42,16 @@ def test_it_starts_flipd_as_a_user_who_is_not_root(work):
     assert "render" in flipd(work, user=None).stdout
 
 
+@pytest.mark.skipif("bookworm" not in Path("/etc/os-release").read_text(), reason="the stated size is of Debian 12")
 def test_its_size_is_as_stated():
-    stated = re.search(r"(\d+) MiB as an archive", (ROOT / "docs/containers.md").read_text())[1]
-    assert ARCHIVE.stat().st_size / 2**20 < 1.1 * int(stated)
+    stated = re.search(r"(\d+) MiB as an archive and (\d+) MiB", (ROOT / "docs/containers.md").read_text()).groups()
+    sizes = [ARCHIVE.stat().st_size, int(podman.inspect(IMAGE, ".Size"))]
+    assert [size / 2**20 for size in sizes] == pytest.approx([int(size) for size in stated], rel=0.1)
 
 
 def test_it_has_no_compiler_and_nothing_of_this_machine(work):
     assert shell(work, "for name in cc gcc clang swift ld as make apt-get; do command -v $name; done; true") == ""
-    assert shell(work, "find /tmp /var/log /root /home /etc/apt/sources.list* -mindepth 1 ! -name '.*' || true") == ""
+    assert shell(work, "find /tmp /var/log /root /home /etc/apt -type f ! -name '.*' ! -name 70debconf", user=0) == ""
     assert "GPL" in shell(work, "cat /usr/share/doc/libimagequant0/copyright")
 
 

@@ -8,7 +8,7 @@ import yaml
 from host import ROOT, run, until
 from nginx import Nginx
 from PIL import Image
-from podman import flipd
+from podman import ARCHIVE, flipd
 
 ONE_COMMAND, DAEMON, JOB = (block.text for block in pages.blocks(ROOT / "docs/containers.md"))
 
@@ -22,14 +22,14 @@ def test_one_command(work):
 
 
 def test_the_daemon_beside_nginx(work, tmp_path):
-    shutil.copytree(ROOT / "examples/clients/templates", work / "flipd-templates")
-    run("sh", "-ec", DAEMON.replace("sudo ", "").replace("/srv/", f"{work}/"))
+    run("sh", "-ec", DAEMON.replace("sudo ", "").replace("/srv/", f"{work}/"), cwd=ARCHIVE.parent)
+    shutil.copy(ROOT / "examples/clients/templates/greeting.json", work / "flipd-templates")
     socket = work / "flipd-daemon/flipd.sock"
     as_nginx = ["setpriv", "--reuid=www-data", "--regid=www-data", "--clear-groups"]
     health = ["curl", "-f", "--unix-socket", socket, "http://localhost/v1/health"]
     until(lambda: run(*as_nginx, *health, status=None).returncode == 0)
     assert run("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", *health, status=None).returncode != 0
-    assert "ok       daemon" in run("podman", "exec", "flipd", "flipd", "doctor").stdout
+    run("podman", "exec", "flipd", "flipd", "status")
 
     nginx = Nginx(tmp_path, socket)
     try:
@@ -54,5 +54,6 @@ def test_the_jobs_shards_make_the_whole_batch(work):
         flipd(work, *(word.replace("$(JOB_COMPLETION_INDEX)", str(index)) for word in container["args"]), user=user)
         made.append(len(list(work.glob("out/cards/*.mp4"))))
     assert made == [2, 4, 5, 6]
-    whole = flipd(work, "batch", "cards.json", "--data", "cards.csv", "--resume", "--json", user=user)
-    assert yaml.safe_load(whole.stdout)["skipped"] == 6
+    gallery = ["--resume", "--gallery", "out/cards.html"]
+    whole = flipd(work, "batch", "cards.json", "--data", "cards.csv", *gallery, "--json", user=user)
+    assert yaml.safe_load(whole.stdout)["skipped"] == 6 and (work / "out/cards.html").exists()

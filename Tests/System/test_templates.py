@@ -70,6 +70,8 @@ def test_nginx_serves_the_files_and_no_other_route(machine):
     follow(machine, "clients.md", "nginx")
     target = "/v1/templates/greeting.gif?name=Eve"
     secret = machine.path("/etc/nginx/flipd-secret.conf").read_text().split('"')[1]
+    # Following the recipe a second time must not void the URLs that are out.
+    follow(machine, "clients.md", "nginx")
     signed = runpy.run_path(str(ROOT / "examples/clients/client.py"))["signed_path"](
         "greeting.gif", {"name": "Eve"}, secret
     )

@@ -46,7 +46,7 @@ extension Command {
     rows(
       about: "images",
       images.map { name, file in
-        (name, trials.failure(reading: file).map { cause in readers[name].map { "install \($0)" } ?? cause })
+        (name, trials.failure(reading: file).map { cause in readers[name].map { "\(cause); it takes \($0)" } ?? cause })
       })
   }
 
@@ -124,6 +124,6 @@ extension Command {
     if let failure = trials.failure(playing: TinyFiles.clip) {
       return ["missing", "clips", "\(failure); they need a full ffmpeg, 5.1 or later"]
     }
-    return ["ok", "clips", "MP4, MOV, WebM, Matroska, MTS, AVI, MPG, WMV and sounds, by \(ffmpeg) and \(ffprobe)"]
+    return ["ok", "clips", "decoded by \(ffmpeg) and \(ffprobe)"]
   }
 }

@@ -38,7 +38,7 @@ extension FFprobeReport.Stream {
     // The other containers leave the padding out of that duration already.
     guard ["mp3", "matroska"].contains(container), let last = packets.lastShown else { return 0 }
     let padding = Double(last.padding.after) / Double(rate) / tick
-    // So does ffprobe 9 for Matroska. The last packet is then just that much shorter than the one before it.
+    // ffprobe 9 leaves it out for Matroska too, and the last packet is then that much shorter than the one before it.
     let shortfall = Double((packets.nextToLastShown ?? last).duration - last.duration)
     return abs(shortfall - padding) <= 1 ? 0 : padding
   }

@@ -11,6 +11,8 @@ struct SVGFile {
   let text: [UInt8]
   /// In pixels, which need not be whole.
   let size: SIMD2<Double>
+  /// Whether `SVGViewBox` has had to change what librsvg draws.
+  let isEnlarged: Bool
   private let handle: GLibObject
   /// The size that the file gives. It differs from `size` only when it is absurdly small or large.
   private let ownSize: SIMD2<Double>
@@ -47,6 +49,7 @@ struct SVGFile {
     let asWritten = try Self.handle(for: text, isHuge: isHuge)
     let enlarged = SVGSize.viewBox(of: asWritten).flatMap { SVGViewBox.enlarging($0, in: text, isHuge: isHuge) }
     handle = try enlarged.map { try Self.handle(for: $0, isHuge: isHuge) } ?? asWritten
+    isEnlarged = enlarged != nil
     ownSize = SVGSize.of(handle)
     guard ownSize.min() > 0, ownSize.sum().isFinite else {
       throw Problem(.badInput, "is an SVG with no size; give it a viewBox, or a width and a height")
@@ -56,7 +59,8 @@ struct SVGFile {
     size = pointwiseMax(ownSize * scale, .one)
   }
 
-  private static func handle(for text: [UInt8], isHuge: Bool) throws -> GLibObject {
+  /// librsvg's reading of the markup.
+  static func handle(for text: [UInt8], isHuge: Bool) throws -> GLibObject {
     let flags = isHuge ? RSVG_HANDLE_FLAG_UNLIMITED : RSVG_HANDLE_FLAGS_NONE
     let handle = try text.withUnsafeBytes { text in
       let stream = try GLibObject(g_memory_input_stream_new_from_data(text.baseAddress, text.count, nil))

@@ -35,6 +35,10 @@ struct SVGWarnings {
   /// Throws if an embedded picture is past a limit.
   init(in file: SVGFile, limits: Limits, depth: Int = 0) throws {
     try self.init(text: file.text, isHuge: file.isHuge, limits: limits, depth: depth)
+    guard file.isEnlarged else { return }
+    XMLNodes.visit(file.text, isHuge: isHuge) { node in
+      if SVGViewBox.mayMisdraw(node) { warn(of: [SVGViewBox.warning]) }
+    }
   }
 
   private init(text: [UInt8], isHuge: Bool, limits: Limits, depth: Int) throws {
