@@ -164,6 +164,14 @@ def test_more_effort_gives_fewer_bytes(ending, render, tmp_path):
     assert fast >= balanced >= small and fast > small
 
 
+def test_more_effort_never_gives_a_grainy_photo_more_bytes(render, tmp_path):
+    ramp = np.linspace(40, 200, 400)[:, None, None]
+    Image.fromarray(np.random.default_rng(0).normal(ramp, 1.5, (400, 600, 3)).astype(np.uint8)).save(tmp_path / "a.ppm")
+    job = {"size": [600, 400], "background": "black", "layers": [{"image": "a.ppm"}]}
+    render(job, [{"path": f"{effort}.png", "effort": effort} for effort in ("balanced", "small")])
+    assert (tmp_path / "small.png").stat().st_size <= (tmp_path / "balanced.png").stat().st_size
+
+
 def test_a_webm_keeps_its_alpha(render, studio, tmp_path):
     job = sticker([81, 63]) | {"fps": FPS}
     render(job, {"path": "a.webm", "matte": "none"})

@@ -8,7 +8,7 @@ EXAMPLES = "/usr/share/doc/flipd/examples"
 # No file of the image knows this user.
 STRANGER = 43210
 
-# These need no systemd, work under both versions of cgroups, and ask for no higher limits than a machine is likely to have.
+# These need no systemd, work under both versions of cgroups, and ask for modest limits.
 SETTINGS = """
 [containers]
 default_ulimits = ["nofile=4096:4096", "nproc=4096:4096"]

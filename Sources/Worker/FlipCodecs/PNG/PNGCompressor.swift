@@ -18,6 +18,16 @@ struct PNGCompressor {
 
   /// Appends the zlib stream of the filtered rows.
   func compress(effort: Output.Effort, to output: inout [UInt8]) throws {
+    guard effort == .small else { return try deflate(effort: effort, to: &output) }
+    // On a grainy photo the quick way wins. A sample cannot tell that for certain, and trying it costs little.
+    var quick: [UInt8] = []
+    var thorough: [UInt8] = []
+    try deflate(effort: .balanced, to: &quick)
+    try deflate(effort: .small, to: &thorough)
+    output += quick.count < thorough.count ? quick : thorough
+  }
+
+  private func deflate(effort: Output.Effort, to output: inout [UInt8]) throws {
     let band = FilteredRows(of: image, channels: channels, capacity: Self.bandSize)
     let trial = FilteredRows(of: image, channels: channels)
     let deflater = try effort.makeDeflater(sample: sample(into: band))
