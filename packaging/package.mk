@@ -18,9 +18,10 @@ image: build
 	@packaging/setup dpkg-dev mmdebstrap umoci jq uidmap
 	@deb=$$(packaging/deb) && packaging/image "$$deb" $(PACKAGES)
 
-# Needs root.
+# Needs root. Where Docker has brought a runc, apt would remove Docker to make room for Debian's.
 test-image: image
-	@packaging/setup test podman runc
+	@packaging/setup test podman
+	@command -v runc >/dev/null || packaging/setup runc
 	$(PYTEST) -ra Tests/Image
 
 # Needs root. make test-system ONLY="not clone" picks tests by name.

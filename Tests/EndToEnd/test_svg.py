@@ -131,7 +131,7 @@ def test_what_is_not_drawn_is_said(words, studio, tmp_path):
 
 
 def test_an_embedded_webp_is_either_drawn_or_warned_of(studio, tmp_path):
-    """librsvg draws it from version 2.58 on."""
+    """Only newer versions of librsvg draw it."""
     holder = job(tmp_path, svg(body=embedded(encoded(PHOTO, "WEBP", lossless=True), "webp")))
     frame, said = studio.frame(holder), warnings(studio, holder)
     if said:
