@@ -54,9 +54,10 @@ def test_a_loop_of_any_format_keeps_time(render, tmp_path, ending):
 def test_a_loop_of_vorbis_in_matroska_is_as_long_as_its_samples(render, tmp_path):
     """Its packets differ in length, and only newer versions of ffmpeg note their padding in the file."""
     sound = tone(tmp_path / "sound.mka", 0.517, after=0.1, until=0.3, rate=RATE)
-    render(film({"path": sound, "loop": True}, 5), "a.mp4")
-    expected = np.arange(10)[:, None] * len(heard(sound)) / RATE + [0.1, 0.3]
-    assert np.abs(tones(heard(tmp_path / "a.mp4")) - expected).max() < 0.02
+    render(film({"path": sound, "loop": True}, 2), "a.mp4")
+    periods = np.diff(tones(heard(tmp_path / "a.mp4"))[:, 0])
+    # The first packet has no samples. Older versions give it 2.7 ms of the file's time all the same.
+    assert periods == pytest.approx([len(heard(sound)) / RATE] * 3, abs=0.003)
 
 
 def test_a_tone_is_on_time_at_the_end_of_ten_minutes(render, tmp_path):

@@ -59,8 +59,7 @@ struct SVGFile {
     size = pointwiseMax(ownSize * scale, .one)
   }
 
-  /// librsvg's reading of the markup.
-  static func handle(for text: [UInt8], isHuge: Bool) throws -> GLibObject {
+  private static func handle(for text: [UInt8], isHuge: Bool) throws -> GLibObject {
     let flags = isHuge ? RSVG_HANDLE_FLAG_UNLIMITED : RSVG_HANDLE_FLAGS_NONE
     let handle = try text.withUnsafeBytes { text in
       let stream = try GLibObject(g_memory_input_stream_new_from_data(text.baseAddress, text.count, nil))

@@ -1,29 +1,17 @@
 import CMedia
-import FlipPixels
 
 /// Enlarges a view box that is too small for librsvg, such as that of a map in degrees.
 ///
-/// Newer versions take a box with a side under 1/256 for empty, and draw nothing. For them, the box and all that is
+/// With a side under 1/256, newer versions draw nothing, and older ones lose parts. So the box and all that is
 /// drawn in it are scaled up together. That leaves shapes as they are, but not all that `mayMisdraw` lists.
 enum SVGViewBox {
   static let warning = """
-    has a view box so small that this librsvg may get its styles, gradients, masks and inner drawings wrong; \
+    has a view box so small that its styles, gradients, masks and inner drawings may come out wrong; \
     save it in larger units
     """
 
   /// A little over 1/256, which librsvg compares after rounding.
   private static let shortestSide = 0.004
-  /// librsvg itself is asked, since no list says which of its versions do this.
-  private static let drawsTinyBoxes: Bool = {
-    let sample = """
-      <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 0.001 0.001"><rect width="1" height="1"/></svg>
-      """
-    guard let handle = try? SVGFile.handle(for: Array(sample.utf8), isHuge: false) else { return false }
-    let bitmap = Bitmap(width: 1, height: 1)
-    var viewport = RsvgRectangle(x: 0, y: 0, width: 1, height: 1)
-    bitmap.drawWithCairo { _ = rsvg_handle_render_document(handle.typed(), $0, &viewport, nil) }
-    return bitmap.alpha(x: 0, y: 0) > 0
-  }()
   /// A style sheet sees the group that scales, and the others have lengths or boxes that are left as they are.
   private static let fragile: Set = [
     "style", "svg", "symbol", "mask", "pattern", "marker", "filter", "linearGradient", "radialGradient",
@@ -37,11 +25,10 @@ enum SVGViewBox {
     "x", "y", "width", "height", "cx", "cy", "r", "rx", "ry", "x1", "y1", "x2", "y2", "dx", "dy", "stroke-width",
   ]
 
-  /// The drawing with its box enlarged. Nil if librsvg draws the box as it is, or if it is truly empty.
+  /// The drawing with its box enlarged. Nil if the box is large enough, or is truly empty.
   static func enlarging(_ box: RsvgRectangle, in text: [UInt8], isHuge: Bool) -> [UInt8]? {
     let side = min(box.width, box.height)
-    guard side > 0, side < shortestSide, !drawsTinyBoxes else { return nil }
-    guard let document = XMLNodes.parse(text, isHuge: isHuge) else { return nil }
+    guard side > 0, side < shortestSide, let document = XMLNodes.parse(text, isHuge: isHuge) else { return nil }
     defer { xmlFreeDoc(document) }
     guard let root = xmlDocGetRootElement(document), let group = xmlNewNode(root.pointee.ns, "g") else { return nil }
     let factor = 1 / side
