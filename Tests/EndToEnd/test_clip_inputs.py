@@ -3,13 +3,14 @@
 import os
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from media import clip_job, ffmpeg, ffmpegs, heard, level, noting_calls, numbered, numbers, tone
 from PIL import Image
-from support import FLIPD, art, flipd, is_alive, save, until, with_ffmpeg
+from support import FLIPD, HANG, art, flipd, is_alive, save, until, with_ffmpeg
 
 
 @pytest.fixture(scope="module")
@@ -155,6 +156,21 @@ def test_a_hole_that_ffmpeg_skips_is_warned_of(render, tmp_path, clip, name, mak
     data[middle : middle + length] = bytes(length)
     (tmp_path / name).write_bytes(data)
     assert "seems to be damaged" in render(job, "b.mp4").stderr
+
+
+@pytest.mark.parametrize("command", ["render", "check", "inspect"])
+def test_a_stop_while_a_clip_is_examined_ends_by_its_signal(command, clip, tmp_path):
+    job = save(tmp_path / "job.json", clip_job(clip) | {"output": "a.gif"})
+    (tmp_path / "ffprobe").write_text(f"#!/bin/sh\ntouch {tmp_path}/begun\n{HANG}\n")
+    (tmp_path / "ffprobe").chmod(0o755)
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    # The failed examination races with the signal's handler.
+    for _ in range(10):
+        with subprocess.Popen([FLIPD, command, job], env=env, stderr=subprocess.PIPE, text=True) as process:
+            until((tmp_path / "begun").exists)
+            process.terminate()
+            assert (process.stderr.read(), process.wait()) == ("flipd: interrupted\n", -signal.SIGTERM)
+        (tmp_path / "begun").unlink()
 
 
 def test_a_long_sound_is_examined_in_little_memory(tmp_path):

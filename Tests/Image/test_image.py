@@ -11,10 +11,12 @@ from pathlib import Path
 import podman
 import pytest
 from host import FLIPD, ROOT, run, until
+from machine import read
 from PIL import Image
 from podman import ARCHIVE, EXAMPLES, IMAGE, STRANGER, flipd, shell
 from support import children, save
 
+WORKER_AND_DECODER = ["flipd-worker\n", "ffmpeg\n"]
 LONG_JOB = {
     "size": [640, 360],
     "duration": 3000,
@@ -142,8 +144,8 @@ def rendering(work):
 
 def decoding(first):
     """A worker below this process and its ffmpeg, or None."""
-    workers = [pid for pid in descendants(first) if Path(f"/proc/{pid}/comm").read_text() == "flipd-worker\n"]
-    return next(((worker, decoder) for worker in workers for decoder in children(worker)), None)
+    pairs = ((parent, child) for parent in descendants(first) for child in children(parent))
+    return next((pair for pair in pairs if [read(f"/proc/{pid}/comm") for pid in pair] == WORKER_AND_DECODER), None)
 
 
 def test_a_rendering_that_is_stopped_leaves_no_file(rendering, work):

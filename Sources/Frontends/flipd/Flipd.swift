@@ -56,6 +56,8 @@ enum Flipd {
       Terminal.say(error.description)
       return .noDaemon
     } catch {
+      // A stop fails whatever was being checked, and that is no fault to report.
+      StopSignal.blockIfHandling()
       let problem = Problem(error)
       Terminal.report(problem)
       if problem.first.code == .badUsage { Terminal.say("See \(name) --help.", prefix: "") }

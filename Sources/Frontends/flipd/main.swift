@@ -2,4 +2,6 @@ import Posix
 
 FirstProcess.handOverToInit()
 Signals.ignoreWriteSignals()
-Host.exit(Flipd.run(Host.arguments).rawValue)
+let status = Flipd.run(Host.arguments)
+StopSignal.blockIfHandling()
+Host.exit(status.rawValue)
