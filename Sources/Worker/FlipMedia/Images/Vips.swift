@@ -19,7 +19,9 @@ struct VipsError: Error, CustomStringConvertible {
   }
 
   var description: String {
-    let shown = lines.prefix(Self.mostLines) + (lines.count > Self.mostLines ? ["…"] : [])
+    // The loader's own verdict comes last, after the complaints of what it has called.
+    let half = Self.mostLines / 2
+    let shown = lines.count > Self.mostLines ? Array(lines.prefix(half) + ["…"] + lines.suffix(half)) : lines
     return lines.isEmpty ? "libvips gave no reason" : shown.joined(separator: "; ")
   }
 }
