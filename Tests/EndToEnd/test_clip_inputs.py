@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -173,6 +174,19 @@ def test_a_stop_while_a_clip_is_examined_ends_by_its_signal(command, clip, tmp_p
         (tmp_path / "begun").unlink()
 
 
+# A process counts only once it is waited for, and flipd leaves its workers to end by themselves. So this adopts them.
+TELL_PEAK = """
+import contextlib, ctypes, os, resource, subprocess, sys
+PR_SET_CHILD_SUBREAPER = 36
+ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+subprocess.run(sys.argv[1:], check=True)
+with contextlib.suppress(ChildProcessError):
+    while os.wait():
+        pass
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def test_a_long_sound_is_examined_in_little_memory(tmp_path):
     # These are 240,000 packets, as many as 85 minutes of AAC have.
     silence = ["-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono:d=30"]
@@ -182,13 +196,15 @@ def test_a_long_sound_is_examined_in_little_memory(tmp_path):
     def peak(name):
         """The most memory that any process has had, in MiB."""
         job = save(tmp_path / "job.json", sound_job(name) | {"output": "a.mp4"})
-        _, status, usage = os.wait4(os.posix_spawn(FLIPD, [FLIPD, "check", job], os.environ), 0)
-        assert status == 0
-        return usage.ru_maxrss / 1024
+        # A child starts with its parent's peak, so a small process stands between pytest and flipd.
+        said = subprocess.check_output([sys.executable, "-S", "-c", TELL_PEAK, FLIPD, "check", job], text=True)
+        assert "30 frames" in said
+        return int(said.split()[-1]) / 1024
 
+    short = peak("a.mka")
     # Only a worker is this large, so it is among those that were measured.
-    assert peak("a.mka") > 60
-    assert peak("b.mka") < peak("a.mka") + 10
+    assert short > 60
+    assert peak("b.mka") < short + 10
 
 
 def test_damage_in_the_middle_fails_the_job(render, tmp_path, clip):

@@ -92,8 +92,9 @@ def test_a_cache_folder_that_cannot_be_made_is_done_without(render):
     assert render(flip_job(), "a.gif", env=os.environ | {"CACHE_DIRECTORY": "/proc/absent"}).stderr == ""
 
 
-def test_egl_ignores_a_request_for_another_driver(tmp_path):
-    wishes = {"MESA_LOADER_DRIVER_OVERRIDE": "zink", "GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "1"}
+@pytest.mark.parametrize("software", ["0", "1"])
+def test_egl_ignores_a_request_for_another_driver(software, tmp_path):
+    wishes = {"MESA_LOADER_DRIVER_OVERRIDE": "zink", "GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": software}
     run = flipd("doctor", "--socket", tmp_path / "s", env={**os.environ, "FLIPD_GL": "egl", **wishes})
     assert "llvmpipe" in run.stdout and "through EGL" in run.stdout and run.stderr == ""
 

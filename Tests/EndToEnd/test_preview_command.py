@@ -85,7 +85,8 @@ def test_a_request_that_the_page_would_not_send_is_refused(preview, job):
     gesture = {"animation": "/layers/1/animations/0", "samples": [[0, 0], [1, 1]]}
     for keys in [{"times": []}, {"times": [-1]}, {"times": [1e300]}, {"times": "0"}, {"gesture": gesture}]:
         for route in ("frames", "inspect", "hold"):
-            assert running.request("POST", route, {"scene": scene, "times": [0]} | keys).status == 400
+            good = {"scene": scene, "times": [0], "animation": "/layers/1/animations/0"}
+            assert running.request("POST", route, good | keys).status == 400
     assert running.request("POST", "frames", {"scene": scene, "times": [0] * 10_000}).status == 400
     assert running.request("POST", "frames", {"scene": scene + 1, "times": [0]}).status == 409
 

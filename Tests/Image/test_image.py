@@ -11,10 +11,10 @@ from pathlib import Path
 import podman
 import pytest
 from host import FLIPD, ROOT, run, until
-from machine import read
+from media import ffmpeg
 from PIL import Image
 from podman import ARCHIVE, EXAMPLES, IMAGE, STRANGER, flipd, shell
-from support import children, save
+from support import children, read, save
 
 WORKER_AND_DECODER = ["flipd-worker\n", "ffmpeg\n"]
 LONG_JOB = {
@@ -125,18 +125,7 @@ def test_a_daemon_serves_a_job_stops_cleanly_and_remembers(work):
 @pytest.fixture
 def rendering(work):
     """A container whose workers are in the middle of a clip, and its process 1."""
-    run(
-        "ffmpeg",
-        "-v",
-        "error",
-        "-f",
-        "lavfi",
-        "-i",
-        "testsrc=s=1280x720:d=20",
-        "-preset",
-        "ultrafast",
-        work / "clip.mp4",
-    )
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=1280x720:d=20", "-preset", "ultrafast", work / "clip.mp4")
     save(work / "job.json", LONG_JOB)
     name = podman.start(work, "render", "job.json")
     return name, int(podman.inspect(name, ".State.Pid"))
